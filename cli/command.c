@@ -1,0 +1,46 @@
+#include "cli/command.h"
+
+GStrv command_parse(const struct command *command, char **argv, const GOptionEntry *const *tables,
+                    GError **error)
+{
+    g_autofree char *usage = g_strdup_printf("jitfarm %s", command->name);
+    g_autofree char *example = g_strdup_printf("Example:\n  %s\n", command->example);
+    g_set_prgname(usage);
+
+    g_auto(GStrv) operands = NULL;
+    const GOptionEntry rest[] = {
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, command->operands},
+        {0},
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, example);
+    for (; *tables; tables++)
+        g_option_context_add_main_entries(context, *tables, NULL);
+    g_option_context_add_main_entries(context, rest, NULL);
+
+    g_auto(GStrv) words = g_strdupv(argv);
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse_strv(context, &words, &cause)) {
+        error_input(error, "%s; see '%s --help'", cause->message, usage);
+        return NULL;
+    }
+    return operands ? g_steal_pointer(&operands) : g_new0(char *, 1);
+}
+
+GOptionEntry command_state_flag(char **state)
+{
+    return (GOptionEntry){.long_name = "state",
+                          .arg = G_OPTION_ARG_FILENAME,
+                          .arg_data = state,
+                          .description = "Folder of stored runs and caches",
+                          .arg_description = "DIR"};
+}
+
+char *command_state_folder(const char *flag)
+{
+    const char *named = flag ? flag : g_getenv("JITFARM_STATE");
+    if (named && *named)
+        return g_canonicalize_filename(named, NULL);
+    return g_build_filename(g_get_user_state_dir(), "jitfarm", NULL);
+}

@@ -1,0 +1,30 @@
+/* A subcommand. cli/commands/NAME.c defines `const struct command command_NAME`. */
+#pragma once
+
+#include "jit/error.h"
+
+/* Beside these, an error's code is its exit status. */
+enum {
+    EXIT_OK = 0,
+    EXIT_FINDING = 1, /* a JIT failed, or a gate was crossed */
+};
+
+struct command {
+    const char *name;
+    const char *operands; /* for the usage line: "COLLECTION..." */
+    const char *summary;  /* one line */
+    const char *example;
+    /* argv[0] is the command's name. Returns the exit status; if it sets *error instead, that
+     * is printed and decides the status. */
+    int (*run)(int argc, char **argv, GError **error);
+};
+
+/* Parses the flags of `tables`, a NULL-terminated list, and handles --help. Returns the operands.
+ * Take every string as G_OPTION_ARG_FILENAME, which leaves its bytes alone in any locale. */
+GStrv command_parse(const struct command *command, char **argv, const GOptionEntry *const *tables,
+                    GError **error);
+
+/* The --state flag, which stores into *state. */
+GOptionEntry command_state_flag(char **state);
+/* The absolute state folder: the flag's, else $JITFARM_STATE, else ~/.local/state/jitfarm. */
+char *command_state_folder(const char *flag);

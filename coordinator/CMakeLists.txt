@@ -1,0 +1,2 @@
+jitfarm_library(coordinator jitfarm_dashboards PkgConfig::sqlite3 PkgConfig::libmicrohttpd
+                PkgConfig::libarchive)

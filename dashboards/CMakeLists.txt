@@ -1,0 +1,1 @@
+jitfarm_library(dashboards jitfarm_protocol)

@@ -1,0 +1,16 @@
+/* The file operations that GLib lacks. */
+#pragma once
+
+#include "jit/error.h"
+#include "jit/text.h"
+
+/* Makes the folder and its parents. */
+bool files_make_folder(const char *path, int mode, GError **error);
+/* Removes as much as it can, without following links. A missing path is fine. */
+void files_remove_tree(const char *path);
+/* The names in a folder, in byte order. */
+GStrv files_list(const char *folder, GError **error);
+/* Maps a file for reading; *text holds until the mapping is released. */
+GMappedFile *files_map(const char *path, struct text *text, GError **error);
+/* Replaces the file in one step, so that a reader never sees half of it. */
+bool files_write(const char *path, struct text text, GError **error);

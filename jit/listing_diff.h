@@ -1,0 +1,18 @@
+/* Listings as people compare them: without code bytes, offsets or handle numbers. */
+#pragma once
+
+#include "jit/row.h"
+
+/* What else to show. */
+enum listing_view {
+    VIEW_COMMENTS = 1,
+    VIEW_GC = 2,
+    VIEW_ADDRESSES = 4,
+};
+
+/* The hunks of a unified diff, as valid UTF-8; "" if the views are equal. A side with no listing
+ * has an empty text. `view` is a set of enum listing_view. */
+char *listing_diff(const struct text listings[SIDE_COUNT], unsigned view, unsigned context_lines);
+
+/* The same for any two texts, such as JitDumps. */
+char *text_diff(struct text base, struct text diff, unsigned context_lines);

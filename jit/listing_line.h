@@ -1,0 +1,34 @@
+/* The lines of a listing, taken apart. */
+#pragma once
+
+#include "jit/text.h"
+
+enum line_kind {
+    LINE_BLANK,
+    LINE_COMMENT,
+    LINE_GC,    /* a comment that tells GC liveness */
+    LINE_LABEL, /* starts an instruction group: "G_M000_IG02:" */
+    LINE_INSTRUCTION,
+    LINE_DATA, /* read-only data: "RWD00 dd ..." and the lines that continue it */
+    LINE_FOOTER,
+    LINE_TRAILER, /* after the footer: unwind, EH and GC tables, statistics */
+};
+
+/* Parts that a line lacks are empty. */
+struct listing_line {
+    enum line_kind kind;
+    struct text whole; /* without indentation or line end */
+    struct text label;
+    struct text code_hex; /* as printed: x86 in memory order, arm as words */
+    struct text mnemonic;
+    struct text operands;
+    struct text comment; /* what follows the operands or the label */
+};
+
+/* Start it as {.rest = listing->text}. */
+struct listing_cursor {
+    struct text rest;
+    enum line_kind previous;
+};
+
+bool listing_next_line(struct listing_cursor *cursor, struct listing_line *line);

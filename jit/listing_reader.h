@@ -1,0 +1,22 @@
+/* Splits a stream of JIT output into one piece for each listing. */
+#pragma once
+
+#include "jit/listing.h"
+
+struct listing_piece {
+    struct text text; /* ready for listing_parse(); valid until the callback returns */
+    enum listing_state state;
+    uint64_t offset; /* of text in the stream */
+    uint64_t line;   /* of the header, from 1 */
+};
+
+/* False, with *error set, stops the reader. */
+typedef bool (*listing_piece_fn)(const struct listing_piece *piece, void *data, GError **error);
+
+struct listing_reader;
+
+struct listing_reader *listing_reader_new(listing_piece_fn on_piece, void *data);
+/* Takes UTF-8 in chunks of any size. Memory follows the longest listing. */
+bool listing_reader_feed(struct listing_reader *reader, struct text chunk, GError **error);
+bool listing_reader_finish(struct listing_reader *reader, GError **error);
+void listing_reader_free(struct listing_reader *reader);

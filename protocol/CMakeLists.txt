@@ -1,0 +1,2 @@
+jitfarm_library(protocol jitfarm_jit PkgConfig::jansson PkgConfig::libsodium PkgConfig::nanomsg
+                PkgConfig::libcurl)

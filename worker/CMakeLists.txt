@@ -1,0 +1,1 @@
+jitfarm_library(worker jitfarm_protocol)
