@@ -1,8 +1,10 @@
 #include "jit/files.h"
 
+#include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define OPEN_FOLDERS_MAX 16
 
@@ -50,6 +52,17 @@ GMappedFile *files_map(const char *path, struct text *text, GError **error)
         *text = (struct text){length ? g_mapped_file_get_contents(file) : "", length};
     }
     return file;
+}
+
+bool files_write_all(int fd, struct text text)
+{
+    while (text.length > 0) {
+        ssize_t written = write(fd, text.data, text.length);
+        if (written < 0 && errno != EINTR)
+            return false;
+        text = text_after(text, (size_t)MAX(written, 0));
+    }
+    return true;
 }
 
 bool files_write(const char *path, struct text text, GError **error)

@@ -12,5 +12,7 @@ void files_remove_tree(const char *path);
 GStrv files_list(const char *folder, GError **error);
 /* Maps a file for reading; *text holds until the mapping is released. */
 GMappedFile *files_map(const char *path, struct text *text, GError **error);
+/* Writes all of it, or sets errno and returns false. */
+bool files_write_all(int fd, struct text text);
 /* Replaces the file in one step, so that a reader never sees half of it. */
 bool files_write(const char *path, struct text text, GError **error);

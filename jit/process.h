@@ -27,7 +27,7 @@ struct process_result {
 };
 
 /* False if it could not be started or was cancelled. It runs in a process group of its own,
- * which is gone on return. */
+ * which is gone on return, and is killed if we are. */
 bool process_run(const struct process_spec *spec, struct process_result *result, GError **error);
 
 static inline bool process_succeeded(const struct process_result *result)

@@ -71,6 +71,7 @@ void row_copy(struct row *to, const struct row *from)
         .method = g_strdup(from->method),
         .tier = g_strdup(from->tier),
         .pattern = g_strdup(from->pattern),
+        .pattern_is_whole = from->pattern_is_whole,
         .minopts = from->minopts,
         .status = from->status,
     };

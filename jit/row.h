@@ -50,9 +50,10 @@ struct row_side {
 /* Owns its strings, which are valid UTF-8. All zeroes is empty. */
 struct row {
     char *context;
-    char *method;  /* without the tier; NULL if no side names it */
-    char *tier;    /* NULL if the listing does not say */
-    char *pattern; /* the normalised edit of a changed context, or NULL */
+    char *method;          /* without the tier; NULL if no side names it */
+    char *tier;            /* NULL if the listing does not say */
+    char *pattern;         /* the normalised edit of a changed context, or NULL */
+    bool pattern_is_whole; /* the pattern is all that changed */
     bool minopts;
     enum status status;
     struct row_side sides[SIDE_COUNT];
