@@ -1,0 +1,26 @@
+/* From capstone's account of an instruction to the estimator's.
+ *
+ * Capstone's access flags are wrong for many stores, and its instruction numbers differ between
+ * versions 4 and 5, so these go by mnemonic and operand position. */
+#pragma once
+
+#include <capstone/capstone.h>
+
+#include "jit/estimate/instruction.h"
+
+/* What a lock prefix adds to its instruction. */
+#define X64_LOCK_COST (13 * COST_CYCLE)
+
+/* `decoded` has details, and the line that holds it starts at address 0. */
+struct instruction classify_x64(const cs_insn *decoded);
+struct instruction classify_arm64(const cs_insn *decoded);
+
+/* Instructions of one cost. `mnemonics` is a list of words; one that ends in '*' is a prefix. */
+struct cost_class {
+    const char *mnemonics;
+    uint16_t cost;
+};
+
+bool mnemonic_is_among(const char *mnemonic, const char *mnemonics);
+/* The cost of the first class that has the mnemonic. The last class must be "*". */
+uint16_t mnemonic_cost(const char *mnemonic, const struct cost_class *classes);

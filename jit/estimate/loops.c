@@ -1,0 +1,65 @@
+#include "jit/estimate/loops.h"
+
+struct loop_node {
+    uint32_t enclosing; /* the header of the nearest loop around it, not counting its own */
+    uint32_t outermost; /* a step towards the header of the largest loop found around it */
+    bool is_header;
+};
+
+struct finder {
+    const struct graph *graph;
+    const struct dominators *dominators;
+    struct loop_node *nodes;
+    uint32_t *pending;
+    uint32_t pending_count;
+};
+
+static uint32_t find_outermost(struct loop_node *nodes, uint32_t block)
+{
+    while (nodes[block].outermost != block) {
+        nodes[block].outermost = nodes[nodes[block].outermost].outermost;
+        block = nodes[block].outermost;
+    }
+    return block;
+}
+
+/* An inner loop joins as a whole, through its header, so that no block is taken twice. */
+static void take_predecessors(struct finder *finder, uint32_t block, uint32_t header)
+{
+    const struct adjacency *predecessors = &finder->graph->predecessors;
+    for (uint32_t i = 0; i < adjacency_count(predecessors, block); i++) {
+        uint32_t from = adjacency_at(predecessors, block, i);
+        if (!dominators_descends(finder->dominators, from, header))
+            continue;
+        finder->nodes[header].is_header = true;
+        uint32_t member = find_outermost(finder->nodes, from);
+        if (member == header)
+            continue;
+        finder->nodes[member].enclosing = finder->nodes[member].outermost = header;
+        finder->pending[finder->pending_count++] = member;
+    }
+}
+
+uint32_t *loops_find_depths(const struct graph *graph, const struct dominators *dominators)
+{
+    g_autofree struct loop_node *nodes = g_new(struct loop_node, graph->block_count);
+    g_autofree uint32_t *pending = g_new(uint32_t, graph->block_count);
+    struct finder finder = {graph, dominators, nodes, pending, 0};
+    for (uint32_t block = 0; block < graph->block_count; block++)
+        nodes[block] = (struct loop_node){.enclosing = NO_BLOCK, .outermost = block};
+
+    for (uint32_t order = dominators->reached_count; order-- > 0;) {
+        uint32_t header = dominators->walk[order];
+        take_predecessors(&finder, header, header);
+        while (finder.pending_count > 0)
+            take_predecessors(&finder, pending[--finder.pending_count], header);
+    }
+
+    uint32_t *depths = g_new0(uint32_t, graph->block_count);
+    for (uint32_t order = 0; order < dominators->reached_count; order++) {
+        uint32_t block = dominators->walk[order];
+        uint32_t enclosing = nodes[block].enclosing;
+        depths[block] = (enclosing == NO_BLOCK ? 0 : depths[enclosing]) + nodes[block].is_header;
+    }
+    return depths;
+}

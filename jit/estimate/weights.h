@@ -1,0 +1,9 @@
+/* How often each block runs for one call of the method, by RyuJIT's rules for code that has no
+ * profile. */
+#pragma once
+
+#include "jit/estimate/graph.h"
+#include "jit/fixed.h"
+
+/* One weight for each block. The caller frees the array. */
+fixed *weights_assign(const struct code *code, const struct graph *graph, bool minopts);
