@@ -10,6 +10,13 @@ enum listing_state {
     LISTING_TORN, /* another method's output is mixed into it */
 };
 
+/* Until .NET 9, a method's PerfScore included 0.1 for each byte of its code. */
+enum perfscore_form {
+    PERFSCORE_UNKNOWN, /* none was printed, or the listing does not tell which form it has */
+    PERFSCORE_PLAIN,
+    PERFSCORE_WITH_SIZE,
+};
+
 struct listing {
     struct text text; /* from the header on; not owned */
     enum listing_state state;
@@ -17,10 +24,12 @@ struct listing {
     char *tier;   /* NULL if the listing does not say */
     bool minopts;
     enum arch arch;
+    enum perfscore_form perfscore_form;
     struct metrics metrics; /* what the JIT printed, and the instructions counted if it did not */
 };
 
 /* Reads everything that a JIT printed for one context, which may hold statistics before the
- * header and after the footer. False if there is no header. End it with listing_fini(). */
+ * header and after the footer. False if there is no header. If there are several, as when the
+ * JIT started again with MinOpts, the last one counts. End it with listing_fini(). */
 bool listing_parse(struct listing *listing, struct text text);
 void listing_fini(struct listing *listing);

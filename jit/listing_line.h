@@ -3,6 +3,9 @@
 
 #include "jit/text.h"
 
+#define LISTING_HEADER "; Assembly listing for method "
+#define LISTING_FOOTER "; Total bytes of code "
+
 enum line_kind {
     LINE_BLANK,
     LINE_COMMENT,
@@ -17,18 +20,24 @@ enum line_kind {
 /* Parts that a line lacks are empty. */
 struct listing_line {
     enum line_kind kind;
-    struct text whole; /* without indentation or line end */
-    struct text label;
-    struct text code_hex; /* as printed: x86 in memory order, arm as words */
+    struct text whole;    /* without indentation or line end */
+    struct text label;    /* without its colon; "RWD00" on a line of data */
+    struct text code_hex; /* as printed: x86 in memory order, arm as words ("E92D 48FC") */
     struct text mnemonic;
     struct text operands;
-    struct text comment; /* what follows the operands or the label */
+    struct text comment; /* what follows the operands or the label, without its ";" or "//" */
 };
 
 /* Start it as {.rest = listing->text}. */
 struct listing_cursor {
     struct text rest;
     enum line_kind previous;
+    bool seen_instruction;
+    bool has_offsets; /* each instruction starts with its offset, as under JitGCDump */
 };
 
+/* False when no line is left. Every line after the footer, blank or not, is a LINE_TRAILER. */
 bool listing_next_line(struct listing_cursor *cursor, struct listing_line *line);
+
+/* Whether the line stands for machine code: an instruction, but not an "align [0 bytes]". */
+bool listing_line_is_code(const struct listing_line *line);

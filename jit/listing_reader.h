@@ -3,9 +3,14 @@
 
 #include "jit/listing.h"
 
+#define LISTING_MAX_BYTES (512u << 20)
+
 struct listing_piece {
     struct text text; /* ready for listing_parse(); valid until the callback returns */
+    /* By its footers alone: none is cut, and more than one is torn. listing_parse() looks closer.
+     */
     enum listing_state state;
+    unsigned footers;
     uint64_t offset; /* of text in the stream */
     uint64_t line;   /* of the header, from 1 */
 };

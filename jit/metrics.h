@@ -15,8 +15,20 @@
 #define METRIC_RESOLUTIONS "resolutions"
 #define METRIC_RESOLUTION_WEIGHT "resolution_weight"
 #define METRIC_PROLOG_BYTES "prolog_bytes"
+#define METRIC_ALLOCATED_BYTES "allocated_bytes"
+#define METRIC_UNUSED_BYTES "unused_bytes" /* allocated for code, but not filled */
+#define METRIC_DEBUG_RANGES "debug_ranges"
+#define METRIC_DEBUG_VARIABLES "debug_variables"
+/* An older PerfScore, with 0.1 for each byte, where the other side's has no such term. */
+#define METRIC_PERFSCORE_WITH_SIZE "perfscore_with_size"
 #define METRIC_UNDECODED_BYTES "undecoded_bytes" /* code that the estimator could not decode */
 #define METRIC_MEMORY_PREFIX "memory."           /* JitMemStats, by kind */
+/* The totals of JitMemStats. The largest allocation is a maximum: its sum means nothing. */
+#define METRIC_MEMORY_ALLOCATIONS "memory_allocations"
+#define METRIC_MEMORY_BYTES "memory_bytes"
+#define METRIC_MEMORY_LARGEST "memory_largest"
+#define METRIC_MEMORY_RESERVED "memory_reserved" /* allocateMemory */
+#define METRIC_MEMORY_USED "memory_used"         /* nraUsed */
 
 #define METRICS_MAX_FIGURES 512
 

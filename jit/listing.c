@@ -1,0 +1,200 @@
+#include "jit/listing.h"
+
+#include "jit/listing_figures.h"
+#include "jit/listing_line.h"
+#include "jit/scan.h"
+
+/* What the lines between header and footer add up to. */
+struct body {
+    uint64_t instructions;
+    uint64_t scored_groups;
+    fixed group_scores;
+    struct text first_label;
+    uint64_t offset;
+    bool mixed; /* some of it is another method's */
+};
+
+/* "Type:Name(int):int (Tier1)". No blank stands before a signature's own parenthesis. */
+static struct text split_tier(struct text *name)
+{
+    const char *open = name->length ? memrchr(name->data, '(', name->length) : NULL;
+    const char *end = scan_end(*name);
+    if (!open || open == name->data || open[-1] != ' ' || end[-1] != ')')
+        return (struct text){0};
+    *name = scan_trim(scan_range(name->data, open));
+    return scan_range(open + 1, end - 1);
+}
+
+static bool tier_is_minopts(const char *tier)
+{
+    if (strstr(tier, "MinOpts") || strstr(tier, "Debug"))
+        return true;
+    return (strstr(tier, "Tier0") || strstr(tier, "Tier-0")) && !strstr(tier, "FullOpts");
+}
+
+static enum arch arch_named(struct text line)
+{
+    if (text_find(line, "LOONGARCH") || text_find(line, "RISC"))
+        return ARCH_UNKNOWN;
+    if (text_find(line, "X64") || text_find(line, "AMD64"))
+        return ARCH_X64;
+    if (text_find(line, "ARM64"))
+        return ARCH_ARM64;
+    if (text_find(line, "ARM"))
+        return ARCH_ARM;
+    if (text_find(line, "X86") || text_find(line, "x86") || text_find(line, "Pentium"))
+        return ARCH_X86;
+    return ARCH_UNKNOWN;
+}
+
+/* Before .NET 8, the tier is in these comments and not in the header. */
+static void read_opening_comment(struct listing *listing, struct text comment)
+{
+    if (text_starts_with(comment, "Emitting "))
+        listing->arch = arch_named(comment);
+    else if (!listing->tier && text_equals(comment, "Tier-0 compilation"))
+        listing->tier = g_strdup("Tier0");
+    else if (!listing->tier && text_equals(comment, "Tier-1 compilation"))
+        listing->tier = g_strdup("Tier1");
+    else if (text_equals(comment, "optimized code"))
+        listing->minopts = false;
+    else if (text_equals(comment, "MinOpts code") || text_equals(comment, "debuggable code") ||
+             text_equals(comment, "unoptimized code") ||
+             text_equals(comment, "compiler->opts.MinOpts() is true"))
+        listing->minopts = true;
+}
+
+/* ";; size=8 bbWeight=1 PerfScore 1.50" */
+static void read_group_score(struct body *body, struct text comment)
+{
+    const char *blank = comment.length ? memrchr(comment.data, ' ', comment.length) : NULL;
+    struct text word = text_of("PerfScore");
+    if (!blank || (size_t)(blank - comment.data) < word.length ||
+        !scan_same(scan_range(blank - word.length, blank), word))
+        return;
+    struct text figure = scan_range(blank, scan_end(comment));
+    fixed score;
+    if (scan_figure(&figure, &score)) {
+        body->group_scores = MIN(body->group_scores + score, FIXED_FIGURE_MAX);
+        body->scored_groups++;
+    }
+}
+
+/* One method's labels share its "G_M57208", none comes twice, and their offsets do not fall. */
+static void check_label(struct body *body, const struct listing_line *line)
+{
+    const char *group = memrchr(line->label.data, '_', line->label.length);
+    size_t method_length = (size_t)(group - line->label.data);
+    if (body->first_label.length == 0)
+        body->first_label = line->label;
+    else if (scan_same(line->label, body->first_label) ||
+             body->first_label.length < method_length ||
+             memcmp(line->label.data, body->first_label.data, method_length) != 0)
+        body->mixed = true;
+
+    struct text comment = line->comment;
+    uint64_t offset;
+    if (scan_skip(&comment, "offset=")) {
+        scan_skip(&comment, "0x");
+        if (scan_integer(&comment, 16, &offset)) {
+            body->mixed |= offset < body->offset;
+            body->offset = offset;
+        }
+    }
+}
+
+static void read_body_line(struct listing *listing, struct body *body,
+                           const struct listing_line *line)
+{
+    if (line->kind == LINE_LABEL)
+        check_label(body, line);
+    else if (line->kind == LINE_COMMENT && body->first_label.length == 0)
+        read_opening_comment(listing, line->comment);
+    else if (line->kind == LINE_COMMENT)
+        read_group_score(body, line->comment);
+    else
+        body->instructions += listing_line_is_code(line);
+}
+
+/* The size term is what the method's score has beyond the sum of its groups' scores, each of
+ * which was rounded to a hundredth and held in a double. Cold code cost a tenth as much. */
+static enum perfscore_form find_perfscore_form(const struct metrics *printed,
+                                               const struct body *body)
+{
+    const struct figure *score = metrics_find(printed, METRIC_PERFSCORE);
+    const struct figure *allocated = metrics_find(printed, METRIC_ALLOCATED_BYTES);
+    if (!score)
+        return PERFSCORE_UNKNOWN;
+    if (!metrics_find(printed, METRIC_INSTRUCTIONS))
+        return PERFSCORE_WITH_SIZE; /* a footer of .NET 5 or earlier */
+    fixed term = (allocated ? allocated : metrics_find(printed, METRIC_BYTES))->value / 10;
+    fixed slack = (body->scored_groups + 1) * (FIXED_ONE / 200) + score->value / 1000000000;
+    fixed excess = score->value - body->group_scores;
+    if (body->scored_groups == 0 || term <= 2 * slack || excess < -slack || excess > term + slack)
+        return PERFSCORE_UNKNOWN;
+    return excess > slack ? PERFSCORE_WITH_SIZE : PERFSCORE_PLAIN;
+}
+
+/* False if it is not this method's footer. */
+static bool read_footer(struct listing *listing, struct text footer, struct text method)
+{
+    struct text figures = text_after(footer, strlen(LISTING_FOOTER));
+    struct text name = figures;
+    if (scan_past(&name, " for method ")) {
+        figures.length = (size_t)(name.data - figures.data) - strlen(" for method ");
+        split_tier(&name);
+        if (!scan_same(name, method))
+            return false;
+    }
+    return listing_figures_read_footer(&listing->metrics, figures);
+}
+
+static enum listing_state read_lines(struct listing *listing, struct text method)
+{
+    struct listing_cursor cursor = {.rest = listing->text};
+    struct listing_line line;
+    struct body body = {0};
+    while (listing_next_line(&cursor, &line) && line.kind != LINE_FOOTER)
+        read_body_line(listing, &body, &line);
+    if (cursor.previous != LINE_FOOTER)
+        return body.mixed || text_find(listing->text, LISTING_FOOTER) ? LISTING_TORN : LISTING_CUT;
+    if (body.mixed || text_find(cursor.rest, LISTING_FOOTER) ||
+        !read_footer(listing, line.whole, method))
+        return LISTING_TORN;
+
+    listing->perfscore_form = find_perfscore_form(&listing->metrics, &body);
+    if (body.instructions && !metrics_find(&listing->metrics, METRIC_INSTRUCTIONS))
+        metrics_set(&listing->metrics, METRIC_INSTRUCTIONS,
+                    fixed_from_int((int64_t)body.instructions), false);
+    listing_figures_read_trailer(&listing->metrics, cursor.rest, method);
+    return LISTING_WHOLE;
+}
+
+bool listing_parse(struct listing *listing, struct text text)
+{
+    *listing = (struct listing){0};
+    const char *header = scan_find_last(text, LISTING_HEADER);
+    if (!header)
+        return false;
+    listing->text = scan_range(header, scan_end(text));
+    struct text method = scan_first_line(text_after(listing->text, strlen(LISTING_HEADER)));
+    struct text tier = split_tier(&method);
+    listing->method = g_utf8_make_valid(method.data, (gssize)method.length);
+    if (tier.length) {
+        listing->tier = g_utf8_make_valid(tier.data, (gssize)tier.length);
+        listing->minopts = tier_is_minopts(listing->tier);
+    }
+    listing_figures_read_preamble(&listing->metrics, scan_range(text.data, header), method);
+    listing->state = read_lines(listing, method);
+    if (listing->state != LISTING_WHOLE)
+        metrics_fini(&listing->metrics);
+    return true;
+}
+
+void listing_fini(struct listing *listing)
+{
+    g_free(listing->method);
+    g_free(listing->tier);
+    metrics_fini(&listing->metrics);
+    *listing = (struct listing){0};
+}

@@ -1,0 +1,121 @@
+#include "jit/listing_reader.h"
+
+#include "jit/listing_figures.h"
+#include "jit/listing_line.h"
+#include "jit/scan.h"
+
+/* Of the text before the first header, only this much can be the first listing's statistics. */
+#define PREAMBLE_MAX_BYTES (4u << 20)
+#define NO_HEADER SIZE_MAX
+
+/* Positions count from the start of `held`. */
+struct listing_reader {
+    listing_piece_fn on_piece;
+    void *data;
+    GString *held;
+    uint64_t held_offset; /* in the stream */
+    size_t start;         /* of the open piece */
+    uint64_t start_line;
+    size_t header;   /* of the open piece, or NO_HEADER */
+    size_t searched; /* no further header starts before this */
+};
+
+struct listing_reader *listing_reader_new(listing_piece_fn on_piece, void *data)
+{
+    struct listing_reader *reader = g_new(struct listing_reader, 1);
+    *reader = (struct listing_reader){
+        .on_piece = on_piece,
+        .data = data,
+        .held = g_string_new(NULL),
+        .start_line = 1,
+        .header = NO_HEADER,
+    };
+    return reader;
+}
+
+void listing_reader_free(struct listing_reader *reader)
+{
+    if (!reader)
+        return;
+    g_string_free(reader->held, TRUE);
+    g_free(reader);
+}
+
+static struct text held_range(const struct listing_reader *reader, size_t start, size_t end)
+{
+    return (struct text){reader->held->str + start, end - start};
+}
+
+static void advance(struct listing_reader *reader, size_t start)
+{
+    reader->start_line += scan_count_lines(held_range(reader, reader->start, start));
+    reader->start = start;
+}
+
+/* Ends the open piece before the header at `next`, or before that method's own statistics. */
+static bool close_piece(struct listing_reader *reader, size_t next, GError **error)
+{
+    bool open = reader->header != NO_HEADER;
+    struct text tail = held_range(reader, open ? reader->header + 1 : reader->start, next);
+    struct listing_piece piece = {.offset = reader->held_offset + reader->start};
+    while (scan_past(&tail, LISTING_FOOTER))
+        piece.footers++;
+    const char *statistics = scan_find_last(tail, LISTING_LSRA_TITLE);
+    size_t end = statistics ? (size_t)(statistics - reader->held->str) : next;
+    if (open) {
+        piece.text = held_range(reader, reader->start, end);
+        piece.line = reader->start_line +
+                     scan_count_lines(held_range(reader, reader->start, reader->header));
+        piece.state = piece.footers == 1 ? LISTING_WHOLE
+                      : piece.footers    ? LISTING_TORN
+                                         : LISTING_CUT;
+    }
+    advance(reader, end);
+    return !open || reader->on_piece(&piece, reader->data, error);
+}
+
+static void drop_passed_text(struct listing_reader *reader)
+{
+    if (reader->header == NO_HEADER && reader->held->len > 2 * (size_t)PREAMBLE_MAX_BYTES)
+        advance(reader, reader->held->len - PREAMBLE_MAX_BYTES);
+    g_string_erase(reader->held, 0, (gssize)reader->start);
+    reader->held_offset += reader->start;
+    reader->searched -= reader->start;
+    if (reader->header != NO_HEADER)
+        reader->header -= reader->start;
+    reader->start = 0;
+}
+
+bool listing_reader_feed(struct listing_reader *reader, struct text chunk, GError **error)
+{
+    GString *held = reader->held;
+    size_t header_length = strlen(LISTING_HEADER);
+    if (chunk.length == 0)
+        return true;
+    g_string_append_len(held, chunk.data, (gssize)chunk.length);
+
+    const char *found;
+    while ((found = text_find(held_range(reader, reader->searched, held->len), LISTING_HEADER))) {
+        size_t header = (size_t)(found - held->str);
+        if (!close_piece(reader, header, error))
+            return false;
+        reader->header = header;
+        reader->searched = header + header_length;
+    }
+    if (held->len - reader->searched >= header_length)
+        reader->searched = held->len - header_length + 1;
+    drop_passed_text(reader);
+    if (held->len > LISTING_MAX_BYTES)
+        return error_input(error,
+                           "the listing at line %" G_GUINT64_FORMAT " is longer than the limit of "
+                           "%u MB; keep other output out of it with JitStdOutFile",
+                           reader->start_line, LISTING_MAX_BYTES >> 20);
+    return true;
+}
+
+bool listing_reader_finish(struct listing_reader *reader, GError **error)
+{
+    bool delivered = close_piece(reader, reader->held->len, error);
+    reader->header = NO_HEADER;
+    return delivered;
+}
