@@ -2,15 +2,11 @@
  * are not `same`, in any order, and keeps only bounded lists of the rows. */
 #pragma once
 
-#include "protocol/summary.h"
-
-/* Where a summary or a row comes from. The report copies what it keeps. */
-struct report_source {
-    const char *target; /* sections appear in the order of report_add_collection() */
-    const char *collection;
-    const char *file; /* the assembly or listing file; NULL in an .mch, where each row is N.dasm */
-    unsigned shard;   /* the caller's own number, handed back to report_diff_fn */
-};
+#include "protocol/examples.h"
+#include "protocol/leaders.h"
+#include "protocol/problems.h"
+#include "protocol/statistics.h"
+#include "protocol/verdict.h"
 
 /* Which JIT ran, for one side of one target. */
 struct report_jit {
@@ -31,18 +27,55 @@ enum notice_kind {
     NOTICE_WARNING, /* the result may not mean what the user thinks */
     NOTICE_SKIP,    /* a file that was left out, and why */
     NOTICE_NOTE,
+    NOTICE_GATE_CROSSED,
+    NOTICE_GATE_HELD,
+    NOTICE_KIND_COUNT,
 };
 
-/* A row's diff text, as listing_diff() gives it, or NULL if there is none. */
-typedef char *(*report_diff_fn)(const struct report_source *source, const struct row *row,
-                                void *data);
+/* The contexts with diffs in one assembly or listing file. */
+struct report_file {
+    const char *collection;
+    const char *name;
+    fixed fall[HEADLINE_RANKED_COUNT];
+    fixed rise[HEADLINE_RANKED_COUNT];
+    fixed base[HEADLINE_RANKED_COUNT]; /* over all of its compared contexts */
+};
 
-struct report;
+struct report_collection {
+    const char *name;
+    bool is_benchmarks; /* its name says so */
+    struct summary *summary;
+    struct leaders leaders;
+    struct examples examples;
+    GHashTable *files; /* from name to struct report_file */
+};
+
+struct report_target {
+    const char *name;
+    struct summary *summary; /* of all its collections */
+    GPtrArray *collections;  /* of struct report_collection */
+    struct spread spreads[HEADLINE_COUNT];
+    struct leaders leaders;
+    struct problems problems;
+    struct ranking uncompared;   /* the largest contexts that only one side compiled */
+    struct ranking worth_timing; /* the changed methods of benchmark collections */
+};
+
+/* The dashboards read it once it is finished. Names of targets, collections and files are
+ * interned. */
+struct report {
+    GPtrArray *targets;                    /* of struct report_target */
+    GPtrArray *jits;                       /* of struct report_jit, as they were added */
+    GPtrArray *notices[NOTICE_KIND_COUNT]; /* of strings, sorted, each once */
+    unsigned shards_done;
+    unsigned shards_total;
+};
 
 struct report *report_new(void);
 void report_free(struct report *report);
 
 void report_add_jit(struct report *report, const struct report_jit *jit);
+/* This one may also be called on a finished report. */
 void report_add_notice(struct report *report, enum notice_kind kind, const char *text);
 void report_add_collection(struct report *report, const char *target, const char *collection);
 /* While shards_done < shards_total, the report is marked as partial. */
@@ -51,7 +84,7 @@ void report_set_progress(struct report *report, unsigned shards_done, unsigned s
 /* Several summaries may have one source; they add up. */
 void report_add_summary(struct report *report, const struct report_source *source,
                         const struct summary *summary);
-/* For the lists and examples only: totals come from the summaries. */
+/* For the lists and examples only: totals come from the summaries. Ignores a `same` row. */
 void report_add_row(struct report *report, const struct report_source *source,
                     const struct row *row);
 
@@ -60,3 +93,10 @@ void report_finish(struct report *report, report_diff_fn diff_of, void *data);
 
 /* Whether a context failed, or there is a NOTICE_FAILURE. */
 bool report_has_failures(const struct report *report);
+uint64_t report_status_count(const struct report *report, enum status status);
+bool report_is_partial(const struct report *report);
+enum verdict report_verdict(const struct report *report);
+
+/* The files of a target in which a ranked headline fell, on balance, or else those in which it
+ * rose or cancelled out: the largest change first. The caller unrefs the array alone. */
+GPtrArray *report_top_files(const struct report_target *target, unsigned headline, bool rose);

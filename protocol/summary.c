@@ -1,9 +1,16 @@
 #include "protocol/summary.h"
 
+static void free_tallies(void *data)
+{
+    struct measure_tallies *tallies = data;
+    extremes_fini(&tallies->extremes);
+    g_free(tallies);
+}
+
 struct summary *summary_new(void)
 {
     struct summary *summary = g_new0(struct summary, 1);
-    summary->tallies = g_ptr_array_new_with_free_func(g_free);
+    summary->tallies = g_ptr_array_new_with_free_func(free_tallies);
     return summary;
 }
 
@@ -65,6 +72,14 @@ struct tally summary_tally(const struct summary *summary, struct measure measure
     return tally;
 }
 
+const struct extremes *summary_extremes(const struct summary *summary, struct measure measure)
+{
+    static const struct extremes none;
+    unsigned index;
+    const struct measure_tallies *tallies = find_tallies(summary, measure, &index);
+    return tallies ? &tallies->extremes : &none;
+}
+
 /* The other side's figure that the one at `index` of `side` is compared with, or NULL. */
 static const struct figure *partner_of(const struct row *row, enum side side, unsigned index)
 {
@@ -89,11 +104,14 @@ static void add_figures(struct summary *summary, const struct row *row, enum sid
         if (partner && side == SIDE_DIFF)
             continue;
         struct measure measure = {figure->metric, figure->estimated};
-        struct tally *tally = &summary_open_tallies(summary, measure)->by_opts[row->minopts];
-        if (partner)
-            tally_add(tally, row->status, figure->value, partner->value);
-        else
-            tally->unpaired[side] += figure->value;
+        struct measure_tallies *tallies = summary_open_tallies(summary, measure);
+        if (!partner) {
+            tallies->by_opts[row->minopts].unpaired[side] += figure->value;
+            continue;
+        }
+        tally_add(&tallies->by_opts[row->minopts], row->status, figure->value, partner->value);
+        extremes_add(&tallies->extremes, row->status, row->method ? row->method : row->context,
+                     figure->value, partner->value);
     }
 }
 
@@ -126,6 +144,7 @@ void summary_merge(struct summary *into, const struct summary *from)
         struct measure_tallies *target = summary_open_tallies(into, source->measure);
         for (int level = 0; level < SUMMARY_OPTS; level++)
             tally_merge(&target->by_opts[level], &source->by_opts[level]);
+        extremes_merge(&target->extremes, &source->extremes);
     }
 }
 

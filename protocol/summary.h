@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "jit/error.h"
-#include "protocol/tally.h"
+#include "protocol/extremes.h"
 
 /* The most that summary_from_json() takes; with them, no sum can overflow. */
 #define SUMMARY_MAX_CONTEXTS 50000000
@@ -28,6 +28,7 @@ struct fate {
 struct measure_tallies {
     struct measure measure;
     struct tally by_opts[SUMMARY_OPTS];
+    struct extremes extremes;
 };
 
 /* Arrays by optimisation level are indexed by row.minopts. */
@@ -57,8 +58,9 @@ uint64_t summary_new_miss_count(const struct summary *summary);
 
 /* The measure at `index` of summary->tallies. */
 struct measure summary_measure(const struct summary *summary, unsigned index);
-/* Empty for a measure that no row has. */
+/* Both are empty for a measure that no row has. */
 struct tally summary_tally(const struct summary *summary, struct measure measure, enum opts opts);
+const struct extremes *summary_extremes(const struct summary *summary, struct measure measure);
 /* The measure's entry in summary->tallies, added if it is new. */
 struct measure_tallies *summary_open_tallies(struct summary *summary, struct measure measure);
 

@@ -4,7 +4,8 @@
  *    "statuses": [[minopts, status, count], ...],
  *    "fates":    [[base outcome, diff outcome, count, base bytes, diff bytes], ...],
  *    "tallies":  [[metric, estimated, minopts, unpaired base, unpaired diff,
- *                  [[scope, move, count, base, diff, micro logs], ...]], ...]}
+ *                  [[scope, move, count, base, diff, micro logs], ...]], ...],
+ *    "extremes": [[metric, estimated, extreme, method, base, diff], ...]}
  *
  * Entries with a count of zero are left out. */
 #include "protocol/summary.h"
@@ -61,15 +62,32 @@ static json_t *tally_to_json(const struct measure_tallies *tallies, int level)
                      fixed_format_exact(tally->unpaired[SIDE_DIFF]).text, parts);
 }
 
+static json_t *extremes_to_json(const struct summary *summary)
+{
+    json_t *list = json_array();
+    for (unsigned i = 0; i < summary->tallies->len; i++) {
+        const struct measure_tallies *tallies = summary->tallies->pdata[i];
+        for (int extreme = 0; extreme < EXTREME_COUNT; extreme++) {
+            const struct mover *mover = &tallies->extremes.movers[extreme];
+            if (mover->method)
+                json_array_append_new(
+                    list, json_pack("[sbisss]", tallies->measure.metric, tallies->measure.estimated,
+                                    extreme, mover->method, fixed_format_exact(mover->base).text,
+                                    fixed_format_exact(mover->diff).text));
+        }
+    }
+    return list;
+}
+
 json_t *summary_to_json(const struct summary *summary)
 {
     json_t *tallies = json_array();
     for (unsigned i = 0; i < summary->tallies->len; i++)
         for (int level = 0; level < SUMMARY_OPTS; level++)
             json_array_append_new(tallies, tally_to_json(summary->tallies->pdata[i], level));
-    return json_pack("{si so so so}", "version", SUMMARY_VERSION, "statuses",
-                     statuses_to_json(summary), "fates", fates_to_json(summary), "tallies",
-                     tallies);
+    return json_pack("{si so so so so}", "version", SUMMARY_VERSION, "statuses",
+                     statuses_to_json(summary), "fates", fates_to_json(summary), "tallies", tallies,
+                     "extremes", extremes_to_json(summary));
 }
 
 static bool read_count(json_int_t number, uint64_t *count)
@@ -150,6 +168,24 @@ static bool read_tally(struct summary *summary, json_t *entry)
            read_sum(diff, contexts, FIXED_FIGURE_MAX, &tally->unpaired[SIDE_DIFF]);
 }
 
+static bool read_extreme(struct summary *summary, json_t *entry)
+{
+    const char *metric, *method, *base, *diff;
+    int estimated, extreme;
+    if (json_unpack(entry, "[sbisss!]", &metric, &estimated, &extreme, &method, &base, &diff) !=
+            0 ||
+        extreme < 0 || extreme >= EXTREME_COUNT)
+        return false;
+    unsigned known_measures = summary->tallies->len;
+    struct measure measure = {metric, estimated};
+    struct mover *mover = &summary_open_tallies(summary, measure)->extremes.movers[extreme];
+    if (summary->tallies->len != known_measures || mover->method)
+        return false;
+    mover->method = g_strdup(method);
+    return read_sum(base, 1, FIXED_FIGURE_MAX, &mover->base) &&
+           read_sum(diff, 1, FIXED_FIGURE_MAX, &mover->diff);
+}
+
 static bool read_list(struct summary *summary, const json_t *json, const char *key,
                       bool (*read_entry)(struct summary *, json_t *), GError **error)
 {
@@ -183,7 +219,8 @@ struct summary *summary_from_json(const json_t *json, GError **error)
     struct summary *summary = summary_new();
     if (read_list(summary, json, "statuses", read_status, error) &&
         read_list(summary, json, "fates", read_fate, error) && check_counts(summary, error) &&
-        read_list(summary, json, "tallies", read_tally, error))
+        read_list(summary, json, "tallies", read_tally, error) &&
+        read_list(summary, json, "extremes", read_extreme, error))
         return summary;
     summary_free(summary);
     return NULL;

@@ -5,7 +5,7 @@
 
 /* What a tally adds up. Printed and estimated figures of a metric are two measures. */
 struct measure {
-    const char *metric; /* interned */
+    const char *metric;
     bool estimated;
 };
 
