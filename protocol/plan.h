@@ -95,3 +95,9 @@ struct report_source plan_source_of(const struct plan *plan, unsigned shard);
 json_t *plan_to_json(const struct plan *plan);
 /* Checks what it reads, indexes included. */
 struct plan *plan_from_json(const json_t *json, GError **error);
+
+bool plan_priority_parse(const char *name, enum plan_priority *priority, GError **error);
+
+json_t *plan_notice_to_json(enum notice_kind kind, const char *text);
+/* *text is the JSON's own. */
+bool plan_notice_from_json(const json_t *json, enum notice_kind *kind, const char **text);

@@ -24,3 +24,12 @@ struct workspace {
 /* The result names its files by digest, and they are already with the coordinator. An
  * ERROR_INPUT means that no worker could do this job. */
 json_t *job_run(const json_t *job, const struct workspace *workspace, GError **error);
+
+/* For the jobs themselves: */
+
+/* A result that is cached under a version must come from code of that version. */
+bool job_check_version(const json_t *job, int version, GError **error);
+GBytes *job_fetch(const struct workspace *workspace, const struct digest *digest, GError **error);
+/* `content` is compressed already. */
+bool job_publish(const struct workspace *workspace, GBytes *content, struct digest *digest,
+                 GError **error);

@@ -1,0 +1,30 @@
+/* The result of comparing one shard: its summary and notices, the rows that are not `same`, and
+ * all its rows, each in a zstd frame so that a reader pays only for what it wants. */
+#pragma once
+
+#include "protocol/report.h"
+#include "protocol/row_fields.h"
+
+/* Stored runs keep their comparisons: a new format must leave this one readable. */
+#define COMPARISON_FORMAT 1
+
+struct comparison_writer;
+
+struct comparison_writer *comparison_writer_new(void);
+void comparison_writer_add_row(struct comparison_writer *writer, const struct row *row);
+/* Shown after the name of the shard. */
+void comparison_writer_add_notice(struct comparison_writer *writer, enum notice_kind kind,
+                                  const char *text);
+GBytes *comparison_writer_bytes(const struct comparison_writer *writer);
+void comparison_writer_free(struct comparison_writer *writer);
+
+/* {"format", "summary", "notices"}, checked. */
+json_t *comparison_read_head(struct text file, GError **error);
+
+enum comparison_rows {
+    ROWS_NOT_SAME,
+    ROWS_ALL,
+};
+
+bool comparison_read_rows(struct text file, enum comparison_rows which, row_fn on_row, void *data,
+                          GError **error);

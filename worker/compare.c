@@ -1,0 +1,129 @@
+#include "worker/compare.h"
+
+#include "jit/compare.h"
+#include "protocol/job_spec.h"
+
+/* `entry` is NULL if the pack lacks the context. */
+static bool read_side(struct pack *pack, const struct pack_entry *entry, struct row_side *side,
+                      struct text *listing, GError **error)
+{
+    *listing = text_of("");
+    if (!entry) {
+        side->outcome =
+            pack_ending(pack, NULL) == PACK_COMPLETE ? OUTCOME_ABSENT : OUTCOME_UNREACHED;
+        return true;
+    }
+    side->outcome = entry->outcome;
+    side->note = g_strdup(entry->note);
+    if (entry->metrics && !metrics_parse(&side->metrics, entry->metrics))
+        return error_system(error, "context %s has malformed figures", entry->context);
+    return entry->outcome != OUTCOME_COMPILED || pack_read_printed(pack, entry, listing, error);
+}
+
+static bool compare_context(struct comparer *comparer, struct pack *const packs[SIDE_COUNT],
+                            const struct pack_entry *const entries[SIDE_COUNT], struct row *row,
+                            GError **error)
+{
+    struct text listings[SIDE_COUNT];
+    FOR_EACH_SIDE (side) {
+        if (!read_side(packs[side], entries[side], &row->sides[side], &listings[side], error))
+            return false;
+        if (entries[side] && !row->context)
+            row->context = g_strdup(entries[side]->context);
+    }
+    comparer_fill_row(comparer, row, listings);
+    FOR_EACH_SIDE (side)
+        if (entries[side] && !row->method)
+            row->method = g_strdup(entries[side]->method);
+    return true;
+}
+
+/* Takes the next context of the two sorted tables. False when both are used up. */
+static bool next_pair(struct pack *const packs[SIDE_COUNT], unsigned next[SIDE_COUNT],
+                      const struct pack_entry *entries[SIDE_COUNT])
+{
+    FOR_EACH_SIDE (side)
+        entries[side] =
+            next[side] < pack_count(packs[side]) ? pack_entry_at(packs[side], next[side]) : NULL;
+    if (entries[SIDE_BASE] && entries[SIDE_DIFF]) {
+        int order = pack_entry_compare(entries[SIDE_BASE], entries[SIDE_DIFF]);
+        if (order != 0)
+            entries[order < 0 ? SIDE_DIFF : SIDE_BASE] = NULL;
+    }
+    FOR_EACH_SIDE (side)
+        next[side] += entries[side] != NULL;
+    return entries[SIDE_BASE] || entries[SIDE_DIFF];
+}
+
+static void add_notices(struct pack *const packs[SIDE_COUNT], struct comparison_writer *out)
+{
+    const char *message;
+    if (pack_ending(packs[SIDE_BASE], NULL) == PACK_UNREADABLE &&
+        pack_ending(packs[SIDE_DIFF], &message) == PACK_UNREADABLE) {
+        g_autofree char *text = g_strdup_printf("neither engine can read it: %s", message);
+        comparison_writer_add_notice(out, NOTICE_SKIP, text);
+        return;
+    }
+    FOR_EACH_SIDE (side) {
+        if (pack_ending(packs[side], &message) == PACK_COMPLETE)
+            continue;
+        g_autofree char *text = g_strdup_printf("the %s engine died: %s", side_name(side), message);
+        comparison_writer_add_notice(out, NOTICE_FAILURE, text);
+    }
+}
+
+bool compare_packs(struct pack *const packs[SIDE_COUNT], bool mask_addresses,
+                   const atomic_bool *cancel, struct comparison_writer *out, GError **error)
+{
+    add_notices(packs, out);
+    struct comparer *comparer = comparer_new(mask_addresses);
+    unsigned next[SIDE_COUNT] = {0};
+    const struct pack_entry *entries[SIDE_COUNT];
+    bool going = true;
+    while (going && next_pair(packs, next, entries)) {
+        struct row row = {0};
+        going = cancel && atomic_load(cancel)
+                    ? error_system(error, "cancelled")
+                    : compare_context(comparer, packs, entries, &row, error);
+        if (going)
+            comparison_writer_add_row(out, &row);
+        row_fini(&row);
+    }
+    comparer_free(comparer);
+    return going;
+}
+
+static bool open_packs(const json_t *job, const struct workspace *workspace,
+                       struct pack *packs[SIDE_COUNT], GError **error)
+{
+    struct digest digests[SIDE_COUNT];
+    if (!job_spec_packs(job, digests, error))
+        return false;
+    FOR_EACH_SIDE (side) {
+        g_autoptr(GBytes) bytes = job_fetch(workspace, &digests[side], error);
+        packs[side] = bytes ? pack_open(bytes, error) : NULL;
+        if (!packs[side])
+            return false;
+    }
+    return true;
+}
+
+json_t *compare_job(const json_t *job, const struct workspace *workspace, GError **error)
+{
+    bool mask_addresses = json_is_true(json_object_get(job, "mask_addresses"));
+    struct pack *packs[SIDE_COUNT] = {0};
+    struct comparison_writer *writer = comparison_writer_new();
+    json_t *result = NULL;
+    if (job_check_version(job, ANALYSIS_VERSION, error) &&
+        open_packs(job, workspace, packs, error) &&
+        compare_packs(packs, mask_addresses, workspace->cancel, writer, error)) {
+        g_autoptr(GBytes) bytes = comparison_writer_bytes(writer);
+        struct digest digest;
+        if (job_publish(workspace, bytes, &digest, error))
+            result = json_pack("{ss}", "comparison", digest.hex);
+    }
+    comparison_writer_free(writer);
+    FOR_EACH_SIDE (side)
+        pack_free(packs[side]);
+    return result;
+}

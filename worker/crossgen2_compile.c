@@ -1,0 +1,189 @@
+/* Compiles one assembly with crossgen2 and packs its methods. */
+#include <stdlib.h>
+
+#include "jit/crossgen2.h"
+#include "worker/compile.h"
+#include "worker/launcher.h"
+
+#define LISTING_FILE LAUNCH_OUTPUT_FOLDER "/listings.dasm"
+#define CONTEXT_HASH_DIGITS 12
+/* A method that every JIT can compile. */
+#define CONTROL_METHOD                                                                             \
+    "--singlemethodtypename System.Object --singlemethodname .ctor --singlemethodindex 1"
+
+struct compilation {
+    const struct workspace *workspace;
+    const struct toolchain *toolchain;
+    const struct shard_input *input;
+    struct pack_writer *pack;
+    const struct crossgen2_attempt *culprit; /* what the engine was doing when it died */
+    enum outcome culprit_outcome;
+    char *death;         /* NULL if the engine finished */
+    GError *tie_failure; /* NULL if each method has its own listing */
+};
+
+static bool launch(const struct compilation *compilation, const char *assembly, const char *repro,
+                   struct launch_result *result, GError **error)
+{
+    const struct toolchain *toolchain = compilation->toolchain;
+    g_autofree char *program = g_build_filename(TOOLCHAIN_FOLDER, toolchain->program, NULL);
+    g_autofree char *jit = g_build_filename(TOOLCHAIN_FOLDER, toolchain->jit, NULL);
+    g_auto(GStrv) argv = crossgen2_argv(&(struct crossgen2_command){
+        .program = program,
+        .jit = jit,
+        .target = toolchain->target,
+        .minopts = compilation->input->minopts,
+        .options = toolchain->options,
+        .arguments = toolchain->arguments,
+        .assembly = assembly,
+        .reference_folders = (GStrv)(const char *[]){COMPILE_REFERENCE_FOLDER, NULL},
+        .image = LAUNCH_OUTPUT_FOLDER "/image.dll",
+        .listing_file = LISTING_FILE,
+        .repro = repro,
+    });
+    return launcher_run(compilation->workspace, &(struct launch){.argv = argv}, result, error);
+}
+
+static char *describe_death(const struct launch_result *result)
+{
+    g_autofree char *end = process_describe_end(&result->process);
+    g_autofree char *complaint = crossgen2_complaint(text_of_bytes(result->standard_error));
+    return complaint ? g_strdup_printf("%s (crossgen2 %s)", complaint, end)
+                     : g_strdup_printf("crossgen2 %s", end);
+}
+
+/* crossgen2 blames the method when the JIT is of another release. Trying a trivial method tells
+ * a side that cannot work from a JIT with a bug. */
+static bool check_toolchain(const struct compilation *compilation, GError **error)
+{
+    struct launch_result result;
+    bool works = launch(compilation, COMPILE_REFERENCE_FOLDER "/" CROSSGEN2_CORE_LIBRARY,
+                        CONTROL_METHOD, &result, error);
+    if (works && !process_succeeded(&result.process)) {
+        g_autofree char *death = describe_death(&result);
+        if (text_find(text_of_bytes(result.standard_output), "Compiling "))
+            works = error_input(error,
+                                "%s cannot compile even System.Object's constructor, so it "
+                                "probably does not fit this crossgen2; take both from one build "
+                                "or release. %s",
+                                compilation->toolchain->jit, death);
+        else
+            works = error_input(error, "the engine refuses its arguments or references: %s", death);
+    }
+    launch_result_fini(&result);
+    return works;
+}
+
+static enum outcome outcome_of_death(const struct launch_result *result)
+{
+    if (result->process.timed_out)
+        return OUTCOME_HANG;
+    if (text_find(text_of_bytes(result->standard_error), "Assertion failed"))
+        return OUTCOME_ASSERT;
+    return result->process.signal ? OUTCOME_CRASH : OUTCOME_ERROR;
+}
+
+static int compare_repro(const void *left, const void *right)
+{
+    const struct crossgen2_attempt *a = *(const struct crossgen2_attempt *const *)left;
+    const struct crossgen2_attempt *b = *(const struct crossgen2_attempt *const *)right;
+    int order = memcmp(a->repro.data, b->repro.data, MIN(a->repro.length, b->repro.length));
+    if (order != 0)
+        return order;
+    return (a->repro.length > b->repro.length) - (a->repro.length < b->repro.length);
+}
+
+/* "System.Linq:3fa94c01d2e7", then ":min" for MinOpts and ":2" for a method compiled again. */
+static char *context_name(const struct shard_input *input, struct text repro, unsigned repeat)
+{
+    const char *extension = strrchr(input->name, '.');
+    GString *name = g_string_new_len(input->name, extension ? extension - input->name : -1);
+    g_string_append_printf(name, ":%.*s%s", CONTEXT_HASH_DIGITS, digest_of(repro).hex,
+                           input->minopts ? ":min" : "");
+    if (repeat > 0)
+        g_string_append_printf(name, ":%u", repeat + 1);
+    return g_string_free(name, FALSE);
+}
+
+static void add_attempt(const struct compilation *compilation,
+                        const struct crossgen2_attempt *attempt, unsigned repeat)
+{
+    g_autofree char *context = context_name(compilation->input, attempt->repro, repeat);
+    g_autofree char *repro = g_strndup(attempt->repro.data, attempt->repro.length);
+    g_autofree char *method = g_strndup(attempt->method.data, attempt->method.length);
+    g_autofree char *reason = g_strndup(attempt->passed_over.data, attempt->passed_over.length);
+    struct pack_entry entry = {.context = context, .repro = repro, .method = method};
+    if (attempt->passed_over.length > 0) {
+        entry.outcome = OUTCOME_MISSED;
+        entry.note = reason;
+    } else if (compilation->tie_failure) {
+        entry.outcome = OUTCOME_DAMAGED;
+        entry.note = compilation->tie_failure->message;
+    } else if (attempt->listing.length > 0) {
+        entry.outcome = OUTCOME_COMPILED;
+        entry.method = NULL;
+    } else if (attempt == compilation->culprit) {
+        entry.outcome = compilation->culprit_outcome;
+        entry.note = compilation->death;
+    } else {
+        /* A Release JIT buffers its listings, so a crash loses the last few. */
+        entry.outcome = OUTCOME_UNREACHED;
+    }
+    pack_writer_add(compilation->pack, &entry,
+                    entry.outcome == OUTCOME_COMPILED ? attempt->listing : text_of(""));
+}
+
+static void add_attempts(const struct compilation *compilation, GArray *attempts)
+{
+    g_autoptr(GPtrArray) sorted = g_ptr_array_sized_new(attempts->len);
+    for (unsigned i = 0; i < attempts->len; i++)
+        g_ptr_array_add(sorted, &g_array_index(attempts, struct crossgen2_attempt, i));
+    g_ptr_array_sort(sorted, compare_repro);
+
+    unsigned repeat = 0;
+    for (unsigned i = 0; i < sorted->len; i++) {
+        bool is_repeat = i > 0 && compare_repro(&sorted->pdata[i - 1], &sorted->pdata[i]) == 0;
+        repeat = is_repeat ? repeat + 1 : 0;
+        add_attempt(compilation, sorted->pdata[i], repeat);
+    }
+}
+
+static bool pack_output(struct compilation *compilation, const struct launch_result *result,
+                        GError **error)
+{
+    g_autoptr(GBytes) listings = launcher_read_output(compilation->workspace, LISTING_FILE, error);
+    bool finished = process_succeeded(&result->process);
+    if (!listings || (!finished && !check_toolchain(compilation, error)))
+        return false;
+
+    g_autoptr(GArray) attempts = crossgen2_read_log(text_of_bytes(result->standard_output));
+    if (!finished) {
+        compilation->death = describe_death(result);
+        compilation->culprit_outcome = outcome_of_death(result);
+        if (attempts->len > 0)
+            compilation->culprit =
+                &g_array_index(attempts, struct crossgen2_attempt, attempts->len - 1);
+        bool unreadable = attempts->len == 0 && compilation->culprit_outcome == OUTCOME_ERROR;
+        pack_writer_set_ending(compilation->pack, unreadable ? PACK_UNREADABLE : PACK_DIED,
+                               compilation->death);
+    }
+    crossgen2_tie_listings(attempts, text_of_bytes(listings), finished, &compilation->tie_failure);
+    add_attempts(compilation, attempts);
+    return true;
+}
+
+bool compile_with_crossgen2(const struct workspace *workspace, const struct toolchain *toolchain,
+                            const struct shard_input *input, struct pack_writer *pack,
+                            GError **error)
+{
+    struct compilation compilation = {
+        .workspace = workspace, .toolchain = toolchain, .input = input, .pack = pack};
+    g_autofree char *assembly = g_build_filename(COMPILE_INPUT_FOLDER, input->name, NULL);
+    struct launch_result result;
+    bool packed = launch(&compilation, assembly, NULL, &result, error) &&
+                  pack_output(&compilation, &result, error);
+    launch_result_fini(&result);
+    g_free(compilation.death);
+    g_clear_error(&compilation.tie_failure);
+    return packed;
+}
