@@ -52,6 +52,9 @@ static void read_opening_comment(struct listing *listing, struct text comment)
 {
     if (text_starts_with(comment, "Emitting "))
         listing->arch = arch_named(comment);
+    else if (text_equals(comment, "ReadyToRun compilation") ||
+             text_equals(comment, "NativeAOT compilation"))
+        listing->ahead_of_time = true;
     else if (!listing->tier && text_equals(comment, "Tier-0 compilation"))
         listing->tier = g_strdup("Tier0");
     else if (!listing->tier && text_equals(comment, "Tier-1 compilation"))
@@ -191,10 +194,32 @@ bool listing_parse(struct listing *listing, struct text text)
     return true;
 }
 
+void listing_parse_excerpt(struct listing *listing, struct text text)
+{
+    if (listing_parse(listing, text))
+        return;
+    listing->text = text;
+    listing->state = LISTING_CUT;
+    listing->arch = text_find(text, "movk ") ? ARCH_ARM64 : ARCH_UNKNOWN;
+}
+
 void listing_fini(struct listing *listing)
 {
     g_free(listing->method);
     g_free(listing->tier);
     metrics_fini(&listing->metrics);
     *listing = (struct listing){0};
+}
+
+const char *listing_describe_damage(enum listing_state state)
+{
+    return state == LISTING_CUT ? "cut off before its footer"
+                                : "interleaved with another method's listing";
+}
+
+void perfscore_set_apart(struct metrics *metrics)
+{
+    for (unsigned i = 0; i < metrics->count; i++)
+        if (strcmp(metrics->figures[i].metric, METRIC_PERFSCORE) == 0)
+            metrics->figures[i].metric = g_intern_static_string(METRIC_PERFSCORE_WITH_SIZE);
 }

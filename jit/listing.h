@@ -23,6 +23,7 @@ struct listing {
     char *method; /* valid UTF-8, without the tier */
     char *tier;   /* NULL if the listing does not say */
     bool minopts;
+    bool ahead_of_time; /* ReadyToRun or NativeAOT */
     enum arch arch;
     enum perfscore_form perfscore_form;
     struct metrics metrics; /* what the JIT printed, and the instructions counted if it did not */
@@ -32,4 +33,17 @@ struct listing {
  * header and after the footer. False if there is no header. If there are several, as when the
  * JIT started again with MinOpts, the last one counts. End it with listing_fini(). */
 bool listing_parse(struct listing *listing, struct text text);
+/* The same, but a text with no header is taken as some lines out of a listing, with no name. */
+void listing_parse_excerpt(struct listing *listing, struct text text);
 void listing_fini(struct listing *listing);
+
+/* For a state other than LISTING_WHOLE: "cut off before its footer". */
+const char *listing_describe_damage(enum listing_state state);
+
+static inline bool perfscore_forms_clash(enum perfscore_form a, enum perfscore_form b)
+{
+    return a != b && a != PERFSCORE_UNKNOWN && b != PERFSCORE_UNKNOWN;
+}
+
+/* Makes METRIC_PERFSCORE a METRIC_PERFSCORE_WITH_SIZE, so that nothing compares the two forms. */
+void perfscore_set_apart(struct metrics *metrics);

@@ -8,10 +8,12 @@ enum listing_view {
     VIEW_COMMENTS = 1,
     VIEW_GC = 2,
     VIEW_ADDRESSES = 4,
+    VIEW_ENCODINGS = 8, /* code bytes, handles, types as spelled, and the unwind and EH tables */
 };
 
 /* The hunks of a unified diff, as valid UTF-8; "" if the views are equal. A side with no listing
- * has an empty text. `view` is a set of enum listing_view. */
+ * has an empty text. `view` is a set of enum listing_view. Labels that stand at the same place get
+ * the base's name. A change that the view would hide altogether is shown with VIEW_ENCODINGS. */
 char *listing_diff(const struct text listings[SIDE_COUNT], unsigned view, unsigned context_lines);
 
 /* The same for any two texts, such as JitDumps. */

@@ -1,0 +1,227 @@
+#include "jit/normal/operands.h"
+
+#include "jit/scan.h"
+
+/* No word is rewritten to more than this many times its length. */
+#define GROWTH_MAX 3
+
+struct rewriter {
+    const struct operands_style *style;
+    struct operands_findings *findings;
+    struct text source;
+    char *start;
+    char *out;
+    enum operands_kind kind;
+    bool has_names;
+    bool after_reloc;
+};
+
+static bool is_word_char(char c)
+{
+    return (unsigned)((c | 0x20) - 'a') < 26 || scan_is_digit(c) || c == '_';
+}
+
+static void put(struct rewriter *rewriter, struct text text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        *rewriter->out++ = text.data[i];
+}
+
+static char char_before(const struct rewriter *rewriter, struct text word)
+{
+    return word.data > rewriter->source.data ? word.data[-1] : ',';
+}
+
+static char char_after(const struct rewriter *rewriter, struct text word)
+{
+    return scan_end(word) < scan_end(rewriter->source) ? *scan_end(word) : ',';
+}
+
+bool operands_label_number(struct text word, uint64_t *number)
+{
+    if (!scan_skip(&word, "G_M"))
+        return false;
+    const char *group = memchr(word.data, '_', word.length);
+    if (!group)
+        return false;
+    word = scan_range(group, scan_end(word));
+    return scan_skip(&word, "_IG") && scan_integer(&word, 10, number) && word.length == 0;
+}
+
+bool operands_number(struct text word, uint64_t *value)
+{
+    unsigned radix = 10;
+    while (scan_skip(&word, "0x")) /* arm32 prints "0x0x420090" */
+        radix = 16;
+    if (word.length && (word.data[word.length - 1] | 0x20) == 'h') {
+        radix = 16;
+        word.length--;
+    }
+    return scan_integer(&word, radix, value) && word.length == 0;
+}
+
+bool operands_is_address(uint64_t value)
+{
+    const uint64_t low_bits = 0xFFFFFF;
+    bool is_mask = (value & low_bits) == 0 || (value & low_bits) == low_bits;
+    bool is_round = value % 1000000 == 0;
+    return value >= UINT64_C(1) << 40 && value < UINT64_C(1) << 48 && !is_mask && !is_round;
+}
+
+static void put_number(struct rewriter *rewriter, uint64_t value)
+{
+    if (value >= 10)
+        put(rewriter, text_of("0x"));
+    for (int shift = value ? (63 - __builtin_clzll(value)) / 4 * 4 : 0; shift >= 0; shift -= 4)
+        *rewriter->out++ = "0123456789ABCDEF"[(value >> shift) & 15];
+}
+
+static void drop_handle(struct rewriter *rewriter, uint64_t handle)
+{
+    while (rewriter->out > rewriter->start &&
+           (rewriter->out[-1] == ' ' || rewriter->out[-1] == '#'))
+        rewriter->out--;
+    if (handle != OPERANDS_DIFFABLE_VALUE)
+        g_array_append_val(rewriter->findings->handles, handle);
+    rewriter->findings->opaque = true;
+}
+
+static bool is_address(const struct rewriter *rewriter, struct text word, uint64_t value)
+{
+    const uint64_t lowest_address = 0x100000;
+    if (value < lowest_address || rewriter->style->ahead_of_time ||
+        rewriter->kind == OPERANDS_OF_DATA || value == OPERANDS_DIFFABLE_VALUE)
+        return false;
+    bool is_memory_operand =
+        char_before(rewriter, word) == '[' && char_after(rewriter, word) == ']';
+    return is_memory_operand || operands_is_address(value);
+}
+
+static void rewrite_number(struct rewriter *rewriter, struct text word, uint64_t value)
+{
+    struct operands_findings *findings = rewriter->findings;
+    if (is_address(rewriter, word, value)) {
+        g_array_append_val(findings->addresses, value);
+        findings->relocatable = findings->opaque = true;
+        put(rewriter, rewriter->style->show_addresses ? word : text_of(OPERANDS_ADDRESS));
+    } else if (rewriter->after_reloc) {
+        drop_handle(rewriter, value);
+    } else if (rewriter->style->as_printed) {
+        put(rewriter, word);
+    } else {
+        put_number(rewriter, value);
+    }
+    findings->opaque |= value == OPERANDS_DIFFABLE_VALUE;
+}
+
+/* Up to .NET 9 a signature has the JIT's own types, where "byte" is signed, "ubyte" is not, and
+ * a pointer is an integer. .NET 9 also prints "ubyte" for "bool". NULL for any other word. */
+static const char *common_spelling(struct text word, bool narrow, bool *is_new)
+{
+    static const struct {
+        const char *word;
+        const char *common[2]; /* with pointers of 64 bits, and of 32 */
+        bool is_new;
+    } types[] = {
+        {"bool", {"byte", "byte"}, false},       {"byte", {"byte", "byte"}, false},
+        {"ubyte", {"byte", "byte"}, false},      {"sbyte", {"byte", "byte"}, true},
+        {"ushort", {"ushort", "ushort"}, false}, {"char", {"ushort", "ushort"}, true},
+        {"int", {"int", "int"}, false},          {"uint", {"uint", "uint"}, false},
+        {"long", {"long", "long"}, false},       {"ulong", {"ulong", "ulong"}, false},
+        {"nint", {"long", "int"}, true},         {"nuint", {"ulong", "uint"}, true},
+        {"ptr", {"ulong", "uint"}, true},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+        if (types[i].word[0] == word.data[0] && text_equals(word, types[i].word)) {
+            *is_new = types[i].is_new;
+            return types[i].common[narrow];
+        }
+    }
+    return NULL;
+}
+
+static struct text respell(struct rewriter *rewriter, struct text word)
+{
+    char before = char_before(rewriter, word);
+    char after = char_after(rewriter, word);
+    if (word.data[0] < 'a' || !strchr("[(,:", before) || !strchr("[]),:", after))
+        return word;
+    bool is_new;
+    const char *common = common_spelling(word, rewriter->style->pointers_are_32_bits, &is_new);
+    if (!common)
+        return word;
+    struct operands_findings *findings = rewriter->findings;
+    g_string_append_len(findings->spelling, word.data, (gssize)word.length);
+    findings->new_spelling |= is_new;
+    findings->old_spelling |= text_equals(word, "ubyte");
+    return text_of(common);
+}
+
+static void rewrite_word(struct rewriter *rewriter, struct text word)
+{
+    const struct operands_style *style = rewriter->style;
+    struct operands_findings *findings = rewriter->findings;
+    uint64_t value;
+    if (scan_is_digit(word.data[0]) && operands_number(word, &value)) {
+        rewrite_number(rewriter, word, value);
+    } else if (operands_label_number(word, &value)) {
+        g_array_append_val(findings->labels, value);
+        findings->relocatable = true;
+        char mark = OPERANDS_LABEL_MARK;
+        put(rewriter, style->as_printed ? (struct text){&mark, 1} : text_of(OPERANDS_LABEL));
+    } else if (!style->keep_gc_types &&
+               (text_equals(word, "gword") || text_equals(word, "bword"))) {
+        findings->gc_type = word.data[0];
+        if (rewriter->kind != OPERANDS_OF_LEA)
+            put(rewriter, text_of(style->pointers_are_32_bits ? "dword" : "qword"));
+    } else if (rewriter->has_names && !style->keep_type_names) {
+        put(rewriter, respell(rewriter, word));
+    } else if (style->keep_gc_types || rewriter->kind != OPERANDS_OF_LEA ||
+               !text_equals(word, "ptr")) {
+        put(rewriter, word);
+    }
+    rewriter->after_reloc = text_equals(word, "reloc") || text_equals(word, "RELOC");
+    findings->relocatable |= rewriter->after_reloc;
+}
+
+/* Releases differ in their blanks: "[sp,#-16]", "byte  ptr". */
+static void rewrite_mark(struct rewriter *rewriter, char mark)
+{
+    if (scan_is_blank(mark)) {
+        if (rewriter->out > rewriter->start && rewriter->out[-1] != ' ')
+            *rewriter->out++ = ' ';
+        return;
+    }
+    *rewriter->out++ = mark == OPERANDS_LABEL_MARK ? '?' : mark;
+    if (mark == ',' && !rewriter->has_names && !rewriter->style->as_printed)
+        *rewriter->out++ = ' ';
+}
+
+void operands_write(GString *out, struct text operands, enum operands_kind kind,
+                    const struct operands_style *style, struct operands_findings *findings)
+{
+    size_t length = out->len;
+    if (out->allocated_len <= length + GROWTH_MAX * operands.length)
+        g_string_set_size(out, length + GROWTH_MAX * operands.length);
+    struct rewriter rewriter = {
+        .style = style,
+        .findings = findings,
+        .source = operands,
+        .start = out->str + length,
+        .out = out->str + length,
+        .kind = kind,
+        .has_names = kind == OPERANDS_IN_COMMENT || memchr(operands.data, ':', operands.length),
+    };
+    const char *end = scan_end(operands);
+    for (const char *at = operands.data; at < end;) {
+        const char *word = at;
+        while (at < end && is_word_char(*at))
+            at++;
+        if (at > word)
+            rewrite_word(&rewriter, scan_range(word, at));
+        else
+            rewrite_mark(&rewriter, *at++);
+    }
+    *rewriter.out = '\0';
+    out->len = (size_t)(rewriter.out - out->str);
+}

@@ -1,0 +1,53 @@
+/* Rewrites the operands of one line, so that what is noise reads the same on both sides. */
+#pragma once
+
+#include <stdint.h>
+
+#include "jit/target.h"
+#include "jit/text.h"
+
+#define OPERANDS_ADDRESS "<address>"
+#define OPERANDS_LABEL "IG"
+/* Stands for a label in text that is as printed, where a name could hold "IG". */
+#define OPERANDS_LABEL_MARK '\001'
+/* What a diffable listing prints for every large number. */
+#define OPERANDS_DIFFABLE_VALUE 0xD1FFAB1Eu
+
+enum operands_kind {
+    OPERANDS_OF_CODE,
+    OPERANDS_OF_LEA,     /* the only size that these show is that of a GC pointer */
+    OPERANDS_OF_DATA,    /* never taken for an address */
+    OPERANDS_IN_COMMENT, /* the name of a method or a type */
+};
+
+struct operands_style {
+    bool as_printed; /* for people: numbers and blanks keep their spelling */
+    bool keep_gc_types;
+    bool keep_type_names;
+    bool show_addresses;
+    bool ahead_of_time; /* such code holds handles, and never an address */
+    bool pointers_are_32_bits;
+};
+
+/* What was taken out of the text. The flags are those of the last line. */
+struct operands_findings {
+    GArray *labels;    /* uint64_t: the number of each group that is referred to */
+    GArray *handles;   /* uint64_t */
+    GArray *addresses; /* uint64_t */
+    GString *spelling; /* the type names that releases disagree on, as printed */
+    bool old_spelling; /* one of them is only printed up to .NET 9 */
+    bool new_spelling; /* or only from .NET 10 */
+    char gc_type;      /* 'g' or 'b' for a gword or bword, else 0 */
+    bool relocatable;  /* its code bytes depend on where something lies */
+    bool opaque;       /* it holds a handle or an address, which only a comment can name */
+};
+
+void operands_write(GString *out, struct text operands, enum operands_kind kind,
+                    const struct operands_style *style, struct operands_findings *findings);
+
+/* The 12 of "G_M57208_IG12". */
+bool operands_label_number(struct text word, uint64_t *number);
+/* "52", "0x34" or "34H". */
+bool operands_number(struct text word, uint64_t *value);
+/* A guess: see docs/statuses.md. */
+bool operands_is_address(uint64_t value);
