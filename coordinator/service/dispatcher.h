@@ -3,27 +3,10 @@
  * thread, and none blocks. */
 #pragma once
 
-#include <jansson.h>
-
-#include "protocol/digest.h"
+#include "coordinator/scheduler/task.h"
 #include "protocol/key.h"
 
-enum task_priority {
-    PRIORITY_NIGHTLY,
-    PRIORITY_NORMAL,
-    PRIORITY_PULL_REQUEST,
-};
-
-/* dispatcher_add() copies all of it. */
-struct task {
-    struct digest key;  /* adding a key again only raises its priority */
-    const char *job;    /* JSON for job_run() */
-    const char *label;  /* for logs and the timeline: "run 3 shard 17 base System.Linq.dll" */
-    const char *host;   /* the platform its engine needs ("linux-x64"), or NULL for any */
-    struct digest data; /* its bulky input: a worker that has held it is preferred */
-    uint64_t cost_ms;
-    enum task_priority priority;
-};
+#define DISPATCHER_DEFAULT_LEASE_MS 30000
 
 /* How a task ended. Exactly one of `result` and `failure` is set. */
 struct task_end {
@@ -36,7 +19,7 @@ struct task_end {
 
 void task_end_free(struct task_end *end);
 
-/* Called on the loop, once for each task that was not withdrawn. It owns `end` and must not
+/* Called on the loop, once for each task that was not withdrawn in time. It owns `end` and must not
  * block. The worker is not answered until dispatcher_settle(). */
 typedef void (*task_end_fn)(struct task_end *end, void *data);
 
@@ -45,6 +28,8 @@ struct dispatcher_config {
     const struct farm_key *key;
     task_end_fn on_end;
     void *data;
+    uint64_t lease_ms;       /* 0 for the default */
+    bool reissue_stragglers; /* pointless between workers that share their cores */
 };
 
 struct dispatcher;
@@ -58,3 +43,7 @@ void dispatcher_add(struct dispatcher *dispatcher, const struct task *task);
 void dispatcher_withdraw(struct dispatcher *dispatcher, const struct digest *key);
 /* The task's end is stored: acknowledge it, and forget the task. */
 void dispatcher_settle(struct dispatcher *dispatcher, const struct digest *key);
+
+/* The workers, the queue, counters and the latest attempts, as docs/protocol.md describes
+ * /api/v1/farm. It waits for the message that the loop is handling. */
+json_t *dispatcher_snapshot(struct dispatcher *dispatcher, unsigned attempts_max);

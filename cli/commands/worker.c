@@ -1,0 +1,99 @@
+#include "worker/worker.h"
+
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "protocol/log.h"
+
+#define MEGABYTE_SHIFT 20
+
+extern const struct command command_worker;
+
+struct flags {
+    char *url, *key_file, *ca_file, *cache, *name;
+    int cache_mb, time_s, memory_mb, output_mb, idle_s;
+    gboolean no_sandbox, quiet;
+};
+
+static bool parse(struct flags *flags, char **argv, GError **error)
+{
+    const GOptionEntry entries[] = {
+        {"farm", 0, 0, G_OPTION_ARG_FILENAME, &flags->url, "The coordinator's address", "URL"},
+        {"key-file", 0, 0, G_OPTION_ARG_FILENAME, &flags->key_file, "The farm's key", "FILE"},
+        {"ca-file", 0, 0, G_OPTION_ARG_FILENAME, &flags->ca_file,
+         "Trust these certificates for HTTPS", "FILE"},
+        {"cache", 0, 0, G_OPTION_ARG_FILENAME, &flags->cache,
+         "Folder for fetched files, on a local disk (~/.cache/jitfarm/worker)", "DIR"},
+        {"cache-mb", 0, 0, G_OPTION_ARG_INT, &flags->cache_mb, "The cache's size (20480)", "N"},
+        {"name", 0, 0, G_OPTION_ARG_FILENAME, &flags->name, "Its name in logs (HOST-PID)", "NAME"},
+        {"time-limit-s", 0, 0, G_OPTION_ARG_INT, &flags->time_s,
+         "The longest an engine may run (1800)", "N"},
+        {"memory-limit-mb", 0, 0, G_OPTION_ARG_INT, &flags->memory_mb,
+         "The most memory an engine may take; 0 for no limit (16384)", "N"},
+        {"output-limit-mb", 0, 0, G_OPTION_ARG_INT, &flags->output_mb,
+         "The largest file an engine may write (8192)", "N"},
+        {"no-sandbox", 0, 0, G_OPTION_ARG_NONE, &flags->no_sandbox,
+         "Run engines without bubblewrap, able to read the key", NULL},
+        {"idle-exit-s", 0, 0, G_OPTION_ARG_INT, &flags->idle_s,
+         "Leave after this long without a task (never)", "N"},
+        {"quiet", 0, 0, G_OPTION_ARG_NONE, &flags->quiet, "Write no log", NULL},
+        {0},
+    };
+    g_auto(GStrv) operands =
+        command_parse(&command_worker, argv, (const GOptionEntry *[]){entries, NULL}, error);
+    if (!operands)
+        return false;
+    if (*operands || !flags->url || !flags->key_file)
+        return error_input(error, "give --farm URL and --key-file FILE, and no operands");
+    if (flags->cache_mb < 1 || flags->time_s < 1 || flags->output_mb < 1 || flags->memory_mb < 0 ||
+        flags->idle_s < 0)
+        return error_input(error, "sizes and limits must be positive");
+    if (!flags->cache)
+        flags->cache = g_build_filename(g_get_user_cache_dir(), "jitfarm", "worker", NULL);
+    if (!flags->name)
+        flags->name = g_strdup_printf("%s-%d", g_get_host_name(), getpid());
+    return true;
+}
+
+static bool work(const struct flags *flags, GError **error)
+{
+    struct farm_key key;
+    if (!flags->quiet)
+        log_enable();
+    struct worker_config config = {
+        .url = flags->url,
+        .key = &key,
+        .ca_file = flags->ca_file,
+        .name = flags->name,
+        .cache_folder = flags->cache,
+        .cache_limit_bytes = (uint64_t)flags->cache_mb << MEGABYTE_SHIFT,
+        .limits = {.time_ms = (uint64_t)flags->time_s * 1000,
+                   .memory_bytes = (uint64_t)flags->memory_mb << MEGABYTE_SHIFT,
+                   .output_bytes = (uint64_t)flags->output_mb << MEGABYTE_SHIFT,
+                   .sandbox = !flags->no_sandbox},
+        .idle_limit_ms = (uint64_t)flags->idle_s * 1000,
+        .run_job = job_run,
+    };
+    return key_load(flags->key_file, &key, error) && worker_run(&config, error);
+}
+
+static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
+{
+    struct flags flags = {.cache_mb = 20480, .time_s = 1800, .memory_mb = 16384, .output_mb = 8192};
+    if (parse(&flags, argv, error))
+        work(&flags, error);
+    g_free(flags.url);
+    g_free(flags.key_file);
+    g_free(flags.ca_file);
+    g_free(flags.cache);
+    g_free(flags.name);
+    return EXIT_OK;
+}
+
+const struct command command_worker = {
+    .name = "worker",
+    .operands = "",
+    .summary = "Join a farm and do its tasks, one at a time",
+    .example = "jitfarm worker --farm http://farm.example.com:7420 --key-file farm.key",
+    .run = run,
+};

@@ -1,0 +1,378 @@
+#include "coordinator/scheduler/scheduler.h"
+
+#include "coordinator/scheduler/queue.h"
+#include "coordinator/scheduler/roster.h"
+
+#define HOLDERS_MAX 2
+#define SET_ASIDE_DOUBLINGS_MAX 6
+/* A task straggles once it has run this long beyond half as much again as its cost. */
+#define STRAGGLER_GRACE_MS 1000
+
+/* A task is queued, held by one or two workers, or has ended. */
+struct assignment {
+    struct queue_entry entry; /* first, so that an entry is its assignment */
+    struct task *task;
+    struct member *holders[HOLDERS_MAX];
+    unsigned holder_count;
+    unsigned failures;
+    unsigned losses;
+    bool has_ended;
+    uint64_t overdue_ms;
+    GSequenceIter *in_running;
+};
+
+struct scheduler {
+    struct scheduler_config config;
+    GHashTable *assignments; /* by key */
+    struct queue *queue;
+    struct roster roster;
+    GSequence *running; /* those with one holder, the first to be overdue first */
+    uint64_t epoch;
+    unsigned leases;
+    uint64_t reissues;
+};
+
+static void assignment_free(void *data)
+{
+    struct assignment *assignment = data;
+    g_free(assignment->task);
+    g_free(assignment);
+}
+
+static struct assignment *assignment_of(const struct scheduler *scheduler, const struct digest *key)
+{
+    return g_hash_table_lookup(scheduler->assignments, key->hex);
+}
+
+static struct member *member_of(const struct scheduler *scheduler, const char *worker_id)
+{
+    return g_hash_table_lookup(scheduler->roster.members, worker_id);
+}
+
+static int by_overdue(const void *left, const void *right, void *data G_GNUC_UNUSED)
+{
+    const struct assignment *a = left, *b = right;
+    if (a->overdue_ms != b->overdue_ms)
+        return a->overdue_ms < b->overdue_ms ? -1 : 1;
+    return (a->entry.serial > b->entry.serial) - (a->entry.serial < b->entry.serial);
+}
+
+static void track_running(struct scheduler *scheduler, struct assignment *assignment)
+{
+    g_clear_pointer(&assignment->in_running, g_sequence_remove);
+    if (assignment->holder_count != 1)
+        return;
+    assignment->overdue_ms = assignment->holders[0]->lease.start_ms +
+                             assignment->task->cost_ms * 3 / 2 + STRAGGLER_GRACE_MS;
+    assignment->in_running =
+        g_sequence_insert_sorted(scheduler->running, assignment, by_overdue, NULL);
+}
+
+static void start_lease(struct scheduler *scheduler, struct member *member,
+                        struct assignment *assignment, uint64_t now_ms)
+{
+    if (assignment->entry.lane)
+        queue_take(scheduler->queue, &assignment->entry, member->cache);
+    else
+        scheduler->reissues++;
+    roster_set_waiting(&scheduler->roster, member, false);
+    member->lease = (struct lease){assignment, ++scheduler->epoch, now_ms};
+    assignment->holders[assignment->holder_count++] = member;
+    scheduler->leases++;
+    track_running(scheduler, assignment);
+}
+
+static void end_lease(struct scheduler *scheduler, struct member *member)
+{
+    struct assignment *assignment = g_steal_pointer(&member->lease.assignment);
+    assignment->holder_count--;
+    if (assignment->holders[0] == member)
+        assignment->holders[0] = assignment->holders[1];
+    scheduler->leases--;
+    track_running(scheduler, assignment);
+}
+
+static void end_task(struct scheduler *scheduler, struct assignment *assignment)
+{
+    if (assignment->entry.lane)
+        queue_remove(scheduler->queue, &assignment->entry);
+    while (assignment->holder_count)
+        end_lease(scheduler, assignment->holders[0]);
+    assignment->has_ended = true;
+}
+
+/* Takes the worker's task from it. Returns true if that was the task's last chance. */
+static bool take_back(struct scheduler *scheduler, struct member *member)
+{
+    struct assignment *assignment = member->lease.assignment;
+    if (!assignment)
+        return false;
+    end_lease(scheduler, member);
+    if (assignment->holder_count)
+        return false;
+    assignment->has_ended = assignment->failures >= SCHEDULER_FAILURES_MAX ||
+                            assignment->losses >= SCHEDULER_LOSSES_MAX;
+    assignment->entry.is_retry = assignment->failures > 0;
+    if (!assignment->has_ended)
+        queue_add(scheduler->queue, &assignment->entry);
+    return assignment->has_ended;
+}
+
+struct scheduler *scheduler_new(const struct scheduler_config *config)
+{
+    struct scheduler *scheduler = g_new(struct scheduler, 1);
+    *scheduler = (struct scheduler){
+        .config = *config,
+        .assignments = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, assignment_free),
+        .queue = queue_new(),
+        .running = g_sequence_new(NULL),
+    };
+    roster_init(&scheduler->roster);
+    return scheduler;
+}
+
+void scheduler_free(struct scheduler *scheduler)
+{
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, scheduler->assignments);
+    for (void *assignment; g_hash_table_iter_next(&iterator, NULL, &assignment);)
+        end_task(scheduler, assignment);
+    while (scheduler->roster.heard.head)
+        roster_remove(&scheduler->roster, scheduler->roster.heard.head->data);
+    roster_fini(&scheduler->roster);
+    g_sequence_free(scheduler->running);
+    queue_free(scheduler->queue);
+    g_hash_table_unref(scheduler->assignments);
+    g_free(scheduler);
+}
+
+static void raise_priority(struct scheduler *scheduler, struct assignment *assignment,
+                           const struct task *task)
+{
+    bool is_queued = assignment->entry.lane != NULL;
+    if (is_queued)
+        queue_remove(scheduler->queue, &assignment->entry);
+    assignment->task->priority = task->priority;
+    assignment->task->run = task->run;
+    if (is_queued)
+        queue_add(scheduler->queue, &assignment->entry);
+}
+
+void scheduler_add(struct scheduler *scheduler, const struct task *task)
+{
+    struct assignment *assignment = assignment_of(scheduler, &task->key);
+    if (assignment) {
+        if (task->priority > assignment->task->priority)
+            raise_priority(scheduler, assignment, task);
+        return;
+    }
+    assignment = g_new0(struct assignment, 1);
+    assignment->entry.task = assignment->task = task_copy(task);
+    g_hash_table_insert(scheduler->assignments, assignment->task->key.hex, assignment);
+    queue_add(scheduler->queue, &assignment->entry);
+    roster_favour(&scheduler->roster, queue_holder(scheduler->queue, &task->data));
+}
+
+void scheduler_withdraw(struct scheduler *scheduler, const struct digest *key)
+{
+    struct assignment *assignment = assignment_of(scheduler, key);
+    if (assignment && !assignment->has_ended) {
+        end_task(scheduler, assignment);
+        scheduler_settle(scheduler, key);
+    }
+}
+
+void scheduler_settle(struct scheduler *scheduler, const struct digest *key)
+{
+    const struct assignment *assignment = assignment_of(scheduler, key);
+    if (assignment && assignment->has_ended)
+        g_hash_table_remove(scheduler->assignments, key->hex);
+}
+
+const struct task *scheduler_find(const struct scheduler *scheduler, const struct digest *key)
+{
+    const struct assignment *assignment = assignment_of(scheduler, key);
+    return assignment ? assignment->task : NULL;
+}
+
+static bool is_set_aside(const struct scheduler *scheduler, const struct member *member,
+                         uint64_t now_ms)
+{
+    if (member->failures_in_a_row < SCHEDULER_SET_ASIDE_FAILURES)
+        return false;
+    unsigned doublings =
+        MIN(member->failures_in_a_row - SCHEDULER_SET_ASIDE_FAILURES, SET_ASIDE_DOUBLINGS_MAX);
+    return now_ms < member->failed_ms + (scheduler->config.lease_ms << doublings) &&
+           roster_has_better(&scheduler->roster, member, member->host);
+}
+
+/* Retries are kept for the best workers, so that one bad machine cannot use up a task's
+ * chances. */
+static struct assignment *choose_queued(const struct scheduler *scheduler,
+                                        const struct member *member)
+{
+    const struct roster *roster = &scheduler->roster;
+    struct queue_taker taker = {
+        .host = member->host, .cache = member->cache, .worker_count = roster->heard.length};
+    struct queue_entry *fresh = queue_choose(scheduler->queue, &taker);
+    if ((fresh && member->standing == STANDING_NEW) ||
+        roster_has_better(roster, member, member->host))
+        return (struct assignment *)fresh;
+    taker.wants_retry = true;
+    taker.skips_any_host = roster_has_better(roster, member, NULL);
+    struct queue_entry *retry = queue_choose(scheduler->queue, &taker);
+    return (struct assignment *)(retry ? retry : fresh);
+}
+
+/* With no `member`, one for any worker. */
+static struct assignment *choose_straggler(const struct scheduler *scheduler,
+                                           const struct member *member, uint64_t now_ms)
+{
+    if (!scheduler->config.reissue_stragglers || (member && member->standing == STANDING_SUSPECT))
+        return NULL;
+    for (GSequenceIter *at = g_sequence_get_begin_iter(scheduler->running);
+         !g_sequence_iter_is_end(at); at = g_sequence_iter_next(at)) {
+        struct assignment *assignment = g_sequence_get(at);
+        if (assignment->overdue_ms > now_ms)
+            break;
+        if (!member || !assignment->task->host || assignment->task->host == member->host)
+            return assignment;
+    }
+    return NULL;
+}
+
+static void announce_lease(const struct scheduler *scheduler, const struct member *member)
+{
+    scheduler->config.on_grant(member->id, member->lease.assignment->task, member->lease.epoch,
+                               scheduler->config.data);
+}
+
+static void serve(struct scheduler *scheduler, struct member *member, uint64_t now_ms)
+{
+    if (is_set_aside(scheduler, member, now_ms))
+        return;
+    struct assignment *assignment = choose_queued(scheduler, member);
+    if (!assignment)
+        assignment = choose_straggler(scheduler, member, now_ms);
+    if (!assignment)
+        return;
+    start_lease(scheduler, member, assignment, now_ms);
+    announce_lease(scheduler, member);
+}
+
+static void expire(struct scheduler *scheduler, struct member *member, uint64_t now_ms)
+{
+    struct assignment *assignment = member->lease.assignment;
+    if (assignment)
+        assignment->losses++;
+    bool gave_up = take_back(scheduler, member);
+    scheduler->config.on_loss(member->id, assignment ? assignment->task : NULL,
+                              now_ms - member->lease.start_ms, gave_up, scheduler->config.data);
+    roster_remove(&scheduler->roster, member);
+}
+
+void scheduler_advance(struct scheduler *scheduler, uint64_t now_ms)
+{
+    struct roster *roster = &scheduler->roster;
+    for (struct member *member; (member = g_queue_peek_head(&roster->heard)) &&
+                                now_ms >= member->heard_ms + scheduler->config.lease_ms;)
+        expire(scheduler, member, now_ms);
+
+    for (GList *link = roster->waiting.head, *next; link; link = next) {
+        if (!queue_length(scheduler->queue) && !choose_straggler(scheduler, NULL, now_ms))
+            break;
+        next = link->next;
+        serve(scheduler, link->data, now_ms);
+    }
+}
+
+static struct member *hear(struct scheduler *scheduler, const struct caller *caller)
+{
+    return roster_hear(&scheduler->roster, caller->id, caller->host, caller->cache, caller->now_ms);
+}
+
+void scheduler_ask(struct scheduler *scheduler, const struct caller *caller)
+{
+    struct member *member = hear(scheduler, caller);
+    if (member->lease.assignment) {
+        announce_lease(scheduler, member);
+        return;
+    }
+    roster_set_waiting(&scheduler->roster, member, true);
+    serve(scheduler, member, caller->now_ms);
+}
+
+void scheduler_rest(struct scheduler *scheduler, const char *worker_id)
+{
+    struct member *member = member_of(scheduler, worker_id);
+    if (member)
+        roster_set_waiting(&scheduler->roster, member, false);
+}
+
+void scheduler_leave(struct scheduler *scheduler, const char *worker_id)
+{
+    struct member *member = member_of(scheduler, worker_id);
+    if (!member)
+        return;
+    struct assignment *assignment = member->lease.assignment;
+    if (assignment) {
+        end_lease(scheduler, member);
+        if (!assignment->holder_count)
+            queue_add(scheduler->queue, &assignment->entry);
+    }
+    roster_remove(&scheduler->roster, member);
+}
+
+uint64_t scheduler_heartbeat(struct scheduler *scheduler, const struct caller *caller,
+                             const struct digest *key)
+{
+    struct member *member = hear(scheduler, caller);
+    struct assignment *assignment = assignment_of(scheduler, key);
+    roster_set_waiting(&scheduler->roster, member, false);
+    if (!assignment)
+        return 0;
+    if (assignment->entry.lane && !member->lease.assignment)
+        start_lease(scheduler, member, assignment, caller->now_ms);
+    return member->lease.assignment == assignment ? member->lease.epoch : 0;
+}
+
+enum ruling scheduler_report(struct scheduler *scheduler, const struct caller *caller,
+                             const struct digest *key, uint64_t epoch, enum claim claim)
+{
+    struct member *member = hear(scheduler, caller);
+    struct assignment *assignment = assignment_of(scheduler, key);
+    roster_set_waiting(&scheduler->roster, member, false);
+    if (!assignment || assignment->has_ended)
+        return RULING_IGNORED;
+    if (claim == CLAIM_DONE)
+        roster_note_success(&scheduler->roster, member);
+    else if (member->lease.assignment != assignment || member->lease.epoch != epoch)
+        return RULING_IGNORED;
+
+    if (claim == CLAIM_FAILED) {
+        roster_note_failure(&scheduler->roster, member, caller->now_ms);
+        assignment->failures++;
+        return take_back(scheduler, member) ? RULING_ENDED : RULING_RETRY;
+    }
+    end_task(scheduler, assignment);
+    return RULING_ENDED;
+}
+
+struct scheduler_counts scheduler_count(const struct scheduler *scheduler)
+{
+    return (struct scheduler_counts){queue_length(scheduler->queue), scheduler->leases,
+                                     scheduler->reissues};
+}
+
+struct worker_view scheduler_view(const struct scheduler *scheduler, const char *worker_id,
+                                  uint64_t now_ms)
+{
+    const struct member *member = member_of(scheduler, worker_id);
+    if (!member)
+        return (struct worker_view){0};
+    const struct assignment *assignment = member->lease.assignment;
+    return (struct worker_view){.is_alive = true,
+                                .is_set_aside = is_set_aside(scheduler, member, now_ms),
+                                .task = assignment ? assignment->task : NULL,
+                                .start_ms = member->lease.start_ms};
+}

@@ -1,0 +1,29 @@
+/* What the farm has been doing lately, for people and for monitoring. None of it is stored. */
+#pragma once
+
+#include "coordinator/scheduler/scheduler.h"
+#include "coordinator/service/peers.h"
+
+enum attempt_end {
+    ATTEMPT_DONE,
+    ATTEMPT_FAILED,
+    ATTEMPT_LOST,
+    ATTEMPT_END_COUNT,
+};
+
+/* Starts as zeroes. */
+struct activity {
+    GQueue attempts; /* the newest last */
+    uint64_t counts[ATTEMPT_END_COUNT];
+    uint64_t busy_ms;
+};
+
+void activity_fini(struct activity *activity);
+
+/* Logs an attempt that has just ended, and counts it for the farm and the worker. `reason` may
+ * be NULL. */
+void activity_record(struct activity *activity, struct peer *peer, const struct task *task,
+                     enum attempt_end end, uint64_t elapsed_ms, const char *reason);
+
+json_t *activity_snapshot(const struct activity *activity, const struct peers *peers,
+                          const struct scheduler *scheduler, unsigned attempts_max);

@@ -1,0 +1,27 @@
+/* Runs one job at a time off the loop, each in a new folder. */
+#pragma once
+
+#include <uv.h>
+
+#include "worker/job.h"
+
+typedef json_t *(*job_fn)(const json_t *job, const struct workspace *workspace, GError **error);
+
+struct runner {
+    job_fn run_job;
+    struct cache *cache;
+    struct engine_limits limits;
+    /* Called on the loop. It owns `outcome`: the members of a result message that say how the
+     * job went. */
+    void (*on_finished)(json_t *outcome, void *data);
+    void *data;
+
+    atomic_bool cancel;
+    bool is_busy;
+    uv_work_t work;
+    char *job;
+    json_t *outcome;
+};
+
+/* It must not be busy. */
+void runner_start(struct runner *runner, uv_loop_t *loop, const char *job);

@@ -1,0 +1,21 @@
+/* The lease loop: asks a coordinator for tasks, does them, and reports. */
+#pragma once
+
+#include "protocol/key.h"
+#include "worker/runner.h"
+
+struct worker_config {
+    const char *url;
+    const struct farm_key *key;
+    const char *ca_file; /* may be NULL */
+    const char *name;
+    const char *cache_folder;
+    uint64_t cache_limit_bytes;
+    struct engine_limits limits;
+    uint64_t idle_limit_ms; /* it leaves after this long without a task; 0 for never */
+    job_fn run_job;
+};
+
+/* Works until SIGTERM, SIGINT or the idle limit, and outlasts the coordinator's absence. Fails
+ * if the coordinator refuses the key or is of another version. */
+bool worker_run(const struct worker_config *config, GError **error);
