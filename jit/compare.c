@@ -6,8 +6,11 @@
 
 struct comparer {
     bool mask_addresses;
+    bool skip_estimates;
     struct estimator *estimator;
     struct normaliser *normalisers[SIDE_COUNT];
+    struct listing parsed[SIDE_COUNT]; /* of the last row */
+    bool identical;                    /* then only the base was parsed */
 };
 
 struct comparer *comparer_new(bool mask_addresses)
@@ -26,9 +29,27 @@ void comparer_free(struct comparer *comparer)
     if (!comparer)
         return;
     estimator_free(comparer->estimator);
-    FOR_EACH_SIDE (side)
+    FOR_EACH_SIDE (side) {
         normaliser_free(comparer->normalisers[side]);
+        listing_fini(&comparer->parsed[side]);
+    }
     g_free(comparer);
+}
+
+void comparer_skip_estimates(struct comparer *comparer)
+{
+    comparer->skip_estimates = true;
+}
+
+const struct listing *comparer_last_listing(const struct comparer *comparer, enum side side)
+{
+    return &comparer->parsed[comparer->identical ? SIDE_BASE : side];
+}
+
+static void estimate(const struct comparer *comparer, struct listing *listing)
+{
+    if (listing->method && !comparer->skip_estimates)
+        estimator_measure(comparer->estimator, listing);
 }
 
 static void name_row(struct row *row, const struct listing *listing)
@@ -85,11 +106,11 @@ static enum status compare_whole(struct comparer *comparer, struct listing *list
     bool same_bytes;
     enum status status = judge(comparer, listings, &same_bytes);
     bool same_figures_printed = base->metrics.count == diff->metrics.count;
-    estimator_measure(comparer->estimator, base);
+    estimate(comparer, base);
     if (same_bytes && same_figures_printed)
         add_new_figures(&diff->metrics, &base->metrics, true);
     else
-        estimator_measure(comparer->estimator, diff);
+        estimate(comparer, diff);
     if (perfscore_forms_clash(base->perfscore_form, diff->perfscore_form))
         perfscore_set_apart(base->perfscore_form == PERFSCORE_WITH_SIZE ? &base->metrics
                                                                         : &diff->metrics);
@@ -105,9 +126,12 @@ static bool both_compiled(const struct row *row)
 void comparer_fill_row(struct comparer *comparer, struct row *row,
                        const struct text listings[SIDE_COUNT])
 {
-    struct listing parsed[SIDE_COUNT] = {0};
+    struct listing *parsed = comparer->parsed;
+    FOR_EACH_SIDE (side)
+        listing_fini(&parsed[side]);
     parse_side(&row->sides[SIDE_BASE], &parsed[SIDE_BASE], listings[SIDE_BASE]);
     bool identical = both_compiled(row) && scan_same(listings[SIDE_BASE], listings[SIDE_DIFF]);
+    comparer->identical = identical;
     if (!identical)
         parse_side(&row->sides[SIDE_DIFF], &parsed[SIDE_DIFF], listings[SIDE_DIFF]);
     if (parsed[SIDE_BASE].method || parsed[SIDE_DIFF].method)
@@ -118,13 +142,10 @@ void comparer_fill_row(struct comparer *comparer, struct row *row,
         verdict = compare_whole(comparer, parsed);
     } else {
         FOR_EACH_SIDE (side)
-            if (parsed[side].method)
-                estimator_measure(comparer->estimator, &parsed[side]);
+            estimate(comparer, &parsed[side]);
     }
     FOR_EACH_SIDE (side)
-        add_new_figures(&row->sides[side].metrics, &parsed[identical ? SIDE_BASE : side].metrics,
+        add_new_figures(&row->sides[side].metrics, &comparer_last_listing(comparer, side)->metrics,
                         false);
     row_set_status(row, verdict);
-    FOR_EACH_SIDE (side)
-        listing_fini(&parsed[side]);
 }

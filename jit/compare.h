@@ -1,6 +1,7 @@
 /* Compares the two listings of a context. */
 #pragma once
 
+#include "jit/listing.h"
 #include "jit/row.h"
 
 /* Cached comparisons are keyed by this. Raise it with any change to what the reader, the
@@ -13,6 +14,8 @@ struct comparer;
 /* Without `mask_addresses`, a changed address is a changed constant. */
 struct comparer *comparer_new(bool mask_addresses);
 void comparer_free(struct comparer *comparer);
+/* From now on it gives statuses and printed figures alone, which is several times quicker. */
+void comparer_skip_estimates(struct comparer *comparer);
 
 /* Completes a row whose context and outcomes are set. It reads the listing of each side that is
  * OUTCOME_COMPILED into that side's metrics (figures already there stay), making the side
@@ -20,3 +23,5 @@ void comparer_free(struct comparer *comparer);
  * listing, or else the diff's; and sets the status and pattern. */
 void comparer_fill_row(struct comparer *comparer, struct row *row,
                        const struct text listings[SIDE_COUNT]);
+/* What it made of a side of the last row: all zeroes if that had no listing. */
+const struct listing *comparer_last_listing(const struct comparer *comparer, enum side side);

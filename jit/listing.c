@@ -25,6 +25,15 @@ static struct text split_tier(struct text *name)
     return scan_range(open + 1, end - 1);
 }
 
+bool listing_read_name(struct text text, struct text *method, struct text *tier)
+{
+    if (!scan_past(&text, LISTING_HEADER))
+        return false;
+    *method = scan_first_line(text);
+    *tier = split_tier(method);
+    return true;
+}
+
 static bool tier_is_minopts(const char *tier)
 {
     if (strstr(tier, "MinOpts") || strstr(tier, "Debug"))
@@ -47,11 +56,22 @@ static enum arch arch_named(struct text line)
     return ARCH_UNKNOWN;
 }
 
+static void read_platform(struct listing *listing, struct text line)
+{
+    listing->arch = arch_named(line);
+    if (text_find(line, "Windows"))
+        listing->os = "windows";
+    else if (text_find(line, "Unix"))
+        listing->os = "linux";
+    else if (text_find(line, "Apple") || text_find(line, "MacOS"))
+        listing->os = "osx";
+}
+
 /* Before .NET 8, the tier is in these comments and not in the header. */
 static void read_opening_comment(struct listing *listing, struct text comment)
 {
     if (text_starts_with(comment, "Emitting "))
-        listing->arch = arch_named(comment);
+        read_platform(listing, comment);
     else if (text_equals(comment, "ReadyToRun compilation") ||
              text_equals(comment, "NativeAOT compilation"))
         listing->ahead_of_time = true;
@@ -180,8 +200,9 @@ bool listing_parse(struct listing *listing, struct text text)
     if (!header)
         return false;
     listing->text = scan_range(header, scan_end(text));
-    struct text method = scan_first_line(text_after(listing->text, strlen(LISTING_HEADER)));
-    struct text tier = split_tier(&method);
+    struct text method;
+    struct text tier;
+    listing_read_name(listing->text, &method, &tier);
     listing->method = g_utf8_make_valid(method.data, (gssize)method.length);
     if (tier.length) {
         listing->tier = g_utf8_make_valid(tier.data, (gssize)tier.length);
@@ -213,8 +234,7 @@ void listing_fini(struct listing *listing)
 
 const char *listing_describe_damage(enum listing_state state)
 {
-    return state == LISTING_CUT ? "cut off before its footer"
-                                : "interleaved with another method's listing";
+    return state == LISTING_CUT ? "cut off before its footer" : "interleaved with other output";
 }
 
 void perfscore_set_apart(struct metrics *metrics)

@@ -25,9 +25,13 @@ struct listing {
     bool minopts;
     bool ahead_of_time; /* ReadyToRun or NativeAOT */
     enum arch arch;
+    const char *os; /* as in struct target, taking "Unix" for "linux"; NULL if it does not say */
     enum perfscore_form perfscore_form;
     struct metrics metrics; /* what the JIT printed, and the instructions counted if it did not */
 };
+
+/* The name in the first header of `text`, without parsing the rest. False if there is none. */
+bool listing_read_name(struct text text, struct text *method, struct text *tier);
 
 /* Reads everything that a JIT printed for one context, which may hold statistics before the
  * header and after the footer. False if there is no header. If there are several, as when the

@@ -120,14 +120,19 @@ static char *diff_view(const struct listing *listings, struct normaliser *const 
     return hunks;
 }
 
-static enum status judge(const struct listing *listings, struct normaliser *normaliser)
+enum status listing_diff_status(const struct text listings[SIDE_COUNT], bool mask_addresses)
 {
+    struct normaliser *normaliser = normaliser_new();
     struct fingerprint prints[SIDE_COUNT];
     FOR_EACH_SIDE (side) {
-        normaliser_read(normaliser, &listings[side], 0);
+        struct listing listing;
+        listing_parse_excerpt(&listing, listings[side]);
+        normaliser_read(normaliser, &listing, 0);
         normaliser_fingerprint(normaliser, &prints[side]);
+        listing_fini(&listing);
     }
-    return fingerprint_compare(&prints[SIDE_BASE], &prints[SIDE_DIFF], true);
+    normaliser_free(normaliser);
+    return fingerprint_compare(&prints[SIDE_BASE], &prints[SIDE_DIFF], mask_addresses);
 }
 
 char *listing_diff(const struct text listings[SIDE_COUNT], unsigned view, unsigned context_lines)
@@ -139,7 +144,7 @@ char *listing_diff(const struct text listings[SIDE_COUNT], unsigned view, unsign
         normalisers[side] = normaliser_new();
     }
     char *hunks = diff_view(parsed, normalisers, view, context_lines);
-    if (!*hunks && judge(parsed, normalisers[SIDE_BASE]) == STATUS_CHANGED) {
+    if (!*hunks && listing_diff_status(listings, true) == STATUS_CHANGED) {
         g_free(hunks);
         hunks = diff_view(parsed, normalisers, view | VIEW_ENCODINGS, context_lines);
     }

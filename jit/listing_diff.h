@@ -16,5 +16,8 @@ enum listing_view {
  * the base's name. A change that the view would hide altogether is shown with VIEW_ENCODINGS. */
 char *listing_diff(const struct text listings[SIDE_COUNT], unsigned view, unsigned context_lines);
 
-/* The same for any two texts, such as JitDumps. */
+/* The status of two listings, or of some lines out of each, whole or not. */
+enum status listing_diff_status(const struct text listings[SIDE_COUNT], bool mask_addresses);
+
+/* The hunks for any two texts, such as JitDumps. */
 char *text_diff(struct text base, struct text diff, unsigned context_lines);

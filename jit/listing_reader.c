@@ -18,6 +18,7 @@ struct listing_reader {
     uint64_t start_line;
     size_t header;   /* of the open piece, or NO_HEADER */
     size_t searched; /* no further header starts before this */
+    bool missed_start;
 };
 
 struct listing_reader *listing_reader_new(listing_piece_fn on_piece, void *data)
@@ -52,32 +53,36 @@ static void advance(struct listing_reader *reader, size_t start)
     reader->start = start;
 }
 
-/* Ends the open piece before the header at `next`, or before that method's own statistics. */
-static bool close_piece(struct listing_reader *reader, size_t next, GError **error)
+/* Ends the open piece before the header at `next`, or before that method's own statistics.
+ * False if none was open. */
+static bool close_piece(struct listing_reader *reader, size_t next, struct listing_piece *piece)
 {
     bool open = reader->header != NO_HEADER;
     struct text tail = held_range(reader, open ? reader->header + 1 : reader->start, next);
-    struct listing_piece piece = {.offset = reader->held_offset + reader->start};
+    *piece = (struct listing_piece){.offset = reader->held_offset + reader->start};
     while (scan_past(&tail, LISTING_FOOTER))
-        piece.footers++;
+        piece->footers++;
     const char *statistics = scan_find_last(tail, LISTING_LSRA_TITLE);
     size_t end = statistics ? (size_t)(statistics - reader->held->str) : next;
     if (open) {
-        piece.text = held_range(reader, reader->start, end);
-        piece.line = reader->start_line +
-                     scan_count_lines(held_range(reader, reader->start, reader->header));
-        piece.state = piece.footers == 1 ? LISTING_WHOLE
-                      : piece.footers    ? LISTING_TORN
-                                         : LISTING_CUT;
+        piece->text = held_range(reader, reader->start, end);
+        piece->line = reader->start_line +
+                      scan_count_lines(held_range(reader, reader->start, reader->header));
+        piece->state = piece->footers == 1 ? LISTING_WHOLE
+                       : piece->footers    ? LISTING_TORN
+                                           : LISTING_CUT;
+    } else {
+        reader->missed_start = piece->footers > 0;
     }
     advance(reader, end);
-    return !open || reader->on_piece(&piece, reader->data, error);
+    return open;
 }
 
 static void drop_passed_text(struct listing_reader *reader)
 {
     if (reader->header == NO_HEADER && reader->held->len > 2 * (size_t)PREAMBLE_MAX_BYTES)
-        advance(reader, reader->held->len - PREAMBLE_MAX_BYTES);
+        advance(reader, MAX(reader->start, reader->held->len - PREAMBLE_MAX_BYTES));
+    reader->searched = MAX(reader->searched, reader->start);
     g_string_erase(reader->held, 0, (gssize)reader->start);
     reader->held_offset += reader->start;
     reader->searched -= reader->start;
@@ -86,36 +91,67 @@ static void drop_passed_text(struct listing_reader *reader)
     reader->start = 0;
 }
 
-bool listing_reader_feed(struct listing_reader *reader, struct text chunk, GError **error)
+bool listing_reader_add(struct listing_reader *reader, struct text chunk, GError **error)
 {
-    GString *held = reader->held;
-    size_t header_length = strlen(LISTING_HEADER);
-    if (chunk.length == 0)
-        return true;
-    g_string_append_len(held, chunk.data, (gssize)chunk.length);
-
-    const char *found;
-    while ((found = text_find(held_range(reader, reader->searched, held->len), LISTING_HEADER))) {
-        size_t header = (size_t)(found - held->str);
-        if (!close_piece(reader, header, error))
-            return false;
-        reader->header = header;
-        reader->searched = header + header_length;
-    }
-    if (held->len - reader->searched >= header_length)
-        reader->searched = held->len - header_length + 1;
     drop_passed_text(reader);
-    if (held->len > LISTING_MAX_BYTES)
+    if (reader->held->len > LISTING_MAX_BYTES)
         return error_input(error,
                            "the listing at line %" G_GUINT64_FORMAT " is longer than the limit of "
                            "%u MB; keep other output out of it with JitStdOutFile",
                            reader->start_line, LISTING_MAX_BYTES >> 20);
+    if (chunk.length)
+        g_string_append_len(reader->held, chunk.data, (gssize)chunk.length);
     return true;
+}
+
+bool listing_reader_next(struct listing_reader *reader, bool at_end, struct listing_piece *piece)
+{
+    const GString *held = reader->held;
+    size_t header_length = strlen(LISTING_HEADER);
+    const char *found;
+    while ((found = text_find(held_range(reader, reader->searched, held->len), LISTING_HEADER))) {
+        size_t header = (size_t)(found - held->str);
+        bool closed = close_piece(reader, header, piece);
+        reader->header = header;
+        reader->searched = header + header_length;
+        if (closed)
+            return true;
+    }
+    if (held->len - reader->searched >= header_length)
+        reader->searched = held->len - header_length + 1;
+    if (!at_end || reader->header == NO_HEADER)
+        return false;
+    close_piece(reader, held->len, piece);
+    reader->header = NO_HEADER;
+    reader->searched = held->len;
+    return true;
+}
+
+static bool deliver(struct listing_reader *reader, bool at_end, GError **error)
+{
+    struct listing_piece piece;
+    while (listing_reader_next(reader, at_end, &piece))
+        if (!reader->on_piece(&piece, reader->data, error))
+            return false;
+    return true;
+}
+
+bool listing_reader_feed(struct listing_reader *reader, struct text chunk, GError **error)
+{
+    return listing_reader_add(reader, chunk, error) && deliver(reader, false, error);
 }
 
 bool listing_reader_finish(struct listing_reader *reader, GError **error)
 {
-    bool delivered = close_piece(reader, reader->held->len, error);
-    reader->header = NO_HEADER;
-    return delivered;
+    return deliver(reader, true, error);
+}
+
+bool listing_reader_missed_start(const struct listing_reader *reader)
+{
+    return reader->missed_start;
+}
+
+struct text listing_reader_preamble(const struct listing_reader *reader)
+{
+    return held_range(reader, reader->start, reader->held->len);
 }

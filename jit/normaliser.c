@@ -345,25 +345,21 @@ static void read_footer(struct normaliser *normaliser, const struct listing_line
     show(normaliser, VIEW_COMMENTS | VIEW_ENCODINGS, "", figures);
 }
 
-static void read_handler(struct normaliser *normaliser, struct text line)
-{
-    GArray *labels = normaliser->findings.labels;
-    operands_write(normaliser->facets[FACET_HANDLERS], line, OPERANDS_OF_DATA, &normaliser->style,
-                   &normaliser->findings);
-    for (unsigned i = 0; i < labels->len; i++)
-        note_number(normaliser, FACET_HANDLERS,
-                    line_of_label(normaliser, g_array_index(labels, uint64_t, i)));
-    g_array_set_size(labels, 0);
-}
-
 static void read_trailer(struct normaliser *normaliser, struct text line, enum trailer_kind kind)
 {
-    if (kind == TRAILER_HANDLERS)
-        read_handler(normaliser, line);
-    else if (kind != TRAILER_OTHER)
-        note(normaliser, kind == TRAILER_GC ? FACET_GC_TABLES : FACET_UNWIND, line);
-    if (kind != TRAILER_OTHER)
-        show(normaliser, kind == TRAILER_GC ? VIEW_GC : VIEW_ENCODINGS, "; ", line);
+    if (kind == TRAILER_OTHER)
+        return;
+    enum facet facet = kind == TRAILER_GC       ? FACET_GC_TABLES
+                       : kind == TRAILER_UNWIND ? FACET_UNWIND
+                                                : FACET_HANDLERS;
+    GArray *labels = normaliser->findings.labels;
+    operands_write(normaliser->facets[facet], line, OPERANDS_OF_DATA, &normaliser->style,
+                   &normaliser->findings);
+    for (unsigned i = 0; i < labels->len; i++)
+        note_number(normaliser, facet,
+                    line_of_label(normaliser, g_array_index(labels, uint64_t, i)));
+    g_array_set_size(labels, 0);
+    show(normaliser, kind == TRAILER_GC ? VIEW_GC : VIEW_ENCODINGS, "; ", line);
 }
 
 static void start_listing(struct normaliser *normaliser, const struct listing *listing,
