@@ -3,6 +3,9 @@
 #include "jit/estimate/spills.h"
 #include "jit/estimate/weights.h"
 
+/* What the JIT's own spill statistics count for a block that runs once. */
+#define JIT_UNITY_WEIGHT 100
+
 /* Each decoder is made when it is first needed. */
 struct estimator {
     struct decoder *x64;
@@ -59,6 +62,26 @@ static void add_estimate(struct metrics *metrics, const char *metric, fixed valu
         metrics_set(metrics, metric, value, true);
 }
 
+static void measure_code(const struct code *code, bool minopts, struct metrics *metrics)
+{
+    struct graph graph;
+    struct dominators dominators;
+    graph_build(&graph, code);
+    dominators_find(&dominators, &graph);
+    g_autofree fixed *weights = weights_assign(code, &graph, &dominators, minopts);
+
+    add_estimate(metrics, METRIC_PERFSCORE, perfscore(code, &graph, weights));
+    add_estimate(metrics, METRIC_UNDECODED_BYTES, undecoded_bytes(code));
+    /* MinOpts keeps every local on the stack, where nothing sets the few spills apart. */
+    if (!minopts) {
+        struct spills spills = spills_count(code, &graph, &dominators, weights);
+        add_estimate(metrics, METRIC_SPILLS, fixed_from_int(spills.count));
+        add_estimate(metrics, METRIC_SPILL_WEIGHT, spills.weight * JIT_UNITY_WEIGHT);
+    }
+    dominators_fini(&dominators);
+    graph_fini(&graph);
+}
+
 void estimator_measure(struct estimator *estimator, struct listing *listing)
 {
     struct metrics *metrics = &listing->metrics;
@@ -70,15 +93,6 @@ void estimator_measure(struct estimator *estimator, struct listing *listing)
     if (!decoder || !code_read(&code, decoder, listing->text))
         return;
 
-    struct graph graph;
-    graph_build(&graph, &code);
-    g_autofree fixed *weights = weights_assign(&code, &graph, listing->minopts);
-    struct spills spills = spills_count(&code, &graph, weights);
-
-    add_estimate(metrics, METRIC_PERFSCORE, perfscore(&code, &graph, weights));
-    add_estimate(metrics, METRIC_SPILLS, fixed_from_int(spills.stores));
-    add_estimate(metrics, METRIC_SPILL_WEIGHT, spills.store_weight);
-    add_estimate(metrics, METRIC_UNDECODED_BYTES, undecoded_bytes(&code));
-    graph_fini(&graph);
+    measure_code(&code, listing->minopts, metrics);
     code_fini(&code);
 }

@@ -114,6 +114,9 @@ struct instruction classify_arm64(const cs_insn *decoded)
         if (arm64->operands[i].type == ARM64_OP_MEM)
             add_memory_operand(&instruction, decoded, &arm64->operands[i].mem);
     add_stack_address(&instruction, name, arm64);
+    instruction.loads = g_str_has_prefix(name, "ld");
+    if (arm64->operands[0].type == ARM64_OP_REG)
+        instruction.first_register = arm64->operands[0].reg;
     if (last->type == ARM64_OP_REG) {
         instruction.adds_registers = strcmp(name, "add") == 0;
         /* An operand that is shifted or extended on the way in takes a second pass. */

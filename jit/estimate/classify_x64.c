@@ -113,6 +113,7 @@ static void add_memory_operand(struct instruction *instruction, const char *name
     uint16_t least = memory_cost(use, on_stack || base == X86_REG_RIP);
 
     instruction->cost = MAX(instruction->cost, least);
+    instruction->loads = use == STACK_READ && g_str_has_prefix(name, "mov");
     if (!on_stack)
         return;
     instruction->stack_use = use;
@@ -158,6 +159,9 @@ struct instruction classify_x64(const cs_insn *decoded)
             break;
         }
     }
+    for (unsigned i = x86->op_count; i-- > 0;)
+        if (x86->operands[i].type == X86_OP_REG)
+            instruction.first_register = x86->operands[i].reg;
     if (locked)
         instruction.cost += X64_LOCK_COST;
     instruction.sets_frame_pointer = sets_frame_pointer(x86, &instruction);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "jit/listing_line.h"
+#include "jit/scan.h"
 
 #define NO_NUMBER UINT32_MAX
 #define GROUP_MARK "_IG" /* as in G_M000_IG02 */
@@ -24,15 +25,9 @@ struct reader {
 
 static uint32_t number_after(struct text text, const char *mark)
 {
-    const char *found = text_find(text, mark);
-    if (!found)
-        return NO_NUMBER;
-    struct text digits = text_after(text, found + strlen(mark) - text.data);
-    uint32_t number = 0;
-    size_t count = 0;
-    for (; count < digits.length && count < 9 && g_ascii_isdigit(digits.data[count]); count++)
-        number = number * 10 + (digits.data[count] - '0');
-    return count ? number : NO_NUMBER;
+    uint64_t number;
+    bool found = scan_past(&text, mark) && scan_integer(&text, 10, &number);
+    return found ? MIN(number, NO_NUMBER) : NO_NUMBER;
 }
 
 static uint32_t look_up(GHashTable *steps, uint32_t number)
@@ -58,12 +53,10 @@ static struct text last_operands(const struct reader *reader, uint32_t steps_bac
 static bool names_throw_helper(struct text operands)
 {
     static const char *const helpers[] = {"THROW", "RETHROW", "RNGCHKFAIL", "OVERFLOW"};
-    const char *found = text_find(operands, "CORINFO_HELP_");
-    if (!found)
+    if (!scan_past(&operands, "CORINFO_HELP_"))
         return false;
-    struct text name = text_after(operands, found + strlen("CORINFO_HELP_") - operands.data);
     for (size_t i = 0; i < G_N_ELEMENTS(helpers); i++)
-        if (text_starts_with(name, helpers[i]))
+        if (text_starts_with(operands, helpers[i]))
             return true;
     return false;
 }
@@ -102,10 +95,12 @@ static void find_table(struct reader *reader)
 
 static uint32_t named_group(struct text operands)
 {
+    if (operands.length == 0 || !scan_is_digit(scan_end(operands)[-1]))
+        return NO_NUMBER;
     /* Only the end is searched: a callee's name can be long, and can hold anything. */
     static const size_t longest = sizeof "G_M4294967295_IG999999999";
     struct text end = text_after(operands, operands.length - MIN(operands.length, longest));
-    return text_find(end, "G_M") ? number_after(end, GROUP_MARK) : NO_NUMBER;
+    return scan_past(&end, "G_M") ? number_after(end, GROUP_MARK) : NO_NUMBER;
 }
 
 static void read_instruction(struct reader *reader, const struct listing_line *line)

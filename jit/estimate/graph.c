@@ -64,7 +64,6 @@ static uint32_t first_called_step(const struct code *code)
 static void add_direct_edges(struct builder *builder)
 {
     const struct graph *graph = builder->graph;
-    uint32_t body_end = first_called_step(builder->code);
     for (uint32_t block = 0; block < graph_exit(graph); block++) {
         uint32_t last = graph->first_steps[block + 1] - 1;
         const struct step *step = code_step(builder->code, last);
@@ -77,7 +76,7 @@ static void add_direct_edges(struct builder *builder)
             add_edge(builder, block, block + 1);
         if (step->target != NO_STEP)
             add_edge(builder, block, builder->step_blocks[step->target]);
-        else if (!goes_on && last < body_end)
+        else if (!goes_on && last < graph->finally_step)
             add_edge(builder, block, graph_exit(graph));
     }
 }
@@ -119,7 +118,7 @@ static struct adjacency index_edges(const GArray *edges, uint32_t block_count, u
 
 void graph_build(struct graph *graph, const struct code *code)
 {
-    *graph = (struct graph){0};
+    *graph = (struct graph){.finally_step = first_called_step(code)};
     g_autofree uint32_t *step_blocks = g_new(uint32_t, code->steps->len + 1);
     g_autofree bool *reached = g_new0(bool, code->steps->len + 1);
     g_autoptr(GArray) edges = g_array_sized_new(false, false, sizeof(struct edge), 64);

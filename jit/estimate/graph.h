@@ -17,6 +17,7 @@ struct adjacency {
 struct graph {
     uint32_t block_count;
     uint32_t *first_steps; /* of each block; the exit's is the number of steps */
+    uint32_t finally_step; /* the first of the first finally that is called, or NO_STEP */
     struct adjacency successors;
     struct adjacency predecessors;
 };

@@ -15,7 +15,7 @@ struct block_weight {
 struct weigher {
     const struct code *code;
     const struct graph *graph;
-    struct dominators dominators;
+    const struct dominators *dominators;
     struct block_weight *blocks;
 };
 
@@ -35,7 +35,7 @@ static void find_rare_blocks(struct weigher *weigher)
     for (uint32_t block = 0; block < graph_exit(graph); block++) {
         if (last_step(weigher, block)->instruction.transfer == TRANSFER_TRAP)
             pending[pending_count++] = block;
-        weigher->blocks[block].rare = !dominators_reached(&weigher->dominators, block);
+        weigher->blocks[block].rare = !dominators_reached(weigher->dominators, block);
     }
     while (pending_count > 0) {
         uint32_t block = pending[--pending_count];
@@ -52,21 +52,21 @@ static void find_rare_blocks(struct weigher *weigher)
 static void halve_conditional_blocks(struct weigher *weigher)
 {
     uint32_t exit = graph_exit(weigher->graph);
-    if (!dominators_reached(&weigher->dominators, exit))
+    if (!dominators_reached(weigher->dominators, exit))
         return;
     for (uint32_t block = 0; block < weigher->graph->block_count; block++)
         weigher->blocks[block].exponent--;
     for (uint32_t block = exit; block != NO_BLOCK;
-         block = weigher->dominators.nodes[block].immediate)
+         block = weigher->dominators->nodes[block].immediate)
         weigher->blocks[block].exponent++;
 }
 
 static void double_dominators(struct weigher *weigher, uint32_t latch, uint32_t header)
 {
     for (uint32_t block = latch;
-         block != NO_BLOCK && dominators_descends(&weigher->dominators, block, header) &&
+         block != NO_BLOCK && dominators_descends(weigher->dominators, block, header) &&
          weigher->blocks[block].marked_for != header + 1;
-         block = weigher->dominators.nodes[block].immediate) {
+         block = weigher->dominators->nodes[block].immediate) {
         weigher->blocks[block].marked_for = header + 1;
         weigher->blocks[block].exponent++;
     }
@@ -76,7 +76,7 @@ static void double_dominators(struct weigher *weigher, uint32_t latch, uint32_t 
 static void scale_loops(struct weigher *weigher)
 {
     const struct graph *graph = weigher->graph;
-    g_autofree uint32_t *depths = loops_find_depths(graph, &weigher->dominators);
+    g_autofree uint32_t *depths = loops_find_depths(graph, weigher->dominators);
     for (uint32_t block = 0; block < graph->block_count; block++) {
         weigher->blocks[block].exponent += 2 * MIN(depths[block], MAX_LOOP_DEPTH);
         if (depths[block] == 0 || depths[block] > MAX_LOOP_DEPTH)
@@ -96,11 +96,11 @@ static bool continues_group(const struct weigher *weigher, uint32_t block)
            adjacency_at(predecessors, block, 0) == block - 1;
 }
 
-fixed *weights_assign(const struct code *code, const struct graph *graph, bool minopts)
+fixed *weights_assign(const struct code *code, const struct graph *graph,
+                      const struct dominators *dominators, bool minopts)
 {
     g_autofree struct block_weight *blocks = g_new0(struct block_weight, graph->block_count);
-    struct weigher weigher = {.code = code, .graph = graph, .blocks = blocks};
-    dominators_find(&weigher.dominators, graph);
+    struct weigher weigher = {code, graph, dominators, blocks};
     find_rare_blocks(&weigher);
     if (!minopts) {
         halve_conditional_blocks(&weigher);
@@ -117,6 +117,5 @@ fixed *weights_assign(const struct code *code, const struct graph *graph, bool m
         else if (!blocks[block].rare)
             weights[block] = exponent < 0 ? FIXED_ONE >> -exponent : FIXED_ONE << exponent;
     }
-    dominators_fini(&weigher.dominators);
     return weights;
 }

@@ -2,8 +2,9 @@
  * profile. */
 #pragma once
 
-#include "jit/estimate/graph.h"
+#include "jit/estimate/dominators.h"
 #include "jit/fixed.h"
 
 /* One weight for each block. The caller frees the array. */
-fixed *weights_assign(const struct code *code, const struct graph *graph, bool minopts);
+fixed *weights_assign(const struct code *code, const struct graph *graph,
+                      const struct dominators *dominators, bool minopts);
