@@ -1,5 +1,10 @@
 #include "coordinator/scheduler/roster.h"
 
+#define TIME_MEMORY 0.8
+/* Until a worker has done this much, it is taken to be on the slow side. */
+#define PRIOR_COST_MS 100
+#define PRIOR_ELAPSED_MS 150
+
 void roster_init(struct roster *roster)
 {
     *roster = (struct roster){
@@ -89,6 +94,29 @@ void roster_favour(struct roster *roster, const char *cache)
     g_queue_push_tail_link(of_cache, g_queue_pop_head_link(of_cache));
     g_queue_unlink(&roster->waiting, &member->in_waiting);
     g_queue_push_head_link(&roster->waiting, &member->in_waiting);
+}
+
+void roster_note_time(struct member *member, uint64_t cost_ms, uint64_t elapsed_ms)
+{
+    member->recent_cost_ms = member->recent_cost_ms * TIME_MEMORY + (double)cost_ms;
+    member->recent_elapsed_ms = member->recent_elapsed_ms * TIME_MEMORY + (double)elapsed_ms;
+}
+
+uint64_t roster_predict_ms(const struct member *member, uint64_t cost_ms)
+{
+    return (uint64_t)((double)cost_ms * (member->recent_elapsed_ms + PRIOR_ELAPSED_MS) /
+                      (member->recent_cost_ms + PRIOR_COST_MS));
+}
+
+static int fastest_first(const void *left, const void *right, void *data G_GNUC_UNUSED)
+{
+    uint64_t a = roster_predict_ms(left, G_MAXUINT16), b = roster_predict_ms(right, G_MAXUINT16);
+    return (a > b) - (a < b);
+}
+
+void roster_sort_waiting(struct roster *roster)
+{
+    g_queue_sort(&roster->waiting, fastest_first, NULL);
 }
 
 static void set_standing(struct roster *roster, struct member *member, enum standing standing)

@@ -27,6 +27,7 @@ struct member {
     uint64_t failed_ms;
     uint64_t heard_ms;
     struct lease lease;
+    double recent_cost_ms, recent_elapsed_ms; /* of its tasks, the latest counting most */
 
     bool is_waiting;
     GList in_heard, in_waiting, in_cache;
@@ -53,6 +54,14 @@ void roster_remove(struct roster *roster, struct member *member);
 void roster_set_waiting(struct roster *roster, struct member *member, bool is_waiting);
 /* Moves a waiting worker of this cache, a different one each time, to the head of the line. */
 void roster_favour(struct roster *roster, const char *cache);
+
+/* Puts the fastest at the head of the line. */
+void roster_sort_waiting(struct roster *roster);
+
+/* Learns its speed from a task that it finished. */
+void roster_note_time(struct member *member, uint64_t cost_ms, uint64_t elapsed_ms);
+/* How long it should need for a task. */
+uint64_t roster_predict_ms(const struct member *member, uint64_t cost_ms);
 
 void roster_note_success(struct roster *roster, struct member *member);
 void roster_note_failure(struct roster *roster, struct member *member, uint64_t now_ms);

@@ -3,12 +3,14 @@
 #include "coordinator/scheduler/queue.h"
 #include "coordinator/scheduler/roster.h"
 
-#define HOLDERS_MAX 2
+#define HOLDERS_MAX 4
 #define SET_ASIDE_DOUBLINGS_MAX 6
-/* A task straggles once it has run this long beyond half as much again as its cost. */
-#define STRAGGLER_GRACE_MS 1000
+/* No task is reissued to save less than this. */
+#define STRAGGLER_GRACE_MS 500
+/* How many running tasks an idle worker considers from either end of their order. */
+#define STRAGGLERS_CONSIDERED 8
 
-/* A task is queued, held by one or two workers, or has ended. */
+/* A task is queued, held by a few workers, or has ended. */
 struct assignment {
     struct queue_entry entry; /* first, so that an entry is its assignment */
     struct task *task;
@@ -17,7 +19,7 @@ struct assignment {
     unsigned failures;
     unsigned losses;
     bool has_ended;
-    uint64_t overdue_ms;
+    uint64_t due_ms; /* when its last holder should finish */
     GSequenceIter *in_running;
 };
 
@@ -26,7 +28,8 @@ struct scheduler {
     GHashTable *assignments; /* by key */
     struct queue *queue;
     struct roster roster;
-    GSequence *running; /* those with one holder, the first to be overdue first */
+    GSequence *running; /* those that could take another holder, by due time */
+    uint64_t next_search_ms;
     uint64_t epoch;
     unsigned leases;
     uint64_t reissues;
@@ -49,23 +52,24 @@ static struct member *member_of(const struct scheduler *scheduler, const char *w
     return g_hash_table_lookup(scheduler->roster.members, worker_id);
 }
 
-static int by_overdue(const void *left, const void *right, void *data G_GNUC_UNUSED)
+static int by_due_time(const void *left, const void *right, void *data G_GNUC_UNUSED)
 {
     const struct assignment *a = left, *b = right;
-    if (a->overdue_ms != b->overdue_ms)
-        return a->overdue_ms < b->overdue_ms ? -1 : 1;
+    if (a->due_ms != b->due_ms)
+        return a->due_ms < b->due_ms ? -1 : 1;
     return (a->entry.serial > b->entry.serial) - (a->entry.serial < b->entry.serial);
 }
 
 static void track_running(struct scheduler *scheduler, struct assignment *assignment)
 {
     g_clear_pointer(&assignment->in_running, g_sequence_remove);
-    if (assignment->holder_count != 1)
+    if (assignment->holder_count == 0 || assignment->holder_count == HOLDERS_MAX)
         return;
-    assignment->overdue_ms = assignment->holders[0]->lease.start_ms +
-                             assignment->task->cost_ms * 3 / 2 + STRAGGLER_GRACE_MS;
+    /* A task is reissued only to beat the due time, or after it, so the last holder's counts. */
+    const struct member *last = assignment->holders[assignment->holder_count - 1];
+    assignment->due_ms = last->lease.start_ms + roster_predict_ms(last, assignment->task->cost_ms);
     assignment->in_running =
-        g_sequence_insert_sorted(scheduler->running, assignment, by_overdue, NULL);
+        g_sequence_insert_sorted(scheduler->running, assignment, by_due_time, NULL);
 }
 
 static void start_lease(struct scheduler *scheduler, struct member *member,
@@ -85,9 +89,11 @@ static void start_lease(struct scheduler *scheduler, struct member *member,
 static void end_lease(struct scheduler *scheduler, struct member *member)
 {
     struct assignment *assignment = g_steal_pointer(&member->lease.assignment);
-    assignment->holder_count--;
-    if (assignment->holders[0] == member)
-        assignment->holders[0] = assignment->holders[1];
+    unsigned kept = 0;
+    for (unsigned i = 0; i < assignment->holder_count; i++)
+        if (assignment->holders[i] != member)
+            assignment->holders[kept++] = assignment->holders[i];
+    assignment->holder_count = kept;
     scheduler->leases--;
     track_running(scheduler, assignment);
 }
@@ -224,19 +230,34 @@ static struct assignment *choose_queued(const struct scheduler *scheduler,
     return (struct assignment *)(retry ? retry : fresh);
 }
 
-/* With no `member`, one for any worker. */
+/* It is worth a second try if that should end well before the first, or if the first has taken
+ * half as long again as it should. */
+static bool straggles(const struct assignment *assignment, const struct member *member,
+                      uint64_t now_ms)
+{
+    const struct task *task = assignment->task;
+    if (task->host && task->host != member->host)
+        return false;
+    uint64_t needed_ms = roster_predict_ms(member, task->cost_ms);
+    return now_ms + needed_ms + needed_ms / 10 + STRAGGLER_GRACE_MS < assignment->due_ms ||
+           (assignment->holder_count == 1 &&
+            now_ms > assignment->due_ms + task->cost_ms / 2 + STRAGGLER_GRACE_MS);
+}
+
 static struct assignment *choose_straggler(const struct scheduler *scheduler,
                                            const struct member *member, uint64_t now_ms)
 {
-    if (!scheduler->config.reissue_stragglers || (member && member->standing == STANDING_SUSPECT))
+    if (!scheduler->config.reissue_stragglers || member->standing == STANDING_SUSPECT)
         return NULL;
-    for (GSequenceIter *at = g_sequence_get_begin_iter(scheduler->running);
-         !g_sequence_iter_is_end(at); at = g_sequence_iter_next(at)) {
-        struct assignment *assignment = g_sequence_get(at);
-        if (assignment->overdue_ms > now_ms)
-            break;
-        if (!member || !assignment->task->host || assignment->task->host == member->host)
-            return assignment;
+    GSequenceIter *early = g_sequence_get_begin_iter(scheduler->running);
+    GSequenceIter *late = g_sequence_get_end_iter(scheduler->running);
+    for (int i = 0; i < STRAGGLERS_CONSIDERED && !g_sequence_iter_is_end(early); i++) {
+        late = g_sequence_iter_prev(late);
+        if (straggles(g_sequence_get(late), member, now_ms))
+            return g_sequence_get(late);
+        if (straggles(g_sequence_get(early), member, now_ms))
+            return g_sequence_get(early);
+        early = g_sequence_iter_next(early);
     }
     return NULL;
 }
@@ -278,9 +299,15 @@ void scheduler_advance(struct scheduler *scheduler, uint64_t now_ms)
                                 now_ms >= member->heard_ms + scheduler->config.lease_ms;)
         expire(scheduler, member, now_ms);
 
-    for (GList *link = roster->waiting.head, *next; link; link = next) {
-        if (!queue_length(scheduler->queue) && !choose_straggler(scheduler, NULL, now_ms))
-            break;
+    /* Looking for stragglers costs time for every idle worker, so it is not done for every event.
+     */
+    bool seeks_stragglers = scheduler->leases > 0 && now_ms >= scheduler->next_search_ms;
+    if (seeks_stragglers)
+        scheduler->next_search_ms = now_ms + STRAGGLER_GRACE_MS / 5;
+    if (seeks_stragglers && !queue_length(scheduler->queue))
+        roster_sort_waiting(roster);
+    for (GList *link = roster->waiting.head, *next;
+         link && (seeks_stragglers || queue_length(scheduler->queue)); link = next) {
         next = link->next;
         serve(scheduler, link->data, now_ms);
     }
@@ -344,10 +371,14 @@ enum ruling scheduler_report(struct scheduler *scheduler, const struct caller *c
     roster_set_waiting(&scheduler->roster, member, false);
     if (!assignment || assignment->has_ended)
         return RULING_IGNORED;
+    bool is_holder = member->lease.assignment == assignment && member->lease.epoch == epoch;
     if (claim == CLAIM_DONE)
         roster_note_success(&scheduler->roster, member);
-    else if (member->lease.assignment != assignment || member->lease.epoch != epoch)
+    else if (!is_holder)
         return RULING_IGNORED;
+    if (claim == CLAIM_DONE && is_holder)
+        roster_note_time(member, assignment->task->cost_ms,
+                         caller->now_ms - member->lease.start_ms);
 
     if (claim == CLAIM_FAILED) {
         roster_note_failure(&scheduler->roster, member, caller->now_ms);

@@ -175,8 +175,10 @@ void dispatcher_settle(struct dispatcher *dispatcher, const struct digest *key)
 
 json_t *dispatcher_snapshot(struct dispatcher *dispatcher, unsigned attempts_max)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&dispatcher->lock);
+    g_mutex_lock(&dispatcher->lock);
     const struct exchange *exchange = &dispatcher->exchange;
-    return activity_snapshot(&exchange->activity, &exchange->peers, exchange->scheduler,
-                             attempts_max);
+    json_t *snapshot =
+        activity_snapshot(&exchange->activity, &exchange->peers, exchange->scheduler, attempts_max);
+    g_mutex_unlock(&dispatcher->lock);
+    return snapshot;
 }

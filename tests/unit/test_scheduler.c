@@ -1,0 +1,260 @@
+/* The scheduler's rules, one story each. Task "a7" is called a and costs 7 seconds. */
+#include "coordinator/scheduler/scheduler.h"
+#include "tests/support/unit.h"
+
+#define LEASE_MS 30000
+
+static struct scheduler *scheduler;
+static GString *trace;
+static uint64_t now_ms;
+
+static void on_grant(const char *worker, const struct task *task, uint64_t epoch,
+                     void *data G_GNUC_UNUSED)
+{
+    g_string_append_printf(trace, " %s:%s#%d", worker, task->key.hex, (int)epoch);
+}
+
+static void on_loss(const char *worker, const struct task *task, uint64_t elapsed_ms G_GNUC_UNUSED,
+                    bool gave_up, void *data G_GNUC_UNUSED)
+{
+    if (task)
+        g_string_append_printf(trace, " %s lost %s%s", worker, task->key.hex, gave_up ? "!" : "");
+}
+
+static void start(bool reissue_stragglers)
+{
+    g_clear_pointer(&scheduler, scheduler_free);
+    scheduler = scheduler_new(
+        &(struct scheduler_config){LEASE_MS, reissue_stragglers, on_grant, on_loss, NULL});
+    g_string_truncate(trace, 0);
+    now_ms = 0;
+}
+
+static struct digest named(const char *name)
+{
+    struct digest digest;
+    g_strlcpy(digest.hex, name, sizeof digest.hex);
+    return digest;
+}
+
+static void add_like(const char *name, struct task task)
+{
+    task.key = named(name);
+    task.job = "{}";
+    task.cost_ms = g_ascii_strtoull(name + 1, NULL, 10) * 1000;
+    scheduler_add(scheduler, &task);
+}
+
+static void add(const char *name)
+{
+    add_like(name, (struct task){0});
+}
+
+static struct caller caller(const char *worker)
+{
+    return (struct caller){worker, g_str_equal(worker, "arm") ? "arm64" : "x64", worker, now_ms};
+}
+
+static void ask(const char *worker)
+{
+    struct caller from = caller(worker);
+    scheduler_ask(scheduler, &from);
+}
+
+static uint64_t heartbeat(const char *worker, const char *name)
+{
+    struct caller from = caller(worker);
+    struct digest key = named(name);
+    return scheduler_heartbeat(scheduler, &from, &key);
+}
+
+static enum ruling report(const char *worker, const char *name, uint64_t epoch, enum claim claim)
+{
+    struct caller from = caller(worker);
+    struct digest key = named(name);
+    return scheduler_report(scheduler, &from, &key, epoch, claim);
+}
+
+/* Asks, and at once reports on what it was given. Returns that task. */
+static const struct task *work(const char *worker, enum claim claim)
+{
+    ask(worker);
+    const struct task *task = scheduler_view(scheduler, worker, now_ms).task;
+    assert_non_null(task);
+    report(worker, task->key.hex, heartbeat(worker, task->key.hex), claim);
+    return task;
+}
+
+static void advance(uint64_t ms)
+{
+    scheduler_advance(scheduler, now_ms += ms);
+}
+
+#define expect(expected)                                                                           \
+    do {                                                                                           \
+        assert_string_equal(trace->str + (trace->len > 0), expected);                              \
+        g_string_truncate(trace, 0);                                                               \
+    } while (0)
+
+UNIT_TEST(comparisons_go_first_then_the_longest_of_the_oldest_run)
+{
+    start(false);
+    add_like("late9", (struct task){.run = 2});
+    add("a1");
+    add("b5");
+    add_like("c0", (struct task){.finishes_shard = true});
+    for (int i = 0; i < 4; i++)
+        work("w", CLAIM_DONE);
+    expect("w:c0#1 w:b5#2 w:a1#3 w:late9#4");
+}
+
+UNIT_TEST(a_silent_worker_loses_its_lease_and_a_task_ends_once)
+{
+    start(false);
+    add("a1");
+    ask("w1");
+    ask("w1");
+    advance(LEASE_MS - 1);
+    ask("w2");
+    expect("w1:a1#1 w1:a1#1");
+    advance(1);
+    expect("w1 lost a1 w2:a1#2");
+    assert_int_equal(heartbeat("w1", "a1"), 0);
+    assert_int_equal(report("w1", "a1", 1, CLAIM_FAILED), RULING_IGNORED);
+    assert_int_equal(report("w1", "a1", 1, CLAIM_DONE), RULING_ENDED);
+    assert_int_equal(report("w2", "a1", 2, CLAIM_DONE), RULING_IGNORED);
+}
+
+UNIT_TEST(a_worker_that_is_still_at_a_queued_task_keeps_it)
+{
+    start(false);
+    add("a1");
+    assert_int_equal(heartbeat("survivor", "a1"), 1);
+    ask("other");
+    expect("");
+}
+
+UNIT_TEST(a_task_goes_only_to_its_host)
+{
+    start(false);
+    add_like("a9", (struct task){.host = "arm64"});
+    add("b1");
+    work("w", CLAIM_DONE);
+    ask("w");
+    ask("arm");
+    expect("w:b1#1 arm:a9#2");
+}
+
+UNIT_TEST(a_task_follows_its_data_unless_it_is_urgent)
+{
+    start(false);
+    add_like("a1", (struct task){.data = named("slice")});
+    work("holder", CLAIM_DONE);
+    ask("other");
+    ask("holder");
+    add_like("b1", (struct task){.data = named("slice")});
+    advance(0);
+    expect("holder:a1#1 holder:b1#2");
+
+    add_like("c9", (struct task){.data = named("slice")});
+    add("d1");
+    advance(0);
+    expect("other:c9#3");
+}
+
+UNIT_TEST(pull_requests_overtake_nightly_work_without_starving_it)
+{
+    start(false);
+    for (int i = 0; i < 200; i++) {
+        g_autofree char *name = g_strdup_printf("t1-%d", i);
+        add_like(name, (struct task){.priority = i < 100 ? PLAN_NIGHTLY : PLAN_PULL_REQUEST});
+    }
+    assert_int_equal(work("w", CLAIM_DONE)->priority, PLAN_PULL_REQUEST);
+    int nightly = 0;
+    for (int i = 1; i < 17 * 4; i++)
+        nightly += work("w", CLAIM_DONE)->priority == PLAN_NIGHTLY;
+    assert_int_equal(nightly, 4);
+}
+
+UNIT_TEST(adding_a_task_again_raises_its_priority)
+{
+    start(false);
+    add("a9");
+    add("b1");
+    add_like("b1", (struct task){.priority = PLAN_PULL_REQUEST});
+    ask("w");
+    expect("w:b1#1");
+    assert_int_equal(scheduler_count(scheduler).queued, 1);
+}
+
+UNIT_TEST(a_failing_worker_is_set_aside_and_spends_no_retries)
+{
+    start(false);
+    const char *const names[] = {"a9", "b5", "c4", "d3", "e2"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        add(names[i]);
+    ask("good");
+    for (int i = 0; i < SCHEDULER_SET_ASIDE_FAILURES; i++)
+        work("bad", CLAIM_FAILED);
+    ask("bad");
+    expect("good:a9#1 bad:b5#2 bad:c4#3 bad:d3#4");
+    assert_true(scheduler_view(scheduler, "bad", now_ms).is_set_aside);
+
+    advance(LEASE_MS / 2);
+    heartbeat("good", "a9");
+    ask("bad");
+    advance(LEASE_MS / 2);
+    expect("bad:e2#5");
+}
+
+UNIT_TEST(a_task_that_keeps_failing_or_killing_its_workers_ends)
+{
+    start(false);
+    add("a1");
+    for (int attempt = 1; attempt <= SCHEDULER_FAILURES_MAX; attempt++) {
+        ask("only");
+        assert_int_equal(report("only", "a1", attempt, CLAIM_FAILED),
+                         attempt < SCHEDULER_FAILURES_MAX ? RULING_RETRY : RULING_ENDED);
+    }
+    add("b1");
+    for (int attempt = 1; attempt <= SCHEDULER_LOSSES_MAX; attempt++) {
+        ask("victim");
+        advance(LEASE_MS);
+        assert_int_equal(g_str_has_suffix(trace->str, "lost b1!"), attempt == SCHEDULER_LOSSES_MAX);
+    }
+    assert_int_equal(scheduler_count(scheduler).queued, 0);
+}
+
+UNIT_TEST(a_straggler_is_reissued_only_if_that_is_wanted)
+{
+    for (int wanted = 0; wanted <= 1; wanted++) {
+        start(wanted);
+        add("a4");
+        ask("slow");
+        ask("idle");
+        advance(4000);
+        expect("slow:a4#1");
+        advance(5000);
+        expect(wanted ? "idle:a4#2" : "");
+    }
+    assert_int_equal(report("idle", "a4", 2, CLAIM_DONE), RULING_ENDED);
+    assert_int_equal(heartbeat("slow", "a4"), 0);
+}
+
+int main(void)
+{
+    trace = g_string_new(NULL);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(comparisons_go_first_then_the_longest_of_the_oldest_run),
+        cmocka_unit_test(a_silent_worker_loses_its_lease_and_a_task_ends_once),
+        cmocka_unit_test(a_worker_that_is_still_at_a_queued_task_keeps_it),
+        cmocka_unit_test(a_task_goes_only_to_its_host),
+        cmocka_unit_test(a_task_follows_its_data_unless_it_is_urgent),
+        cmocka_unit_test(pull_requests_overtake_nightly_work_without_starving_it),
+        cmocka_unit_test(adding_a_task_again_raises_its_priority),
+        cmocka_unit_test(a_failing_worker_is_set_aside_and_spends_no_retries),
+        cmocka_unit_test(a_task_that_keeps_failing_or_killing_its_workers_ends),
+        cmocka_unit_test(a_straggler_is_reissued_only_if_that_is_wanted),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
