@@ -1,0 +1,32 @@
+#include "dashboards/report_files.h"
+
+#include <stdlib.h>
+
+#include "dashboards/report_json.h"
+#include "dashboards/report_markdown.h"
+#include "jit/files.h"
+
+static bool write_file(const char *folder, const char *name, const char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return files_write(path, text_of(text), error);
+}
+
+static char *json_document(const struct report *report)
+{
+    json_auto_t *json = report_to_json(report);
+    char *dump = json_dumps(json, JSON_INDENT(1) | REPORT_JSON_FLAGS);
+    char *document = g_strconcat(dump, "\n", NULL);
+    free(dump);
+    return document;
+}
+
+bool report_files_write(const struct report *report, const char *folder, GError **error)
+{
+    g_autofree char *markdown = report_markdown(report);
+    g_autofree char *json = json_document(report);
+    g_autofree char *comment = report_comment(report, COMMENT_MAX_BYTES, error);
+    return comment && write_file(folder, "report.md", markdown, error) &&
+           write_file(folder, "report.json", json, error) &&
+           write_file(folder, "comment.md", comment, error);
+}
