@@ -20,7 +20,8 @@ static GArray *moved_counters(const struct summary *summary, bool memory)
         struct counter counter = {measure, statistics_of(&tally, NULL, SCOPE_ALL)};
         bool moved = memory ? sums_delta(counter.statistics.sums) != 0
                             : counter.statistics.falls.count || counter.statistics.rises.count;
-        if (moved && is_memory(measure) == memory && !metric_is_headline(measure.metric))
+        bool adds_up = strcmp(measure.metric, METRIC_MEMORY_LARGEST) != 0;
+        if (moved && adds_up && is_memory(measure) == memory && !metric_is_headline(measure.metric))
             g_array_append_val(counters, counter);
     }
     return counters;

@@ -55,8 +55,8 @@ void section_moves(struct markdown *md, const struct report_target *target, unsi
 {
     static const char *const headers[] = {
         [HEADLINE_SIZE] = "Same size|Improvements (bytes)|Regressions (bytes)",
-        [HEADLINE_PERFSCORE] = "Same PerfScore|Improvements (PerfScore)|Regressions (PerfScore)|"
-                               "PerfScore Overall in FullOpts",
+        [HEADLINE_PERFSCORE] = ("Same PerfScore|Improvements (PerfScore)|Regressions (PerfScore)|"
+                                "PerfScore Overall in FullOpts"),
         [HEADLINE_SPILLS] = "Same spills|Improvements (spills)|Regressions (spills)",
     };
     if (!headline_is_known(target->summary, headline))
