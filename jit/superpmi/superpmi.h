@@ -1,0 +1,45 @@
+/* How superpmi is called, and what its complaints mean. */
+#pragma once
+
+#include "jit/row.h"
+#include "jit/target.h"
+#include "jit/text.h"
+
+#define SUPERPMI_PROGRAM "superpmi"
+#define SUPERPMI_DISASSEMBLER "libcoredistools.so" /* -a loads it from superpmi's folder */
+/* What -e appends to the input's name for its table of the contexts that compiled. */
+#define SUPERPMI_SIZES_SUFFIX ".stats"
+
+/* Whether a JIT library has the option of this name. */
+typedef bool (*superpmi_has_option_fn)(const char *name, const void *jit);
+
+/* The options, as K=V, that superpmi.py forces and those that make this JIT print its listings.
+ * Where the user has set one of them, the user's value is forced instead. */
+GStrv superpmi_forced_options(GStrv user_options, superpmi_has_option_fn has_option,
+                              const void *jit);
+
+struct superpmi_jit {
+    const char *path;
+    GStrv options;
+    GStrv forced_options;
+};
+
+struct superpmi_call {
+    const char *program; /* with a slash: superpmi crashes when it is found through PATH */
+    const struct target *target;
+    struct superpmi_jit jits[SIDE_COUNT]; /* a second one, in another file, asks for -a */
+    GStrv arguments;                      /* may be NULL, like `details` */
+    const char *details;
+    bool listings; /* false leaves out the forced options that only print */
+    bool sizes;    /* write the SUPERPMI_SIZES_SUFFIX file */
+    const char *input;
+};
+
+GStrv superpmi_command(const struct superpmi_call *call);
+
+/* Whether this release refused -details, which came with 9. */
+bool superpmi_refused_details(struct text standard_error);
+/* Why a superpmi that exited with `exit_status` replayed nothing, and what to do about it. NULL
+ * if that status does not mean a refusal. */
+char *superpmi_explain_refusal(const struct superpmi_call *call, int exit_status,
+                               struct text standard_error);
