@@ -1,0 +1,208 @@
+#include "worker/superpmi/slice.h"
+
+#include <unistd.h>
+
+#include "jit/files.h"
+#include "jit/scan.h"
+#include "jit/superpmi/context_list.h"
+#include "jit/superpmi/mch.h"
+#include "worker/compile.h"
+
+/* Each process gets a file of just its contexts. Releases differ in how they number a selection
+ * made with -c, but all number a whole file alike. */
+#define BATCH_PATH "in/batch.mch"
+#define SIZES_PATH LAUNCH_OUTPUT_FOLDER "/sizes.csv"
+#define DETAILS_PATH LAUNCH_OUTPUT_FOLDER "/details.csv"
+/* Without listings a healthy process is silent, so it gets this long for each context besides. */
+#define SILENT_CONTEXT_MS 100
+#define LAST_ORDINARY_EXIT_STATUS 3
+
+static bool select_slots(struct slice *slice, const GArray *records,
+                         const struct shard_input *input, GError **error)
+{
+    struct context_list *selection = NULL;
+    if (input->selection && !(selection = context_list_parse(input->selection, error)))
+        return false;
+    for (unsigned i = 0; i < records->len; i++) {
+        struct slot slot = {.number = input->first_context + i,
+                            .record = g_array_index(records, struct text, i)};
+        if (!selection || context_list_has(selection, slot.number))
+            g_array_append_val(slice->slots, slot);
+    }
+    context_list_free(selection);
+    return true;
+}
+
+/* superpmi writes this table beside its input, where the engine may not write. */
+static bool redirect_sizes(const struct workspace *workspace, GError **error)
+{
+    g_autofree char *link =
+        g_build_filename(workspace->folder, BATCH_PATH SUPERPMI_SIZES_SUFFIX, NULL);
+    unlink(link);
+    return symlink("../" SIZES_PATH, link) == 0 || error_errno(error, "cannot make %s", link);
+}
+
+bool slice_open(struct slice *slice, const struct workspace *workspace,
+                const struct shard_input *input, GError **error)
+{
+    *slice = (struct slice){.workspace = workspace,
+                            .slots = g_array_new(false, false, sizeof(struct slot))};
+    g_autofree char *path =
+        g_build_filename(workspace->folder, COMPILE_INPUT_FOLDER, input->name, NULL);
+    struct text content;
+    slice->file = files_map(path, &content, error);
+    g_autoptr(GArray) records = slice->file ? mch_split(content, error) : NULL;
+    if (!records)
+        return false;
+    if (records->len != input->context_count)
+        return error_input(error, "the slice has %u contexts, not %u", records->len,
+                           input->context_count);
+    return select_slots(slice, records, input, error) && redirect_sizes(workspace, error);
+}
+
+void slice_fini(struct slice *slice)
+{
+    for (unsigned i = 0; slice->slots && i < slice->slots->len; i++)
+        replayed_fini(&slice_slot(slice, i)->replayed);
+    g_clear_pointer(&slice->slots, g_array_unref);
+    g_clear_pointer(&slice->file, g_mapped_file_unref);
+}
+
+struct replayed **slice_contexts(const struct slice *slice)
+{
+    struct replayed **contexts = g_new(struct replayed *, slice->slots->len);
+    for (unsigned i = 0; i < slice->slots->len; i++)
+        contexts[i] = &slice_slot(slice, i)->replayed;
+    return contexts;
+}
+
+static bool write_batch(const struct slice *slice, struct replayed *const *contexts, unsigned count,
+                        GError **error)
+{
+    g_autoptr(GString) batch = g_string_new(NULL);
+    for (unsigned i = 0; i < count; i++) {
+        struct text record = ((const struct slot *)contexts[i])->record;
+        g_string_append_len(batch, record.data, (gssize)record.length);
+    }
+    return launcher_add_text(slice->workspace, (struct text){batch->str, batch->len}, BATCH_PATH,
+                             error);
+}
+
+static bool launch(const struct slice *slice, const struct superpmi_call *call, unsigned count,
+                   struct slice_run *run, GError **error)
+{
+    const struct workspace *workspace = slice->workspace;
+    g_auto(GStrv) argv = superpmi_command(call);
+    struct launch launch = {.argv = argv, .silence_limit_ms = workspace->limits.hang_ms};
+    if (!call->listings && launch.silence_limit_ms > 0)
+        launch.silence_limit_ms += (uint64_t)(count - 1) * SILENT_CONTEXT_MS;
+    if (!launcher_run(workspace, &launch, &run->launch, error) ||
+        !(run->sizes = launcher_read_output(workspace, SIZES_PATH, error)) ||
+        !(run->details = launcher_read_output(workspace, DETAILS_PATH, error)))
+        return false;
+    run->transcript = (struct transcript){
+        .standard_output = text_of_bytes(run->launch.standard_output),
+        .standard_error = text_of_bytes(run->launch.standard_error),
+        .sizes = text_of_bytes(run->sizes),
+        .listings = call->listings,
+        .count = count,
+    };
+    return true;
+}
+
+/* The probe for -details is to ask for it: an older release refuses before it does anything. */
+static bool launch_with_details(struct slice *slice, struct superpmi_call *call, unsigned count,
+                                struct slice_run *run, GError **error)
+{
+    bool compares = call->jits[SIDE_DIFF].path != NULL;
+    call->details = slice->lacks_details && !compares ? NULL : DETAILS_PATH;
+    if (!launch(slice, call, count, run, error))
+        return false;
+    if (compares || !call->details || !superpmi_refused_details(run->transcript.standard_error))
+        return true;
+    slice->lacks_details = true;
+    call->details = NULL;
+    slice_run_fini(run);
+    return launch(slice, call, count, run, error);
+}
+
+static unsigned guess_finished(const struct slice_run *run)
+{
+    size_t lines = scan_count_lines(text_of_bytes(run->details));
+    return MAX(transcript_guess_finished(&run->transcript), lines > 0 ? lines - 1 : 0);
+}
+
+/* A superpmi that gives up before its first context would give up on all of them. */
+static bool check_not_refused(const struct superpmi_call *call, const struct slice_run *run,
+                              const struct slot *first, GError **error)
+{
+    const struct process_result *process = &run->launch.process;
+    if (process->signal || process->timed_out)
+        return true;
+    g_autofree char *why =
+        superpmi_explain_refusal(call, process->exit_status, run->transcript.standard_error);
+    return !why || error_input(error, "context %u: %s", first->number, why);
+}
+
+static void settle_dead(struct replayed *replayed, const struct process_result *process)
+{
+    g_autofree char *end = process_describe_end(process);
+    replayed->outcome = process->timed_out ? OUTCOME_HANG : OUTCOME_CRASH;
+    replayed->note = g_strconcat("superpmi ", end, NULL);
+}
+
+bool slice_run(struct slice *slice, struct superpmi_call call, struct replayed *const *contexts,
+               unsigned count, struct slice_run *run, struct attempt *attempt, GError **error)
+{
+    *run = (struct slice_run){0};
+    call.input = BATCH_PATH;
+    call.sizes = true;
+    if (!write_batch(slice, contexts, count, error) ||
+        !launch_with_details(slice, &call, count, run, error))
+        return false;
+
+    const struct process_result *process = &run->launch.process;
+    attempt->died = process->signal || process->timed_out ||
+                    process->exit_status > LAST_ORDINARY_EXIT_STATUS ||
+                    !transcript_is_whole(&run->transcript);
+    if (!attempt->died)
+        return true;
+    attempt->finished = guess_finished(run);
+    const struct slot *first = (const struct slot *)contexts[0];
+    if (attempt->finished == 0 && first == slice_slot(slice, 0) &&
+        !check_not_refused(&call, run, first, error))
+        return false;
+    if (count == 1)
+        settle_dead(contexts[0], process);
+    return true;
+}
+
+void slice_run_fini(struct slice_run *run)
+{
+    launch_result_fini(&run->launch);
+    g_bytes_unref(run->sizes);
+    g_bytes_unref(run->details);
+    *run = (struct slice_run){0};
+}
+
+void slice_add_to_pack(const struct slice *slice, struct pack_writer *pack)
+{
+    g_autoptr(GString) metrics = g_string_new(NULL);
+    for (unsigned i = 0; i < slice->slots->len; i++) {
+        const struct slot *slot = slice_slot(slice, i);
+        const struct replayed *replayed = &slot->replayed;
+        if (replayed->outcome == OUTCOME_ABSENT)
+            continue;
+        char context[16];
+        g_snprintf(context, sizeof context, "%u", slot->number);
+        metrics_format(&replayed->metrics, g_string_truncate(metrics, 0));
+        struct pack_entry entry = {.context = context,
+                                   .method = replayed->method,
+                                   .outcome = replayed->outcome,
+                                   .note = replayed->note,
+                                   .metrics = metrics->str};
+        const GString *printed = replayed->printed;
+        pack_writer_add(pack, &entry,
+                        printed ? (struct text){printed->str, printed->len} : text_of(""));
+    }
+}

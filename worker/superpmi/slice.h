@@ -1,0 +1,52 @@
+/* The contexts of a shard on a worker, and single superpmi processes over some of them. */
+#pragma once
+
+#include "jit/superpmi/superpmi.h"
+#include "protocol/job_spec.h"
+#include "protocol/pack.h"
+#include "worker/launcher.h"
+#include "worker/superpmi/isolation.h"
+
+struct slot {
+    struct replayed replayed; /* first, so that a pointer to it is a pointer to this */
+    uint32_t number;          /* in the whole collection */
+    struct text record;
+};
+
+struct slice {
+    const struct workspace *workspace;
+    GMappedFile *file;
+    GArray *slots;      /* struct slot: the selected contexts, ascending */
+    bool lacks_details; /* this superpmi refused the flag */
+};
+
+/* What one process left. */
+struct slice_run {
+    struct launch_result launch;
+    GBytes *sizes;
+    GBytes *details; /* empty if this superpmi writes none */
+    struct transcript transcript;
+};
+
+/* The input must be in place. Call slice_fini() whatever it returns. */
+bool slice_open(struct slice *slice, const struct workspace *workspace,
+                const struct shard_input *input, GError **error);
+void slice_fini(struct slice *slice);
+
+static inline struct slot *slice_slot(const struct slice *slice, unsigned index)
+{
+    return &g_array_index(slice->slots, struct slot, index);
+}
+
+/* Every slot, as isolation_settle() takes them. Free the array with g_free(). */
+struct replayed **slice_contexts(const struct slice *slice);
+
+/* Replays the contexts in one process. `call` gives the program, target, JITs, arguments and
+ * listings. If the process dies on a lone context, that is settled as a crash or a hang. Call
+ * slice_run_fini() whatever it returns. */
+bool slice_run(struct slice *slice, struct superpmi_call call, struct replayed *const *contexts,
+               unsigned count, struct slice_run *run, struct attempt *attempt, GError **error);
+void slice_run_fini(struct slice_run *run);
+
+/* Adds every slot that is settled. */
+void slice_add_to_pack(const struct slice *slice, struct pack_writer *pack);
