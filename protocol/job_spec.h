@@ -21,6 +21,8 @@
 
 #define JOB_COMPILE "compile"
 #define JOB_COMPARE "compare"
+#define JOB_BINARY "binary" /* superpmi's own comparison of two JITs */
+#define JOB_REPLAY "replay" /* one JIT, for its failures only */
 
 enum engine {
     ENGINE_CROSSGEN2,

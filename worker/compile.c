@@ -4,6 +4,7 @@
 
 static compile_engine_fn *const engines[ENGINE_COUNT] = {
     [ENGINE_CROSSGEN2] = compile_with_crossgen2,
+    [ENGINE_SUPERPMI] = compile_with_superpmi,
 };
 
 bool compile_add_input(const struct workspace *workspace, const struct shard_input *input,

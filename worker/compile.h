@@ -22,3 +22,4 @@ typedef bool compile_engine_fn(const struct workspace *workspace, const struct t
                                GError **error);
 
 compile_engine_fn compile_with_crossgen2;
+compile_engine_fn compile_with_superpmi;

@@ -5,6 +5,7 @@
 #include "jit/files.h"
 #include "worker/compare.h"
 #include "worker/compile.h"
+#include "worker/superpmi/joint.h"
 
 static const struct {
     const char *kind;
@@ -12,6 +13,8 @@ static const struct {
 } kinds[] = {
     {JOB_COMPILE, compile_job},
     {JOB_COMPARE, compare_job},
+    {JOB_BINARY, joint_binary_job},
+    {JOB_REPLAY, joint_replay_job},
 };
 
 json_t *job_run(const json_t *job, const struct workspace *workspace, GError **error)

@@ -9,6 +9,7 @@
 /* What an engine process is held to. */
 struct engine_limits {
     uint64_t time_ms;
+    uint64_t hang_ms; /* for one context of an .mch */
     uint64_t memory_bytes;
     uint64_t output_bytes; /* for each file */
     bool sandbox;          /* run it in bubblewrap */

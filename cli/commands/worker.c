@@ -11,7 +11,7 @@ extern const struct command command_worker;
 
 struct flags {
     char *url, *key_file, *ca_file, *cache, *name;
-    int cache_mb, time_s, memory_mb, output_mb, idle_s;
+    int cache_mb, time_s, hang_s, memory_mb, output_mb, idle_s;
     gboolean no_sandbox, quiet;
 };
 
@@ -28,6 +28,8 @@ static bool parse(struct flags *flags, char **argv, GError **error)
         {"name", 0, 0, G_OPTION_ARG_FILENAME, &flags->name, "Its name in logs (HOST-PID)", "NAME"},
         {"time-limit-s", 0, 0, G_OPTION_ARG_INT, &flags->time_s,
          "The longest an engine may run (1800)", "N"},
+        {"hang-limit-s", 0, 0, G_OPTION_ARG_INT, &flags->hang_s,
+         "The longest that one context of an .mch may take (120)", "N"},
         {"memory-limit-mb", 0, 0, G_OPTION_ARG_INT, &flags->memory_mb,
          "The most memory an engine may take; 0 for no limit (16384)", "N"},
         {"output-limit-mb", 0, 0, G_OPTION_ARG_INT, &flags->output_mb,
@@ -45,7 +47,7 @@ static bool parse(struct flags *flags, char **argv, GError **error)
         return false;
     if (*operands || !flags->url || !flags->key_file)
         return error_input(error, "give --farm URL and --key-file FILE, and no operands");
-    if (flags->cache_mb < 1 || flags->time_s < 1 || flags->output_mb < 1 || flags->memory_mb < 0 ||
+    if (flags->cache_mb < 1 || flags->time_s < 1 || flags->hang_s < 1 || flags->output_mb < 1 || flags->memory_mb < 0 ||
         flags->idle_s < 0)
         return error_input(error, "sizes and limits must be positive");
     if (!flags->cache)
@@ -68,6 +70,7 @@ static bool work(const struct flags *flags, GError **error)
         .cache_folder = flags->cache,
         .cache_limit_bytes = (uint64_t)flags->cache_mb << MEGABYTE_SHIFT,
         .limits = {.time_ms = (uint64_t)flags->time_s * 1000,
+                   .hang_ms = (uint64_t)flags->hang_s * 1000,
                    .memory_bytes = (uint64_t)flags->memory_mb << MEGABYTE_SHIFT,
                    .output_bytes = (uint64_t)flags->output_mb << MEGABYTE_SHIFT,
                    .sandbox = !flags->no_sandbox},
@@ -79,7 +82,7 @@ static bool work(const struct flags *flags, GError **error)
 
 static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
 {
-    struct flags flags = {.cache_mb = 20480, .time_s = 1800, .memory_mb = 16384, .output_mb = 8192};
+    struct flags flags = {.cache_mb = 20480, .time_s = 1800, .hang_s = 120, .memory_mb = 16384, .output_mb = 8192};
     if (parse(&flags, argv, error))
         work(&flags, error);
     g_free(flags.url);

@@ -1,0 +1,7 @@
+/* The stand-in superpmi, in the form of .NET Core 3.1. */
+#include "tests/support/stand_in.h"
+
+int main(int argc, char **argv)
+{
+    return stand_in_main(argc, argv, false);
+}

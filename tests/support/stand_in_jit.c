@@ -1,0 +1,208 @@
+#include "tests/support/stand_in_jit.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "jit/files.h"
+#include "jit/superpmi/context_list.h"
+
+#define HANG_SECONDS 600
+
+struct stand_in_jit {
+    GHashTable *options;
+    GHashTable *lists; /* those of the options that were parsed as lists */
+    bool current;
+    bool faults;
+    unsigned change_percent;
+};
+
+static void set_option(struct stand_in_jit *jit, struct text setting)
+{
+    const char *equals = text_find(setting, "=");
+    if (!equals)
+        return;
+    size_t name_length = equals - setting.data;
+    g_hash_table_insert(jit->options, g_strndup(setting.data, name_length),
+                        g_strndup(equals + 1, setting.length - name_length - 1));
+}
+
+const char *stand_in_jit_option(const struct stand_in_jit *jit, const char *name)
+{
+    return g_hash_table_lookup(jit->options, name);
+}
+
+static void log_start(const struct stand_in_jit *jit)
+{
+    const char *path = stand_in_jit_option(jit, "StartLog");
+    FILE *log = path ? fopen(path, "ae") : NULL;
+    if (log) {
+        fputs("started\n", log);
+        fclose(log);
+    }
+}
+
+struct stand_in_jit *stand_in_jit_load(const char *path, const GPtrArray *options, bool current)
+{
+    struct text rest, line;
+    g_autoptr(GMappedFile) file = files_map(path, &rest, NULL);
+    if (!file)
+        return NULL;
+    struct stand_in_jit *jit = g_new0(struct stand_in_jit, 1);
+    jit->options = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    jit->lists =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)context_list_free);
+    jit->current = current;
+    while (text_next_line(&rest, &line))
+        set_option(jit, line);
+    for (unsigned i = 0; i < options->len; i++)
+        set_option(jit, text_of(options->pdata[i]));
+
+    const char *stress = stand_in_jit_option(jit, "FaultStress");
+    const char *percent = stand_in_jit_option(jit, "ChangePercent");
+    jit->faults = !stress || g_strcmp0(stress, stand_in_jit_option(jit, "JitStressRegs")) == 0;
+    jit->change_percent = percent ? strtoul(percent, NULL, 10) : 0;
+    log_start(jit);
+    return jit;
+}
+
+void stand_in_jit_free(struct stand_in_jit *jit)
+{
+    if (!jit)
+        return;
+    g_hash_table_unref(jit->lists);
+    g_hash_table_unref(jit->options);
+    g_free(jit);
+}
+
+static bool lists(struct stand_in_jit *jit, const char *name, uint32_t id)
+{
+    const char *spec = stand_in_jit_option(jit, name);
+    if (!spec)
+        return false;
+    struct context_list *list = g_hash_table_lookup(jit->lists, name);
+    if (!list && (list = context_list_parse(spec, NULL)))
+        g_hash_table_insert(jit->lists, (char *)name, list);
+    return list && context_list_has(list, id);
+}
+
+static bool faults(struct stand_in_jit *jit, const char *name, uint32_t id)
+{
+    return jit->faults && lists(jit, name, id);
+}
+
+static unsigned count_adds(const struct stand_in_code *code)
+{
+    return code->instructions - 4 - code->loops_cloned;
+}
+
+/* Unchanged, it has 8 + 3 * (2 + id % 7) bytes. */
+static void make_code(struct stand_in_jit *jit, uint32_t id, struct stand_in_code *code)
+{
+    bool changed = lists(jit, "Change", id) || (uint64_t)id * 37 % 100 < jit->change_percent;
+    bool grows = changed && id % 2 == 1;
+    unsigned short_instructions = 2 + id % 7 + grows - (changed && !grows);
+    *code = (struct stand_in_code){
+        .minopts = id % 10 == 0,
+        .bytes = 8 + 3 * short_instructions,
+        .instructions = 4 + short_instructions,
+        .spills = 1 + grows,
+        .spill_weight = grows ? 50 : 400,
+        .loops_cloned = grows,
+        .constant = 0x12345678 + lists(jit, "ChangeConstant", id),
+        .other_data = lists(jit, "ChangeData", id),
+    };
+    g_snprintf(code->method, sizeof code->method, "Sample.Type%u:Method%u(int,long):int", id % 97,
+               id);
+}
+
+static void print_head(const struct stand_in_jit *jit, const struct stand_in_code *code)
+{
+    if (stand_in_jit_option(jit, "JitDump"))
+        printf("****** START compiling %s\nFinal cost %u\n", code->method, code->instructions);
+    if (!jit->current && stand_in_jit_option(jit, "JitLsraStats"))
+        printf("----------\nLSRA Stats : %s\n----------\nTotal Spill Count: %u    Weighted: %u\n"
+               "Total ResolutionMov Count: 0    Weighted: 0\n\n",
+               code->method, code->spills, code->spill_weight);
+    const char *tier = !jit->current ? "" : code->minopts ? " (Tier0)" : " (FullOpts)";
+    const char *mode = !code->minopts ? "optimized code"
+                       : jit->current ? "Tier0 code"
+                                      : "compiler->opts.MinOpts() is true";
+    printf("; Assembly listing for method %s%s\n; Emitting BLENDED_CODE for X64 %swith AVX - Unix\n"
+           "; %s\n\nG_M1_IG01:\n       push     rbp\n\nG_M1_IG02:\n       mov      eax, ",
+           code->method, tier, jit->current ? "" : "CPU ", mode);
+}
+
+static void print_rest(const struct stand_in_jit *jit, const struct stand_in_code *code)
+{
+    printf("0x%X\n", code->constant);
+    for (unsigned i = 0; i < count_adds(code); i++)
+        printf("       add      eax, %u\n", i + 2);
+    if (code->loops_cloned)
+        puts("       mov      dword ptr [rbp-0x04], eax");
+    printf("\nG_M1_IG03:\n       pop      rbp\n       ret      \n\n"
+           "; Total bytes of code %u, prolog size 1",
+           code->bytes);
+    if (jit->current) {
+        printf(", PerfScore %u.25, instruction count %u, allocated bytes for code %u",
+               code->instructions, code->instructions, code->bytes);
+        if (g_strcmp0(stand_in_jit_option(jit, "JitLsraStats"), "3") == 0)
+            printf(", SpillCount %u SpillCountWt %u.000000, CopyReg 0 CopyRegWt 0.000000, "
+                   "ResolutionMovs 1 ResolutionMovsWt 100.000000, SplitEdges 0 SplitEdgesWt "
+                   "0.000000",
+                   code->spills, code->spill_weight);
+        printf(" (MethodHash=0badf00d) for method %s (%s)\n", code->method,
+               code->minopts ? "Tier0" : "FullOpts");
+    } else {
+        printf(" for method %s\n", code->method);
+    }
+    puts("; ============================================================");
+    fflush(stdout);
+    if (stand_in_jit_option(jit, "JitUnwindDump"))
+        printf("Unwind Info:\n  >> Start offset   : 0x000000 (not in unwind data)\n"
+               "  >>   End offset   : 0x%06x (not in unwind data)\n",
+               code->bytes);
+}
+
+static void die_if_told(struct stand_in_jit *jit, uint32_t id)
+{
+    if (faults(jit, "FaultSegv", id)) {
+        signal(SIGSEGV, SIG_DFL);
+        raise(SIGSEGV);
+    }
+    if (faults(jit, "FaultHang", id))
+        sleep(HANG_SECONDS);
+}
+
+enum stand_in_result stand_in_jit_compile(struct stand_in_jit *jit, uint32_t id,
+                                          struct stand_in_code *code)
+{
+    make_code(jit, id, code);
+    die_if_told(jit, id);
+    if (faults(jit, "FaultError", id))
+        return STAND_IN_ERROR;
+    if (faults(jit, "FaultCaughtSegv", id))
+        return STAND_IN_CAUGHT_FAULT;
+    if (faults(jit, "FaultNoCode", id)) {
+        code->bytes = 0;
+        return STAND_IN_SUCCESS;
+    }
+
+    bool prints = stand_in_jit_option(jit, "JitDisasm") || stand_in_jit_option(jit, "JitDump");
+    if (prints)
+        print_head(jit, code);
+    if (faults(jit, "FaultMiss", id))
+        return STAND_IN_MISS;
+    if (faults(jit, "FaultAssert", id))
+        return STAND_IN_ASSERT;
+    if (prints)
+        print_rest(jit, code);
+    if (prints && faults(jit, "FaultTwice", id)) {
+        print_head(jit, code);
+        print_rest(jit, code);
+    }
+    if (faults(jit, "FaultLateMiss", id))
+        return STAND_IN_MISS;
+    return faults(jit, "FaultLateAssert", id) ? STAND_IN_ASSERT : STAND_IN_SUCCESS;
+}
