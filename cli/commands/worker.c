@@ -47,8 +47,8 @@ static bool parse(struct flags *flags, char **argv, GError **error)
         return false;
     if (*operands || !flags->url || !flags->key_file)
         return error_input(error, "give --farm URL and --key-file FILE, and no operands");
-    if (flags->cache_mb < 1 || flags->time_s < 1 || flags->hang_s < 1 || flags->output_mb < 1 || flags->memory_mb < 0 ||
-        flags->idle_s < 0)
+    if (flags->cache_mb < 1 || flags->time_s < 1 || flags->hang_s < 1 || flags->output_mb < 1 ||
+        flags->memory_mb < 0 || flags->idle_s < 0)
         return error_input(error, "sizes and limits must be positive");
     if (!flags->cache)
         flags->cache = g_build_filename(g_get_user_cache_dir(), "jitfarm", "worker", NULL);
@@ -82,7 +82,8 @@ static bool work(const struct flags *flags, GError **error)
 
 static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
 {
-    struct flags flags = {.cache_mb = 20480, .time_s = 1800, .hang_s = 120, .memory_mb = 16384, .output_mb = 8192};
+    struct flags flags = {
+        .cache_mb = 20480, .time_s = 1800, .hang_s = 120, .memory_mb = 16384, .output_mb = 8192};
     if (parse(&flags, argv, error))
         work(&flags, error);
     g_free(flags.url);

@@ -28,9 +28,9 @@ struct reader {
     GArray *columns;
     struct row row;
     bool has_diff;
-    bool whole;                        /* the line had every field, and each made sense */
+    bool whole;                          /* the line had every field, and each made sense */
     struct metrics reported[SIDE_COUNT]; /* from COLUMN_METRIC */
-    bool any_reported[SIDE_COUNT];     /* one of them was not 0 */
+    bool any_reported[SIDE_COUNT];       /* one of them was not 0 */
 };
 
 static const struct {
@@ -200,7 +200,7 @@ static void make_torn_row(struct row *row, struct text line, size_t line_number)
     bool numbered = digits > 0 && text_starts_with(text_after(line, digits), ",");
     row->context =
         numbered ? g_strndup(line.data, digits) : g_strdup_printf("line %zu", line_number);
-    FOR_EACH_SIDE(side) {
+    FOR_EACH_SIDE (side) {
         row->sides[side].outcome = OUTCOME_DAMAGED;
         row->sides[side].note =
             g_strdup_printf("line %zu of the -details file is torn", line_number);
@@ -212,7 +212,7 @@ static void read_line(struct reader *reader, struct text line, size_t line_numbe
 {
     reader->whole = false;
     bool whole = table_read(line, read_fields, reader, NULL) && reader->whole;
-    FOR_EACH_SIDE(side) {
+    FOR_EACH_SIDE (side) {
         if (whole)
             settle_side(reader, side);
         metrics_fini(&reader->reported[side]);

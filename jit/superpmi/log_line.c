@@ -66,7 +66,8 @@ GArray *log_line_find_all(struct text output)
 
 static char *valid_copy(struct text text)
 {
-    return g_utf8_make_valid(text.length ? text.data : "", (gssize)MIN(text.length, NOTE_MAX_BYTES));
+    return g_utf8_make_valid(text.length ? text.data : "",
+                             (gssize)MIN(text.length, NOTE_MAX_BYTES));
 }
 
 /* FILE (LINE) - Assertion failed 'CONDITION' in 'METHOD' during 'PHASE' (IL size ...) */

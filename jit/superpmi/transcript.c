@@ -85,7 +85,9 @@ static bool keep_whole_listing(const struct listing_piece *piece, void *data,
 /* A listing past the reader's limit ends the stretch early, which leaves its contexts open. */
 static void read_listings(struct tying *tying, struct text stretch)
 {
-    enum { CHUNK_BYTES = 256 * 1024 };
+    enum {
+        CHUNK_BYTES = 256 * 1024
+    };
     g_ptr_array_set_size(tying->listings, 0);
     if (!tying->transcript->listings)
         return;

@@ -121,7 +121,8 @@ static void check_context(const struct context *context)
 }
 
 /* Returns how many contexts were left unreached. */
-static unsigned settle_shard(struct engine *engine, const enum behaviour *behaviours, unsigned count)
+static unsigned settle_shard(struct engine *engine, const enum behaviour *behaviours,
+                             unsigned count)
 {
     g_autofree struct context *contexts = g_new0(struct context, count);
     g_autofree struct replayed **pointers = g_new(struct replayed *, count);
@@ -159,7 +160,8 @@ UNIT_TEST(every_context_gets_its_own_outcome_and_listing)
 
 UNIT_TEST(misses_and_early_asserts_need_no_second_process)
 {
-    enum behaviour behaviours[100] = {[0] = MISSES, [7] = ASSERTS, [8] = GIVES_NO_CODE, [99] = MISSES};
+    enum behaviour behaviours[100] = {
+        [0] = MISSES, [7] = ASSERTS, [8] = GIVES_NO_CODE, [99] = MISSES};
     struct engine engine = {0};
     settle_shard(&engine, behaviours, G_N_ELEMENTS(behaviours));
     assert_int_equal(engine.processes, 1);

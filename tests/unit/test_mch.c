@@ -23,7 +23,8 @@ static void records_of_any_size_are_read_whole(void **state)
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(GString) collection = g_string_new(NULL);
     for (uint32_t id = 1; id <= 300; id++)
-        stand_in_append_record(collection, id, g_rand_int_range(random, 0, id % 50 ? 9000 : 900000));
+        stand_in_append_record(collection, id,
+                               g_rand_int_range(random, 0, id % 50 ? 9000 : 900000));
     g_autofree char *path = g_build_filename(*state, "a.mch", NULL);
     assert_true(files_write(path, text_of_string(collection), NULL));
 
@@ -37,7 +38,9 @@ static void records_of_any_size_are_read_whole(void **state)
 
 UNIT_TEST(every_cut_is_a_shorter_collection_or_names_its_offset)
 {
-    enum { RECORD_BYTES = 20 };
+    enum {
+        RECORD_BYTES = 20
+    };
     g_autoptr(GString) collection = g_string_new(NULL);
     for (uint32_t id = 1; id <= 3; id++)
         stand_in_append_record(collection, id, 2);
