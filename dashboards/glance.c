@@ -3,7 +3,9 @@
 struct phrase glance_verdict(const struct report *report)
 {
     const char *verdict = verdict_name(report_verdict(report));
-    const char *failures = report_has_failures(report) ? ", with failures" : "";
+    const char *failures = report->notices[NOTICE_GATE_CROSSED]->len ? ", with a gate crossed" : "";
+    if (report_has_failures(report))
+        failures = ", with failures";
     if (!report_is_partial(report))
         return phrase_printf("%s%s", verdict, failures);
     return phrase_printf("%s so far%s (partial: %s of %s)", verdict, failures,

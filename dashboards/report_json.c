@@ -1,5 +1,6 @@
 #include "dashboards/report_json.h"
 
+#include "dashboards/glance.h"
 #include "dashboards/remarks.h"
 #include "protocol/json.h"
 
@@ -200,6 +201,7 @@ json_t *report_to_json(const struct report *report)
     json_t *json =
         json_pack("{si ss sb}", "version", REPORT_JSON_VERSION, "verdict",
                   verdict_name(report_verdict(report)), "failed", report_has_failures(report));
+    set_text(json, "title", glance_verdict(report).text);
     json_object_set_new(json, "partial",
                         report_is_partial(report)
                             ? json_pack("{sI sI}", "shards_done", (json_int_t)report->shards_done,

@@ -3,8 +3,12 @@
 
 #include "protocol/report.h"
 
-/* What GitHub takes as a comment, and as a job's summary. */
-#define COMMENT_MAX_BYTES 65536
+/* GitHub counts characters, which are never more than bytes. */
+#define GITHUB_COMMENT_MAX_BYTES 65536
+/* Room for the marker, the commit and the link that posting adds. */
+#define COMMENT_SPARE_BYTES 640
+#define COMMENT_MAX_BYTES (GITHUB_COMMENT_MAX_BYTES - COMMENT_SPARE_BYTES)
+/* What GitHub takes as a job's summary. */
 #define REPORT_MAX_BYTES (1024 * 1024)
 
 /* report.md */
