@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include <unistd.h>
+
 GStrv command_parse(const struct command *command, char **argv, const GOptionEntry *const *tables,
                     GError **error)
 {
@@ -43,4 +45,42 @@ char *command_state_folder(const char *flag)
     if (named && *named)
         return g_canonicalize_filename(named, NULL);
     return g_build_filename(g_get_user_state_dir(), "jitfarm", NULL);
+}
+
+void command_free_flags(const GOptionEntry *entries)
+{
+    for (; entries->long_name; entries++) {
+        if (entries->arg == G_OPTION_ARG_FILENAME)
+            g_clear_pointer((char **)entries->arg_data, g_free);
+        else if (entries->arg == G_OPTION_ARG_FILENAME_ARRAY)
+            g_clear_pointer((GStrv *)entries->arg_data, g_strfreev);
+    }
+}
+
+bool command_read_count(const char *what, const char *text, unsigned most, unsigned *count,
+                        GError **error)
+{
+    guint64 value = *count;
+    if (text && !g_ascii_string_to_unsigned(text, 10, 1, most, &value, NULL))
+        return error_input(error, "%s takes a whole number from 1 to %u, not '%s'", what, most,
+                           text);
+    *count = (unsigned)value;
+    return true;
+}
+
+bool command_read_run(const char *text, int64_t *id, GError **error)
+{
+    guint64 value = 0;
+    if (text && !g_str_equal(text, "latest") &&
+        !g_ascii_string_to_unsigned(text, 10, 1, INT64_MAX, &value, NULL))
+        return error_input(error, "a run is named by its number or 'latest', not '%s'", text);
+    *id = (int64_t)value;
+    return true;
+}
+
+bool command_wants_colour(void)
+{
+    const char *refusal = g_getenv("NO_COLOR");
+    return isatty(STDOUT_FILENO) && !(refusal && *refusal) &&
+           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }

@@ -28,3 +28,28 @@ GStrv command_parse(const struct command *command, char **argv, const GOptionEnt
 GOptionEntry command_state_flag(char **state);
 /* The absolute state folder: the flag's, else $JITFARM_STATE, else ~/.local/state/jitfarm. */
 char *command_state_folder(const char *flag);
+
+#define FLAG_TEXT(name, into, operand, help)                                                       \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_FILENAME, into, help, operand                                     \
+    }
+#define FLAG_LIST(name, into, operand, help)                                                       \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, into, help, operand                               \
+    }
+#define FLAG_SWITCH(name, into, help)                                                              \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_NONE, into, help, NULL                                            \
+    }
+
+/* Frees the texts and lists that a table's flags have stored. */
+void command_free_flags(const GOptionEntry *entries);
+
+/* Reads a whole number from 1 to `most`. Leaves *count alone if `text` is NULL. */
+bool command_read_count(const char *what, const char *text, unsigned most, unsigned *count,
+                        GError **error);
+/* A run's number; 0, which means the latest, if `text` is NULL or "latest". */
+bool command_read_run(const char *text, int64_t *id, GError **error);
+
+/* Whether standard output is a terminal that takes colour. */
+bool command_wants_colour(void);

@@ -1,9 +1,11 @@
 #include "jit/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #define OPEN_FOLDERS_MAX 16
@@ -68,4 +70,15 @@ bool files_write_all(int fd, struct text text)
 bool files_write(const char *path, struct text text, GError **error)
 {
     return g_file_set_contents(path, text.data, (gssize)text.length, error);
+}
+
+int files_lock(const char *path, bool wait, GError **error)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC | (files_is_folder(path) ? 0 : O_CREAT), 0666);
+    if (fd >= 0 && flock(fd, LOCK_EX | (wait ? 0 : LOCK_NB)) == 0)
+        return fd;
+    error_errno(error, "cannot lock %s", path);
+    if (fd >= 0)
+        close(fd);
+    return -1;
 }

@@ -16,3 +16,17 @@ GMappedFile *files_map(const char *path, struct text *text, GError **error);
 bool files_write_all(int fd, struct text text);
 /* Replaces the file in one step, so that a reader never sees half of it. */
 bool files_write(const char *path, struct text text, GError **error);
+
+/* Takes an exclusive lock on a file (made if need be) or a folder. Closing the descriptor that it
+ * returns, or dying, releases the lock. -1 if it fails, or is taken and we may not `wait`. */
+int files_lock(const char *path, bool wait, GError **error);
+
+static inline bool files_is_folder(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+static inline bool files_is_plain(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}

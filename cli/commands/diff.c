@@ -1,0 +1,53 @@
+#include "cli/deliver.h"
+#include "cli/execute.h"
+#include "cli/request_flags.h"
+
+extern const struct command command_diff;
+
+struct flags {
+    struct request_flags request;
+    struct execute_flags execute;
+    struct deliver_flags deliver;
+};
+
+static int diff(struct flags *flags, GStrv collections, GError **error)
+{
+    struct plan_request request;
+    if (!request_flags_read(&flags->request, collections, &request, error))
+        return EXIT_OK;
+    if (!flags->deliver.out)
+        return error_input(error, "--out is missing; give a folder for the report");
+    if (!execute_flags_check(&flags->execute, error) ||
+        !deliver_flags_check(&flags->deliver, error))
+        return EXIT_OK;
+
+    struct plan *plan = planner_plan(&request, flags->execute.state, error);
+    int64_t id;
+    if (!plan || !execute_plan(&flags->execute, plan, &id, error))
+        return EXIT_OK;
+    return deliver_own_run(&flags->deliver, flags->execute.state, id, error);
+}
+
+static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
+{
+    struct flags flags = {0};
+    g_autofree GOptionEntry *request = request_flags_entries(&flags.request);
+    g_autofree GOptionEntry *deliver = deliver_flags_entries(&flags.deliver);
+    g_autofree GOptionEntry *execute = execute_flags_entries(&flags.execute);
+    g_auto(GStrv) collections = command_parse(
+        &command_diff, argv, (const GOptionEntry *[]){request, deliver, execute, NULL}, error);
+    int status = collections ? diff(&flags, collections, error) : EXIT_OK;
+    request_flags_fini(&flags.request);
+    execute_flags_fini(&flags.execute);
+    deliver_flags_fini(&flags.deliver);
+    return status;
+}
+
+const struct command command_diff = {
+    .name = "diff",
+    .operands = "COLLECTION...",
+    .summary = "Compile collections with two JITs and report what changed",
+    .example = "jitfarm diff --base dotnet:9 --diff dotnet:10 --assembly 'System.Linq*' --out out "
+               "dotnet:9",
+    .run = run,
+};

@@ -1,0 +1,27 @@
+/* The flags that say what to write about a run, and writing it. */
+#pragma once
+
+#include "cli/command.h"
+#include "coordinator/store/runs.h"
+
+/* Start it as zeroes. */
+struct deliver_flags {
+    char *out; /* NULL for just the terminal's summary */
+    gboolean all_rows;
+};
+
+/* A table for command_parse() that stores into *flags. The caller frees it. */
+GOptionEntry *deliver_flags_entries(struct deliver_flags *flags);
+/* Makes the output folder, so that a bad one is refused before anything is compiled. */
+bool deliver_flags_check(const struct deliver_flags *flags, GError **error);
+void deliver_flags_fini(struct deliver_flags *flags);
+
+/* Writes the report of a run, as far as it has come, and prints its summary. Returns the
+ * command's exit status, or sets *error. */
+int deliver_report(const struct deliver_flags *flags, const char *state_folder, int64_t id,
+                   GError **error);
+
+/* The same for a run that the command has just carried out, which it is an error not to have
+ * completed. A run that was refused or interrupted gets no report. */
+int deliver_own_run(const struct deliver_flags *flags, const char *state_folder, int64_t id,
+                    GError **error);

@@ -1,0 +1,78 @@
+#include "cli/progress_view.h"
+
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#define BAR_CELLS 20
+#define BAR_INTERVAL_MS 200
+#define LOG_INTERVAL_MS 10000
+#define DEFAULT_COLUMNS 80
+#define CLEAR_LINE "\r\033[K"
+
+static void append_duration(GString *line, uint64_t ms)
+{
+    unsigned seconds = (unsigned)((ms + 999) / 1000);
+    if (seconds < 60)
+        g_string_append_printf(line, "%u s", seconds);
+    else
+        g_string_append_printf(line, "%u min %02u s", seconds / 60, seconds % 60);
+}
+
+static void append_figures(GString *line, const struct progress_view *view,
+                           const struct run_progress *progress)
+{
+    g_string_append_printf(line, "%u/%u shards", progress->shards_done, progress->shards_total);
+    if (progress->contexts_compiled > 0 && progress->work_done_at_ms > 0)
+        g_string_append_printf(line, ", %" G_GUINT64_FORMAT " contexts/s",
+                               progress->contexts_compiled * 1000 / progress->work_done_at_ms);
+    uint64_t left_ms;
+    if (run_progress_time_left(progress, view->workers, &left_ms)) {
+        g_string_append(line, ", about ");
+        append_duration(line, left_ms);
+        g_string_append(line, " left");
+    }
+}
+
+static void draw_bar(const struct progress_view *view, const struct run_progress *progress)
+{
+    /* By engine time: the longest shards go first, so their count would creep and then leap. */
+    uint64_t filled =
+        progress->work_total_ms ? BAR_CELLS * progress->work_done_ms / progress->work_total_ms : 0;
+    g_autoptr(GString) line = g_string_new("[");
+    for (unsigned cell = 0; cell < BAR_CELLS; cell++)
+        g_string_append_c(line, cell < filled ? '#' : '.');
+    g_string_append(line, "] ");
+    append_figures(line, view, progress);
+
+    struct winsize size;
+    bool has_size = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+    fprintf(stderr, CLEAR_LINE "%.*s", (has_size ? size.ws_col : DEFAULT_COLUMNS) - 1, line->str);
+}
+
+void progress_view_show(int64_t id, const struct run_progress *progress, void *data)
+{
+    struct progress_view *view = data;
+    bool is_terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    if (progress->state != RUN_RUNNING) {
+        fprintf(stderr,
+                "%sRun %" G_GINT64_FORMAT ": %u of %u shards in %.1f s; %u of %u compiles were "
+                "cached\n",
+                is_terminal ? CLEAR_LINE : "", id, progress->shards_done, progress->shards_total,
+                (double)progress->age_ms / 1000, progress->compiles_cached,
+                progress->shards_total * SIDE_COUNT);
+        return;
+    }
+    uint64_t interval_ms = is_terminal ? BAR_INTERVAL_MS : LOG_INTERVAL_MS;
+    if (view->has_shown && progress->age_ms - view->shown_at_ms < interval_ms)
+        return;
+    view->has_shown = true;
+    view->shown_at_ms = progress->age_ms;
+    if (is_terminal) {
+        draw_bar(view, progress);
+        return;
+    }
+    g_autoptr(GString) line = g_string_new(NULL);
+    append_figures(line, view, progress);
+    fprintf(stderr, "Run %" G_GINT64_FORMAT ": %s\n", id, line->str);
+}

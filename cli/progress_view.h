@@ -1,0 +1,14 @@
+/* A run's progress on standard error: a bar on a terminal, a line now and then in a log. */
+#pragma once
+
+#include "coordinator/runs/progress.h"
+
+/* Start it as zeroes, with `workers` set if it is known. */
+struct progress_view {
+    unsigned workers;
+    uint64_t shown_at_ms;
+    bool has_shown;
+};
+
+/* Call it as often as you like, and once when the run has ended. `data` is the view. */
+void progress_view_show(int64_t id, const struct run_progress *progress, void *data);

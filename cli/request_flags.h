@@ -1,0 +1,28 @@
+/* The flags that say what to compare. */
+#pragma once
+
+#include "cli/command.h"
+#include "coordinator/planning/planner.h"
+
+/* Start it as zeroes. */
+struct request_flags {
+    char *sides[SIDE_COUNT];
+    char *engine;
+    char *side_engines[SIDE_COUNT];
+    GStrv options;
+    GStrv side_options[SIDE_COUNT];
+    GStrv arguments;
+    GStrv side_arguments[SIDE_COUNT];
+    GStrv targets;
+    GStrv assemblies;
+    GStrv references;
+    char *mode;
+};
+
+/* A table for command_parse() that stores into *flags. The caller frees it. */
+GOptionEntry *request_flags_entries(struct request_flags *flags);
+void request_flags_fini(struct request_flags *flags);
+
+/* Fills *request with pointers into *flags and `collections`. Call it once. */
+bool request_flags_read(struct request_flags *flags, GStrv collections,
+                        struct plan_request *request, GError **error);

@@ -1,0 +1,38 @@
+#include "coordinator/coordinator.h"
+
+#include "coordinator/store/state.h"
+
+bool coordinator_start(struct coordinator *coordinator, const struct coordinator_config *config,
+                       GError **error)
+{
+    *coordinator = (struct coordinator){0};
+    g_autofree char *blob_folder = state_blob_folder(config->state_folder, error);
+    if (blob_folder)
+        coordinator->ledger = ledger_new(config->state_folder, config->owner, error);
+    if (!coordinator->ledger)
+        return false;
+
+    struct dispatcher_config dispatcher = config->dispatcher;
+    dispatcher.on_end = ledger_take_end;
+    dispatcher.data = coordinator->ledger;
+    coordinator->dispatcher = dispatcher_start(&dispatcher, error);
+    if (!coordinator->dispatcher ||
+        !ledger_start(coordinator->ledger, coordinator->dispatcher, error))
+        return false;
+
+    struct http_config http = config->http;
+    http.key = dispatcher.key;
+    http.blob_folder = blob_folder;
+    if (!http.dispatcher_address)
+        http.dispatcher_address = dispatcher.address;
+    coordinator->server = http_server_start(&http, error);
+    return coordinator->server != NULL;
+}
+
+void coordinator_stop(struct coordinator *coordinator)
+{
+    g_clear_pointer(&coordinator->server, http_server_stop);
+    ledger_stop(coordinator->ledger);
+    g_clear_pointer(&coordinator->dispatcher, dispatcher_stop);
+    g_clear_pointer(&coordinator->ledger, ledger_free);
+}

@@ -1,0 +1,26 @@
+/* A running coordinator: its ledger, dispatcher and HTTP server. It is the same for one command
+ * on one machine and for a farm. */
+#pragma once
+
+#include "coordinator/http/server.h"
+#include "coordinator/runs/ledger.h"
+
+struct coordinator_config {
+    const char *state_folder;
+    const char *owner; /* see ledger_new() */
+    /* The callback and the blob folder are filled in, and the key and address copied to `http`. */
+    struct dispatcher_config dispatcher;
+    struct http_config http;
+};
+
+struct coordinator {
+    struct ledger *ledger;
+    struct dispatcher *dispatcher;
+    struct http_server *server;
+};
+
+/* The caller owns the struct, so that routes can be given its address beforehand. End it with
+ * coordinator_stop(), whether this succeeds or not. */
+bool coordinator_start(struct coordinator *coordinator, const struct coordinator_config *config,
+                       GError **error);
+void coordinator_stop(struct coordinator *coordinator);

@@ -1,0 +1,75 @@
+#include "coordinator/launch/scratch.h"
+
+#include <unistd.h>
+
+#include "coordinator/store/runs.h"
+#include "coordinator/store/state.h"
+#include "jit/files.h"
+
+/* sun_path holds 108 bytes. */
+#define SOCKET_PARENT_MAX_BYTES 70
+
+/* A live command holds the lock on its folder. */
+static bool clear_abandoned(const char *state_folder, const char *parent, GError **error)
+{
+    g_auto(GStrv) names = files_list(parent, error);
+    struct store *store = names ? store_open(state_folder, error) : NULL;
+    if (!store)
+        return false;
+    for (GStrv name = names; *name; name++) {
+        g_autofree char *folder = g_build_filename(parent, *name, NULL);
+        int lock = files_lock(folder, false, NULL);
+        if (lock < 0)
+            continue;
+        runs_cancel_all_of(store, *name);
+        files_remove_tree(folder);
+        close(lock);
+    }
+    bool cleared = store_check(store, error);
+    store_close(store);
+    return cleared;
+}
+
+static bool make_private_folder(char **folder, const char *parent, const char *pattern,
+                                GError **error)
+{
+    g_autofree char *path = g_build_filename(parent, pattern, NULL);
+    if (!g_mkdtemp(path))
+        return error_errno(error, "cannot make a folder in %s", parent);
+    *folder = g_steal_pointer(&path);
+    return true;
+}
+
+bool scratch_init(struct scratch *scratch, const char *state_folder, GError **error)
+{
+    *scratch = (struct scratch){.lock = -1};
+    g_autofree char *parent = state_subfolder(state_folder, "scratch", error);
+    int parent_lock = parent ? files_lock(parent, true, error) : -1;
+    if (parent_lock < 0)
+        return false;
+    if (clear_abandoned(state_folder, parent, error) &&
+        make_private_folder(&scratch->folder, parent, "local-XXXXXX", error))
+        scratch->lock = files_lock(scratch->folder, true, error);
+    close(parent_lock);
+    if (scratch->lock < 0)
+        return false;
+
+    scratch->owner = g_path_get_basename(scratch->folder);
+    const char *temporary = g_get_tmp_dir();
+    bool is_usable = g_path_is_absolute(temporary) && strlen(temporary) <= SOCKET_PARENT_MAX_BYTES;
+    return make_private_folder(&scratch->socket_folder, is_usable ? temporary : "/tmp",
+                               "jitfarm-XXXXXX", error);
+}
+
+void scratch_fini(struct scratch *scratch)
+{
+    if (scratch->folder)
+        files_remove_tree(scratch->folder);
+    if (scratch->socket_folder)
+        files_remove_tree(scratch->socket_folder);
+    if (scratch->lock >= 0)
+        close(scratch->lock);
+    g_free(scratch->folder);
+    g_free(scratch->owner);
+    g_free(scratch->socket_folder);
+}

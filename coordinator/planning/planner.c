@@ -1,0 +1,68 @@
+#include "coordinator/planning/planner.h"
+
+#include "coordinator/planning/assemblies.h"
+#include "coordinator/store/state.h"
+
+static bool read_targets(struct planning *planning, GError **error)
+{
+    for (GStrv name = planning->request->targets; name && *name; name++) {
+        const struct target *target = target_find(*name, error);
+        if (!target)
+            return false;
+        if (!g_ptr_array_find(planning->targets, target, NULL))
+            g_ptr_array_add(planning->targets, (void *)target);
+    }
+    return true;
+}
+
+static bool has_collection(const struct plan *plan, const char *name)
+{
+    for (unsigned i = 0; i < plan->collections->len; i++)
+        if (g_str_equal(((struct plan_collection *)plan->collections->pdata[i])->name, name))
+            return true;
+    return false;
+}
+
+unsigned planning_add_collection(struct planning *planning, const char *name, const char *typed,
+                                 const char *path)
+{
+    char *unique = g_utf8_make_valid(has_collection(planning->plan, name) ? typed : name, -1);
+    while (has_collection(planning->plan, unique)) {
+        g_autofree char *taken = unique;
+        unique = g_strconcat(taken, "'", NULL);
+    }
+    struct plan_collection *collection = plan_add_collection(planning->plan);
+    collection->name = unique;
+    collection->path = g_canonicalize_filename(path, NULL);
+    return planning->plan->collections->len - 1;
+}
+
+static bool plan_collections(struct planning *planning, GError **error)
+{
+    GStrv collections = planning->request->collections;
+    if (!collections || !*collections)
+        return error_input(error, "name a collection: an .mch file, an assembly, a folder of "
+                                  "assemblies, or dotnet:N for a release's framework");
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (; *collections; collections++) {
+        if (!g_hash_table_add(seen, g_canonicalize_filename(*collections, NULL)))
+            return error_input(error, "the collection %s is named twice", *collections);
+        if (!assemblies_plan(planning, *collections, error))
+            return false;
+    }
+    return true;
+}
+
+struct plan *planner_plan(const struct plan_request *request, const char *state_folder,
+                          GError **error)
+{
+    g_autofree char *blob_folder = state_blob_folder(state_folder, error);
+    if (!blob_folder)
+        return NULL;
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    struct planning planning = {request, plan_new(), state_folder, blob_folder, targets};
+    if (!read_targets(&planning, error) || !plan_collections(&planning, error) ||
+        !assemblies_check_globs(&planning, error))
+        g_clear_pointer(&planning.plan, plan_free);
+    return planning.plan;
+}

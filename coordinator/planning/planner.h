@@ -1,0 +1,44 @@
+/* Turns what the user asked for into a plan, and stores every file that the plan names. */
+#pragma once
+
+#include "protocol/plan.h"
+
+/* It owns nothing. Lists may be NULL. */
+struct side_request {
+    const char *name;   /* a JIT library, a folder or dotnet:N */
+    const char *engine; /* for a bare JIT library: the program, or a folder that holds it */
+    GStrv options;      /* K=V */
+    GStrv arguments;    /* for the engine; each is split as a shell would, and may start "ARCH:" */
+};
+
+enum compile_mode {
+    MODE_FULLOPTS = 1,
+    MODE_MINOPTS = 2,
+};
+
+struct plan_request {
+    struct side_request sides[SIDE_COUNT];
+    GStrv collections;
+    GStrv targets;
+    GStrv assembly_globs;
+    GStrv references; /* folders, or dotnet:N */
+    unsigned modes;   /* a set of enum compile_mode, for assemblies; 0 is MODE_FULLOPTS */
+};
+
+/* The blobs go to the state folder's. */
+struct plan *planner_plan(const struct plan_request *request, const char *state_folder,
+                          GError **error);
+
+/* For the planners of each kind of collection: */
+
+struct planning {
+    const struct plan_request *request;
+    struct plan *plan;
+    const char *state_folder;
+    const char *blob_folder;
+    GPtrArray *targets; /* those that the user named; empty if none */
+};
+
+/* Adds a collection, and returns its index. It is called `name`, or `typed` if that is taken. */
+unsigned planning_add_collection(struct planning *planning, const char *name, const char *typed,
+                                 const char *path);

@@ -1,0 +1,13 @@
+/* A side's JIT options and engine arguments, checked. */
+#pragma once
+
+#include "coordinator/planning/planner.h"
+#include "protocol/tree.h"
+
+/* Sets the options of a located toolchain, and warns of those that its JIT would ignore. */
+bool settings_add_options(const struct planning *planning, struct plan_toolchain *toolchain,
+                          GError **error);
+
+/* Sets its arguments, and adds the files that they name to its tools. */
+bool settings_add_arguments(const struct planning *planning, struct plan_toolchain *toolchain,
+                            struct tree *tools, GError **error);

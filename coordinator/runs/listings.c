@@ -1,0 +1,61 @@
+#include "coordinator/runs/listings.h"
+
+#include "protocol/blobs.h"
+
+/* Examples come again and again from the largest shards, whose tables are slow to read. */
+#define OPEN_PACKS_MAX 16
+
+struct listings {
+    const char *blob_folder;
+    const struct stored_run *run;
+    GHashTable *packs; /* from a digest of the run's to struct pack */
+};
+
+struct listings *listings_new(const char *blob_folder, const struct stored_run *run)
+{
+    struct listings *listings = g_new(struct listings, 1);
+    *listings = (struct listings){
+        blob_folder, run,
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)pack_free)};
+    return listings;
+}
+
+void listings_free(struct listings *listings)
+{
+    g_hash_table_unref(listings->packs);
+    g_free(listings);
+}
+
+static struct pack *open_pack(struct listings *listings, const struct digest *digest,
+                              GError **error)
+{
+    struct pack *pack = g_hash_table_lookup(listings->packs, digest->hex);
+    if (pack)
+        return pack;
+    g_autoptr(GBytes) bytes = blobs_read(listings->blob_folder, digest, error);
+    pack = bytes ? pack_open(bytes, error) : NULL;
+    if (pack)
+        g_hash_table_insert(listings->packs, (char *)digest->hex, pack);
+    return pack;
+}
+
+bool listings_read(struct listings *listings, unsigned shard, const char *context,
+                   struct context_listings *out, GError **error)
+{
+    if (g_hash_table_size(listings->packs) >= OPEN_PACKS_MAX)
+        g_hash_table_remove_all(listings->packs);
+    *out = (struct context_listings){.printed = {text_of(""), text_of("")}};
+    FOR_EACH_SIDE (side) {
+        const struct digest *digest = &listings->run->shards[shard].packs[side];
+        if (!digest_is_set(digest))
+            continue;
+        struct pack *pack = open_pack(listings, digest, error);
+        if (!pack)
+            return false;
+        out->entries[side] = pack_find(pack, context);
+        if (out->entries[side] &&
+            !pack_read_printed(pack, out->entries[side], &out->printed[side], error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,21 @@
+/* How far a run has come. */
+#pragma once
+
+#include "coordinator/store/runs.h"
+
+struct run_progress {
+    enum run_state state;
+    unsigned shards_total;
+    unsigned shards_done;
+    unsigned compiles_cached; /* sides of shards that needed no engine */
+    uint64_t contexts_compiled;
+    /* The expected engine time of the compiles that were not cached, and of those now done. */
+    uint64_t work_total_ms;
+    uint64_t work_done_ms;
+    uint64_t work_done_at_ms; /* the run's age when work_done_ms last grew */
+    uint64_t age_ms;
+};
+
+/* `workers` matters only until the first compile ends. False while there is no telling. */
+bool run_progress_time_left(const struct run_progress *progress, unsigned workers,
+                            uint64_t *left_ms);

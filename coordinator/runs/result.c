@@ -1,0 +1,166 @@
+#include "coordinator/runs/result.h"
+
+#include "coordinator/runs/listings.h"
+#include "dashboards/contexts_csv.h"
+#include "jit/listing_diff.h"
+#include "protocol/blobs.h"
+
+#define EXAMPLE_CONTEXT_LINES 3
+
+struct row_walk {
+    struct report_source source;
+    result_row_fn on_row;
+    void *data;
+};
+
+static bool pass_row(const struct row *row, void *data, GError **error)
+{
+    const struct row_walk *walk = data;
+    return walk->on_row(&walk->source, row, walk->data, error);
+}
+
+bool result_each_row(const char *blob_folder, const struct stored_run *run,
+                     enum comparison_rows which, result_row_fn on_row, void *data, GError **error)
+{
+    for (unsigned shard = 0; shard < run->plan->shards->len; shard++) {
+        if (!digest_is_set(&run->shards[shard].comparison))
+            continue;
+        struct row_walk walk = {plan_source_of(run->plan, shard), on_row, data};
+        g_autoptr(GBytes) file = blobs_read(blob_folder, &run->shards[shard].comparison, error);
+        if (!file || !comparison_read_rows(text_of_bytes(file), which, pass_row, &walk, error))
+            return false;
+    }
+    return true;
+}
+
+static void add_plan(const struct plan *plan, struct report *report)
+{
+    for (unsigned i = 0; i < plan->toolchains->len; i++) {
+        const struct plan_toolchain *planned = plan->toolchains->pdata[i];
+        const struct toolchain *toolchain = &planned->toolchain;
+        report_add_jit(report, &(struct report_jit){
+                                   .side = planned->side,
+                                   .target = toolchain->target->name,
+                                   .label = planned->label,
+                                   .engine = engine_name(toolchain->engine),
+                                   .file = toolchain->jit,
+                                   .version = planned->jit_version,
+                                   .digest = planned->jit_digest.hex,
+                                   .options = toolchain->options,
+                                   .forced_options = toolchain->forced_options,
+                                   .arguments = toolchain->arguments,
+                               });
+    }
+    for (unsigned i = 0; i < plan->notices->len; i++) {
+        const struct plan_notice *notice = plan->notices->pdata[i];
+        report_add_notice(report, notice->kind, notice->text);
+    }
+}
+
+static void add_shard_notice(const struct plan *plan, unsigned shard, struct report *report,
+                             enum notice_kind kind, const char *text)
+{
+    struct report_source source = plan_source_of(plan, shard);
+    const struct shard_input *input = &plan_shard_at(plan, shard)->input;
+    g_autofree char *place = source.file
+                                 ? g_strdup(source.file)
+                                 : g_strdup_printf("Contexts %u to %u", input->first_context,
+                                                   input->first_context + input->context_count - 1);
+    g_autofree char *notice =
+        g_strdup_printf("%s in %s, for %s: %s", place, source.collection, source.target, text);
+    report_add_notice(report, kind, notice);
+}
+
+static bool add_head(const char *blob_folder, const struct stored_run *run, unsigned shard,
+                     struct report *report, GError **error)
+{
+    g_autoptr(GBytes) file = blobs_read(blob_folder, &run->shards[shard].comparison, error);
+    json_auto_t *head = file ? comparison_read_head(text_of_bytes(file), error) : NULL;
+    struct summary *summary =
+        head ? summary_from_json(json_object_get(head, "summary"), error) : NULL;
+    if (!summary)
+        return false;
+    struct report_source source = plan_source_of(run->plan, shard);
+    report_add_summary(report, &source, summary);
+    summary_free(summary);
+
+    const json_t *notices = json_object_get(head, "notices");
+    for (size_t i = 0; i < json_array_size(notices); i++) {
+        enum notice_kind kind;
+        const char *text;
+        if (plan_notice_from_json(json_array_get(notices, i), &kind, &text))
+            add_shard_notice(run->plan, shard, report, kind, text);
+    }
+    return true;
+}
+
+bool result_add_totals(const char *blob_folder, const struct stored_run *run, struct report *report,
+                       GError **error)
+{
+    add_plan(run->plan, report);
+    unsigned done = 0;
+    for (unsigned shard = 0; shard < run->plan->shards->len; shard++) {
+        struct report_source source = plan_source_of(run->plan, shard);
+        report_add_collection(report, source.target, source.collection);
+        if (run->shards[shard].failure)
+            add_shard_notice(run->plan, shard, report, NOTICE_FAILURE, run->shards[shard].failure);
+        if (!digest_is_set(&run->shards[shard].comparison))
+            continue;
+        if (!add_head(blob_folder, run, shard, report, error))
+            return false;
+        done++;
+    }
+    report_set_progress(report, done, run->plan->shards->len);
+    return true;
+}
+
+static bool add_to_report(const struct report_source *source, const struct row *row, void *data,
+                          GError **error G_GNUC_UNUSED)
+{
+    report_add_row(data, source, row);
+    return true;
+}
+
+static char *diff_of(const struct report_source *source, const struct row *row, void *data)
+{
+    struct context_listings found;
+    if (!listings_read(data, source->shard, row->context, &found, NULL))
+        return NULL;
+    return listing_diff(found.printed, result_view_of(row->status), EXAMPLE_CONTEXT_LINES);
+}
+
+unsigned result_view_of(enum status status)
+{
+    if (status == STATUS_ADDRESS_ONLY)
+        return VIEW_ADDRESSES;
+    return status == STATUS_GC_ONLY ? VIEW_GC : 0;
+}
+
+bool result_add_rows(const char *blob_folder, const struct stored_run *run, struct report *report,
+                     GError **error)
+{
+    if (!result_each_row(blob_folder, run, ROWS_NOT_SAME, add_to_report, report, error))
+        return false;
+    struct listings *listings = listings_new(blob_folder, run);
+    report_finish(report, diff_of, listings);
+    listings_free(listings);
+    return true;
+}
+
+static bool add_to_csv(const struct report_source *source, const struct row *row, void *data,
+                       GError **error G_GNUC_UNUSED)
+{
+    contexts_csv_add(data, source, row);
+    return true;
+}
+
+bool result_write_csv(const char *blob_folder, const struct stored_run *run,
+                      const struct report *report, enum comparison_rows which, const char *path,
+                      GError **error)
+{
+    struct contexts_csv *csv = contexts_csv_open(path, report, error);
+    if (!csv)
+        return false;
+    bool walked = result_each_row(blob_folder, run, which, add_to_csv, csv, error);
+    return contexts_csv_close(csv, walked ? error : NULL) && walked;
+}

@@ -1,0 +1,98 @@
+#include "coordinator/store/results.h"
+
+#include "protocol/blobs.h"
+#include "protocol/comparison.h"
+
+static const char *const sortable_metrics[] = {METRIC_BYTES, METRIC_PERFSCORE, METRIC_SPILLS};
+
+struct insertion {
+    struct store *store;
+    int64_t comparison;
+    GString *scratch;
+};
+
+bool results_find(struct store *store, const struct digest *job, struct digest *file)
+{
+    g_autofree char *hex =
+        store_text(store, "UPDATE cache SET used_ms = ? WHERE job = ? RETURNING file", "is",
+                   store_now_ms(), job->hex);
+    struct digest found;
+    g_autofree char *path =
+        digest_parse(hex, &found) ? blobs_find(store->blob_folder, &found, NULL) : NULL;
+    if (path)
+        *file = found;
+    return path != NULL;
+}
+
+void results_remember(struct store *store, const struct digest *job, const struct digest *file)
+{
+    store_execute(store, "INSERT OR REPLACE INTO cache VALUES (?, ?, ?)", "ssi", job->hex,
+                  file->hex, store_now_ms());
+}
+
+uint64_t results_cost_ms(struct store *store, const struct digest *data, uint64_t guess_ms)
+{
+    int64_t measured =
+        store_integer(store, "SELECT cost_ms FROM costs WHERE data = ?", "s", data->hex);
+    return measured > 0 ? (uint64_t)measured : guess_ms;
+}
+
+void results_remember_cost(struct store *store, const struct digest *data, uint64_t cost_ms)
+{
+    store_execute(store, "INSERT OR REPLACE INTO costs VALUES (?, ?)", "si", data->hex,
+                  (int64_t)cost_ms);
+}
+
+static bool insert_row(const struct row *row, void *data, GError **error G_GNUC_UNUSED)
+{
+    const struct insertion *insertion = data;
+    sqlite3_stmt *insert = store_query(insertion->store,
+                                       "INSERT INTO rows VALUES (NULL, ?, ?,?, ?,?, ?,?,"
+                                       " ?,?,?,?,?,?,?, ?,?,?, ?,?,?)",
+                                       "i", insertion->comparison);
+    if (!insert)
+        return true;
+    int parameter = 2;
+    for (size_t i = 0; i < G_N_ELEMENTS(sortable_metrics); i++) {
+        FOR_EACH_SIDE (side) {
+            const struct figure *figure =
+                metrics_find(&row->sides[side].metrics, sortable_metrics[i]);
+            if (figure)
+                sqlite3_bind_double(insert, parameter++, fixed_to_double(figure->value));
+            else
+                sqlite3_bind_null(insert, parameter++);
+        }
+    }
+    const char *fields[ROW_FIELD_COUNT];
+    row_to_fields(row, insertion->scratch, fields);
+    for (int i = 0; i < ROW_FIELD_COUNT; i++)
+        sqlite3_bind_text(insert, parameter++, fields[i], -1, SQLITE_STATIC);
+    store_next(insertion->store, insert);
+    return true;
+}
+
+bool results_add_comparison(struct store *store, const struct digest *file, GError **error)
+{
+    if (store_integer(store, "SELECT id FROM comparisons WHERE file = ?", "s", file->hex))
+        return true;
+    g_autoptr(GBytes) bytes = blobs_read(store->blob_folder, file, error);
+    json_auto_t *head = bytes ? comparison_read_head(text_of_bytes(bytes), error) : NULL;
+    if (!head)
+        return false;
+
+    store_execute(store, "INSERT INTO comparisons (file) VALUES (?)", "s", file->hex);
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    struct insertion insertion = {store, sqlite3_last_insert_rowid(store->database), scratch};
+    if (comparison_read_rows(text_of_bytes(bytes), ROWS_NOT_SAME, insert_row, &insertion, error))
+        return true;
+    store_execute(store, "DELETE FROM comparisons WHERE id = ?", "i", insertion.comparison);
+    return false;
+}
+
+bool results_read_row(sqlite3_stmt *statement, int first_column, struct row *row, GError **error)
+{
+    const char *fields[ROW_FIELD_COUNT];
+    for (int i = 0; i < ROW_FIELD_COUNT; i++)
+        fields[i] = store_column(statement, first_column + i);
+    return row_from_fields(row, fields, error);
+}

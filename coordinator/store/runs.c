@@ -1,0 +1,153 @@
+#include "coordinator/store/runs.h"
+
+static const char *const state_names[RUN_STATE_COUNT] = {"running", "complete", "incomplete",
+                                                         "refused", "cancelled"};
+
+const char *run_state_name(enum run_state state)
+{
+    return state_names[state];
+}
+
+enum run_state run_state_named(const char *name)
+{
+    enum run_state state = 0;
+    while (state < RUN_STATE_COUNT && g_strcmp0(state_names[state], name) != 0)
+        state++;
+    return state;
+}
+
+struct stored_run *runs_add(struct store *store, struct plan *plan, const char *owner)
+{
+    struct stored_run *run = g_new0(struct stored_run, 1);
+    run->plan = plan;
+    run->shards = g_new0(struct stored_shard, plan->shards->len);
+    run->created_ms = store_now_ms();
+
+    json_auto_t *json = plan_to_json(plan);
+    g_autofree char *text = json_to_text(json);
+    store_execute(store,
+                  "INSERT INTO runs (state, owner, title, submitter, series, created_ms,"
+                  " shard_count, plan) VALUES ('running', ?, ?, ?, ?, ?, ?, ?)",
+                  "ssssius", owner, plan->title, plan->submitter, plan->series, run->created_ms,
+                  plan->shards->len, text);
+    run->id = sqlite3_last_insert_rowid(store->database);
+    for (unsigned number = 0; number < plan->shards->len; number++) {
+        struct report_source source = plan_source_of(plan, number);
+        store_execute(store,
+                      "INSERT INTO shards (run, number, target, collection) VALUES (?, ?, ?, ?)",
+                      "iuss", run->id, number, source.target, source.collection);
+    }
+    return run;
+}
+
+static bool load_record(struct store *store, struct stored_run *run, GError **error)
+{
+    g_autofree char *plan_text = NULL;
+    sqlite3_stmt *row = store_query(
+        store, "SELECT state, message, created_ms, ended_ms, plan FROM runs WHERE id = ?", "i",
+        run->id);
+    while (store_next(store, row)) {
+        run->state = MIN(run_state_named(store_column(row, 0)), RUN_CANCELLED);
+        run->message = g_strdup(store_column(row, 1));
+        run->created_ms = sqlite3_column_int64(row, 2);
+        run->ended_ms = sqlite3_column_int64(row, 3);
+        plan_text = g_strdup(store_column(row, 4));
+    }
+    if (!store_check(store, error))
+        return false;
+    if (!plan_text && run->id == 0)
+        return error_input(error, "%s holds no runs; give the --state that 'jitfarm diff' had",
+                           store->folder);
+    if (!plan_text)
+        return error_input(error, "there is no run %" G_GINT64_FORMAT, run->id);
+    json_auto_t *json = json_from_text(text_of(plan_text), error);
+    run->plan = json ? plan_from_json(json, error) : NULL;
+    return run->plan != NULL;
+}
+
+static bool load_shards(struct store *store, struct stored_run *run, GError **error)
+{
+    run->shards = g_new0(struct stored_shard, run->plan->shards->len);
+    sqlite3_stmt *row = store_query(store,
+                                    "SELECT number, base_pack, diff_pack, file, failure FROM shards"
+                                    " LEFT JOIN comparisons ON comparisons.id = comparison"
+                                    " WHERE run = ? AND number BETWEEN 0 AND ? - 1",
+                                    "iu", run->id, run->plan->shards->len);
+    while (store_next(store, row)) {
+        struct stored_shard *shard = &run->shards[sqlite3_column_int(row, 0)];
+        digest_parse(store_column(row, 1), &shard->packs[SIDE_BASE]);
+        digest_parse(store_column(row, 2), &shard->packs[SIDE_DIFF]);
+        digest_parse(store_column(row, 3), &shard->comparison);
+        shard->failure = g_strdup(store_column(row, 4));
+    }
+    return store_check(store, error);
+}
+
+struct stored_run *runs_load(struct store *store, int64_t id, GError **error)
+{
+    struct stored_run *run = g_new0(struct stored_run, 1);
+    run->id = id ? id : store_integer(store, "SELECT max(id) FROM runs", "");
+    if (!load_record(store, run, error) || !load_shards(store, run, error))
+        g_clear_pointer(&run, stored_run_free);
+    return run;
+}
+
+void stored_run_free(struct stored_run *run)
+{
+    if (!run)
+        return;
+    for (unsigned i = 0; run->shards && i < run->plan->shards->len; i++)
+        g_free(run->shards[i].failure);
+    g_free(run->shards);
+    plan_free(run->plan);
+    g_free(run->message);
+    g_free(run);
+}
+
+GArray *runs_unfinished(struct store *store, const char *owner)
+{
+    GArray *ids = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    sqlite3_stmt *row = store_query(
+        store, "SELECT id FROM runs WHERE state = 'running' AND owner = ? ORDER BY id", "s", owner);
+    while (store_next(store, row)) {
+        int64_t id = sqlite3_column_int64(row, 0);
+        g_array_append_val(ids, id);
+    }
+    return ids;
+}
+
+void runs_save_shard(struct store *store, const struct stored_run *run, unsigned number)
+{
+    const struct stored_shard *shard = &run->shards[number];
+    store_execute(store,
+                  "UPDATE shards SET base_pack = nullif(?, ''), diff_pack = nullif(?, ''),"
+                  " comparison = (SELECT id FROM comparisons WHERE file = ?), failure = ?"
+                  " WHERE run = ? AND number = ?",
+                  "ssssiu", shard->packs[SIDE_BASE].hex, shard->packs[SIDE_DIFF].hex,
+                  shard->comparison.hex, shard->failure, run->id, number);
+}
+
+void runs_end(struct store *store, struct stored_run *run, enum run_state state,
+              const char *message)
+{
+    run->state = state;
+    run->message = g_strdup(message);
+    run->ended_ms = store_now_ms();
+    store_execute(store, "UPDATE runs SET state = ?, message = ?, ended_ms = ? WHERE id = ?",
+                  "ssii", run_state_name(state), message, run->ended_ms, run->id);
+}
+
+void runs_cancel_all_of(struct store *store, const char *owner)
+{
+    store_execute(store,
+                  "UPDATE runs SET state = 'cancelled', message = 'its command was killed',"
+                  " ended_ms = ? WHERE state = 'running' AND owner = ?",
+                  "is", store_now_ms(), owner);
+}
+
+void runs_add_step(struct store *store, int64_t id, unsigned shard, const char *step,
+                   const char *worker, uint64_t elapsed_ms)
+{
+    store_execute(store, "INSERT OR REPLACE INTO steps VALUES (?, ?, ?, ?, ?, ?)", "iussii", id,
+                  shard, step, worker, store_now_ms(), (int64_t)elapsed_ms);
+}

@@ -1,0 +1,59 @@
+/* Runs and their shards in the store. The writers leave failures to store_commit(). */
+#pragma once
+
+#include "coordinator/store/store.h"
+#include "protocol/plan.h"
+
+enum run_state {
+    RUN_RUNNING,
+    RUN_COMPLETE,
+    RUN_INCOMPLETE, /* some shard could not be done */
+    RUN_REFUSED,    /* a worker found its input unusable */
+    RUN_CANCELLED,
+    RUN_STATE_COUNT,
+};
+
+const char *run_state_name(enum run_state state);
+/* RUN_STATE_COUNT for an unknown name. */
+enum run_state run_state_named(const char *name);
+
+struct stored_shard {
+    struct digest packs[SIDE_COUNT];
+    struct digest comparison;
+    char *failure;
+};
+
+static inline bool stored_shard_is_finished(const struct stored_shard *shard)
+{
+    return digest_is_set(&shard->comparison) || shard->failure;
+}
+
+/* A run as the store had it at one moment. */
+struct stored_run {
+    int64_t id;
+    enum run_state state;
+    char *message; /* why it is not complete; or NULL */
+    int64_t created_ms;
+    int64_t ended_ms;
+    struct plan *plan;
+    struct stored_shard *shards; /* one for each of the plan's */
+};
+
+/* Stores a new run. The result owns the plan. */
+struct stored_run *runs_add(struct store *store, struct plan *plan, const char *owner);
+/* An `id` of 0 means the latest. It is an ERROR_INPUT if there is no such run. */
+struct stored_run *runs_load(struct store *store, int64_t id, GError **error);
+void stored_run_free(struct stored_run *run);
+
+/* The int64_t ids of an owner's runs that have not ended, oldest first. */
+GArray *runs_unfinished(struct store *store, const char *owner);
+
+/* Stores what run->shards[number] now holds. Its comparison must have been added. */
+void runs_save_shard(struct store *store, const struct stored_run *run, unsigned number);
+void runs_end(struct store *store, struct stored_run *run, enum run_state state,
+              const char *message);
+/* For an owner that died without ending its runs. */
+void runs_cancel_all_of(struct store *store, const char *owner);
+
+void runs_add_step(struct store *store, int64_t id, unsigned shard, const char *step,
+                   const char *worker, uint64_t elapsed_ms);

@@ -1,0 +1,43 @@
+#include "coordinator/store/schema.h"
+
+#include <stddef.h>
+
+const char *const schema_steps[] = {
+    /* `owner` is the coordinator that carries the run out. The plan is last because it is long. */
+    "CREATE TABLE runs (id INTEGER PRIMARY KEY AUTOINCREMENT, state TEXT NOT NULL, message TEXT,"
+    "  owner TEXT NOT NULL, title TEXT, submitter TEXT, series TEXT, created_ms INTEGER NOT NULL,"
+    "  ended_ms INTEGER, shard_count INTEGER NOT NULL, plan TEXT NOT NULL);"
+
+    /* A shard is finished when it has a comparison or a failure. */
+    "CREATE TABLE shards (run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
+    "  number INTEGER NOT NULL, target TEXT NOT NULL, collection TEXT NOT NULL, base_pack TEXT,"
+    "  diff_pack TEXT, comparison INTEGER REFERENCES comparisons, failure TEXT,"
+    "  PRIMARY KEY (run, number)) WITHOUT ROWID;"
+    "CREATE INDEX shards_by_comparison ON shards (comparison);"
+
+    /* What workers did for a run; a cached step leaves no trace here. */
+    "CREATE TABLE steps (run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
+    "  shard INTEGER NOT NULL, step TEXT NOT NULL, worker TEXT, ended_ms INTEGER NOT NULL,"
+    "  elapsed_ms INTEGER NOT NULL, PRIMARY KEY (run, shard, step)) WITHOUT ROWID;"
+
+    /* Runs share a comparison, so a repeated run adds no rows. */
+    "CREATE TABLE comparisons (id INTEGER PRIMARY KEY AUTOINCREMENT, file TEXT NOT NULL UNIQUE);"
+
+    /* The rows that are not `same`: enum row_field, after figures to sort and filter by. */
+    "CREATE TABLE rows (id INTEGER PRIMARY KEY,"
+    "  comparison INTEGER NOT NULL REFERENCES comparisons ON DELETE CASCADE,"
+    "  base_bytes REAL, diff_bytes REAL, base_perfscore REAL, diff_perfscore REAL,"
+    "  base_spills REAL, diff_spills REAL,"
+    "  context TEXT NOT NULL, method TEXT, tier TEXT, minopts INTEGER, status TEXT NOT NULL,"
+    "  pattern TEXT, pattern_is_whole INTEGER, base_outcome TEXT, base_note TEXT,"
+    "  base_metrics TEXT, diff_outcome TEXT, diff_note TEXT, diff_metrics TEXT);"
+    "CREATE INDEX rows_by_comparison ON rows (comparison);"
+
+    /* From the digest of a job to that of its pack or comparison. */
+    "CREATE TABLE cache (job TEXT PRIMARY KEY, file TEXT NOT NULL, used_ms INTEGER NOT NULL)"
+    "  WITHOUT ROWID;"
+
+    /* How long one side of a shard last took. */
+    "CREATE TABLE costs (data TEXT PRIMARY KEY, cost_ms INTEGER NOT NULL) WITHOUT ROWID;",
+    NULL,
+};
