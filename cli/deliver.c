@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include "coordinator/runs/result.h"
+#include "coordinator/workflows/gates.h"
 #include "dashboards/report_files.h"
+#include "dashboards/report_markdown.h"
 #include "dashboards/terminal.h"
 
 GOptionEntry *deliver_flags_entries(struct deliver_flags *flags)
@@ -12,13 +14,28 @@ GOptionEntry *deliver_flags_entries(struct deliver_flags *flags)
     const GOptionEntry entries[] = {
         FLAG_TEXT("out", &flags->out, "DIR", "Folder for report.md, report.json and contexts.csv"),
         FLAG_SWITCH("all-rows", &flags->all_rows, "List unchanged contexts in contexts.csv too"),
+        FLAG_LIST("fail-if-worse", &flags->gates, "GATE",
+                  "Exit 1 past a limit: bytes=0.1%, spills=5,by=worst, misses,target=linux-x64"),
+        FLAG_TEXT("comment-bytes", &flags->comment_bytes, "N",
+                  "The largest that comment.md may be (what GitHub takes)"),
         {0},
     };
     return g_memdup2(entries, sizeof entries);
 }
 
+static bool read_comment_bytes(const struct deliver_flags *flags, unsigned *bytes, GError **error)
+{
+    *bytes = COMMENT_MAX_BYTES;
+    return command_read_count("--comment-bytes", flags->comment_bytes, REPORT_MAX_BYTES, bytes,
+                              error);
+}
+
 bool deliver_flags_check(const struct deliver_flags *flags, GError **error)
 {
+    unsigned comment_bytes;
+    g_autoptr(GArray) gates = gates_parse(flags->gates, error);
+    if (!gates || !read_comment_bytes(flags, &comment_bytes, error))
+        return false;
     if (!flags->out)
         return true;
     g_autofree char *probe = g_build_filename(flags->out, ".jitfarm-XXXXXX", NULL);
@@ -42,9 +59,20 @@ static bool write_files(const struct deliver_flags *flags, const char *blob_fold
                         const struct stored_run *run, const struct report *report, GError **error)
 {
     g_autofree char *csv = g_build_filename(flags->out, "contexts.csv", NULL);
+    unsigned comment_bytes;
     return report_files_write(report, flags->out, error) &&
            result_write_csv(blob_folder, run, report, flags->all_rows ? ROWS_ALL : ROWS_NOT_SAME,
-                            csv, error);
+                            csv, error) &&
+           read_comment_bytes(flags, &comment_bytes, error) &&
+           report_files_write_comment(report, flags->out, comment_bytes, error);
+}
+
+static bool check_gates(const struct deliver_flags *flags, struct report *report, GError **error)
+{
+    g_autoptr(GArray) gates = gates_parse(flags->gates, error);
+    if (gates)
+        gates_check(gates, report);
+    return gates != NULL;
 }
 
 static bool has_contexts(const struct report *report)
@@ -55,13 +83,16 @@ static bool has_contexts(const struct report *report)
     return false;
 }
 
-static int judge(const struct stored_run *run, const struct report *report, GError **error)
+static int judge(const struct deliver_flags *flags, const struct stored_run *run,
+                 const struct report *report, GError **error)
 {
     if (report_has_failures(report))
         return EXIT_FINDING;
     if (run->state == RUN_COMPLETE && !has_contexts(report))
         error_input(error, "the collections hold no method to compile");
-    return EXIT_OK;
+    else if (flags->gates && report_is_partial(report))
+        error_system(error, "the run is unfinished, so its gates are undecided");
+    return report_has_crossed_gates(report) ? EXIT_FINDING : EXIT_OK;
 }
 
 static int deliver(const struct deliver_flags *flags, const char *blob_folder,
@@ -70,7 +101,7 @@ static int deliver(const struct deliver_flags *flags, const char *blob_folder,
     struct report *report = report_new();
     int status = EXIT_OK;
     if (result_add_totals(blob_folder, run, report, error) &&
-        result_add_rows(blob_folder, run, report, error) &&
+        result_add_rows(blob_folder, run, report, error) && check_gates(flags, report, error) &&
         (!flags->out || write_files(flags, blob_folder, run, report, error))) {
         g_autofree char *summary = terminal_summary(report, command_wants_colour());
         fputs(summary, stdout);
@@ -79,7 +110,7 @@ static int deliver(const struct deliver_flags *flags, const char *blob_folder,
             printf("\nReport: %s\n", path);
         }
         fflush(stdout);
-        status = judge(run, report, error);
+        status = judge(flags, run, report, error);
     }
     report_free(report);
     return status;

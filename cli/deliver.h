@@ -8,16 +8,19 @@
 struct deliver_flags {
     char *out; /* NULL for just the terminal's summary */
     gboolean all_rows;
+    GStrv gates;
+    char *comment_bytes;
 };
 
 /* A table for command_parse() that stores into *flags. The caller frees it. */
 GOptionEntry *deliver_flags_entries(struct deliver_flags *flags);
-/* Makes the output folder, so that a bad one is refused before anything is compiled. */
+/* Makes the output folder, so that a bad one, or a bad gate, is refused before anything is
+ * compiled. */
 bool deliver_flags_check(const struct deliver_flags *flags, GError **error);
 void deliver_flags_fini(struct deliver_flags *flags);
 
-/* Writes the report of a run, as far as it has come, and prints its summary. Returns the
- * command's exit status, or sets *error. */
+/* Writes the report of a run, as far as it has come, checks its gates and prints its summary.
+ * Returns the command's exit status, or sets *error. */
 int deliver_report(const struct deliver_flags *flags, const char *state_folder, int64_t id,
                    GError **error);
 

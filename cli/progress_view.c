@@ -4,6 +4,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "dashboards/phrase.h"
+
 #define BAR_CELLS 20
 #define BAR_INTERVAL_MS 200
 #define LOG_INTERVAL_MS 10000
@@ -50,6 +52,29 @@ static void draw_bar(const struct progress_view *view, const struct run_progress
     fprintf(stderr, CLEAR_LINE "%.*s", (has_size ? size.ws_col : DEFAULT_COLUMNS) - 1, line->str);
 }
 
+static void print_totals(struct progress_view *view, const struct run_progress *progress,
+                         bool is_terminal)
+{
+    if (!progress->totals[0].target || progress->shards_done == view->totals_shown_for ||
+        progress->age_ms < view->totals_due_at_ms)
+        return;
+    view->totals_shown_for = progress->shards_done;
+    view->totals_due_at_ms = progress->age_ms + LOG_INTERVAL_MS;
+    g_autoptr(GString) line = g_string_new(is_terminal ? CLEAR_LINE : "");
+    g_string_append_printf(line, "Partial, %u of %u shards", progress->shards_done,
+                           progress->shards_total);
+    for (int i = 0; i < PROGRESS_TARGETS_MAX && progress->totals[i].target; i++) {
+        const struct running_total *total = &progress->totals[i];
+        g_string_append_printf(line, "%s %s %s of %s with diffs, %s bytes", i ? ";" : ":",
+                               total->target->name, phrase_count(total->with_diffs).text,
+                               phrase_count(total->compared).text,
+                               phrase_delta(fixed_from_int(total->bytes_delta), METRIC_BYTES).text);
+        if (total->failed)
+            g_string_append_printf(line, ", %s failed", phrase_count(total->failed).text);
+    }
+    fprintf(stderr, "%s\n", line->str);
+}
+
 void progress_view_show(int64_t id, const struct run_progress *progress, void *data)
 {
     struct progress_view *view = data;
@@ -63,6 +88,7 @@ void progress_view_show(int64_t id, const struct run_progress *progress, void *d
                 progress->shards_total * SIDE_COUNT);
         return;
     }
+    print_totals(view, progress, is_terminal);
     uint64_t interval_ms = is_terminal ? BAR_INTERVAL_MS : LOG_INTERVAL_MS;
     if (view->has_shown && progress->age_ms - view->shown_at_ms < interval_ms)
         return;

@@ -1,4 +1,5 @@
-/* A run's progress on standard error: a bar on a terminal, a line now and then in a log. */
+/* A run's progress on standard error: a bar on a terminal, a line now and then in a log.
+ * Both get the running totals as shards finish. */
 #pragma once
 
 #include "coordinator/runs/progress.h"
@@ -8,6 +9,8 @@ struct progress_view {
     unsigned workers;
     uint64_t shown_at_ms;
     bool has_shown;
+    unsigned totals_shown_for; /* the shards that were done then */
+    uint64_t totals_due_at_ms;
 };
 
 /* Call it as often as you like, and once when the run has ended. `data` is the view. */

@@ -3,7 +3,7 @@
 struct phrase glance_verdict(const struct report *report)
 {
     const char *verdict = verdict_name(report_verdict(report));
-    const char *failures = report->notices[NOTICE_GATE_CROSSED]->len ? ", with a gate crossed" : "";
+    const char *failures = report_has_crossed_gates(report) ? ", with a gate crossed" : "";
     if (report_has_failures(report))
         failures = ", with failures";
     if (!report_is_partial(report))

@@ -25,8 +25,13 @@ bool report_files_write(const struct report *report, const char *folder, GError 
 {
     g_autofree char *markdown = report_markdown(report);
     g_autofree char *json = json_document(report);
-    g_autofree char *comment = report_comment(report, COMMENT_MAX_BYTES, error);
-    return comment && write_file(folder, "report.md", markdown, error) &&
-           write_file(folder, "report.json", json, error) &&
-           write_file(folder, "comment.md", comment, error);
+    return write_file(folder, "report.md", markdown, error) &&
+           write_file(folder, "report.json", json, error);
+}
+
+bool report_files_write_comment(const struct report *report, const char *folder, size_t max_bytes,
+                                GError **error)
+{
+    g_autofree char *comment = report_comment(report, max_bytes, error);
+    return comment && write_file(folder, "comment.md", comment, error);
 }

@@ -5,3 +5,6 @@
 
 /* Writes report.md, report.json and the other views of a finished report into `folder`. */
 bool report_files_write(const struct report *report, const char *folder, GError **error);
+/* Writes comment.md. */
+bool report_files_write_comment(const struct report *report, const char *folder, size_t max_bytes,
+                                GError **error);

@@ -254,6 +254,11 @@ bool report_has_failures(const struct report *report)
     return report->notices[NOTICE_FAILURE]->len || report_status_count(report, STATUS_FAILED);
 }
 
+bool report_has_crossed_gates(const struct report *report)
+{
+    return report->notices[NOTICE_GATE_CROSSED]->len > 0;
+}
+
 bool report_is_partial(const struct report *report)
 {
     return report->shards_done < report->shards_total;

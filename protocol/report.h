@@ -94,6 +94,7 @@ void report_finish(struct report *report, report_diff_fn diff_of, void *data);
 /* Whether a context failed, or there is a NOTICE_FAILURE. */
 bool report_has_failures(const struct report *report);
 uint64_t report_status_count(const struct report *report, enum status status);
+bool report_has_crossed_gates(const struct report *report);
 bool report_is_partial(const struct report *report);
 enum verdict report_verdict(const struct report *report);
 

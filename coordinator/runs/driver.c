@@ -1,5 +1,6 @@
 #include "coordinator/runs/driver.h"
 
+#include "coordinator/runs/result.h"
 #include "coordinator/runs/step.h"
 #include "coordinator/store/results.h"
 #include "protocol/blobs.h"
@@ -147,6 +148,8 @@ static void carry_on(struct driver *driver, struct active_run *active, unsigned 
     runs_save_shard(driver->store, active->run, number);
     active->progress.shards_done += stored_shard_is_finished(shard);
     active->shards_failed += shard->failure != NULL;
+    if (digest_is_set(&shard->comparison))
+        result_add_to_progress(driver->store->blob_folder, active->run, number, &active->progress);
 }
 
 void driver_adopt(struct driver *driver, struct stored_run *run)

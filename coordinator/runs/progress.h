@@ -3,6 +3,17 @@
 
 #include "coordinator/store/runs.h"
 
+#define PROGRESS_TARGETS_MAX 8
+
+/* What the finished shards of one target add up to. */
+struct running_total {
+    const struct target *target; /* NULL past the last */
+    uint64_t compared;
+    uint64_t with_diffs;
+    uint64_t failed;
+    int64_t bytes_delta;
+};
+
 struct run_progress {
     enum run_state state;
     unsigned shards_total;
@@ -14,6 +25,7 @@ struct run_progress {
     uint64_t work_done_ms;
     uint64_t work_done_at_ms; /* the run's age when work_done_ms last grew */
     uint64_t age_ms;
+    struct running_total totals[PROGRESS_TARGETS_MAX]; /* as the targets first had a result */
 };
 
 /* `workers` matters only until the first compile ends. False while there is no telling. */

@@ -71,11 +71,38 @@ static void add_shard_notice(const struct plan *plan, unsigned shard, struct rep
     report_add_notice(report, kind, notice);
 }
 
+static json_t *read_head(const char *blob_folder, const struct stored_run *run, unsigned shard,
+                         GError **error)
+{
+    g_autoptr(GBytes) file = blobs_read(blob_folder, &run->shards[shard].comparison, error);
+    return file ? comparison_read_head(text_of_bytes(file), error) : NULL;
+}
+
+void result_add_to_progress(const char *blob_folder, const struct stored_run *run, unsigned shard,
+                            struct run_progress *progress)
+{
+    json_auto_t *head = read_head(blob_folder, run, shard, NULL);
+    struct summary *summary = summary_from_json(json_object_get(head, "summary"), NULL);
+    const struct target *target = target_find(plan_source_of(run->plan, shard).target, NULL);
+    for (int i = 0; summary && i < PROGRESS_TARGETS_MAX; i++) {
+        struct running_total *total = &progress->totals[i];
+        if (total->target && total->target != target)
+            continue;
+        struct tally size = headline_tally(summary, headline_of(HEADLINE_SIZE, false), OPTS_ALL);
+        total->target = target;
+        total->compared += summary_compared_count(summary, SCOPE_ALL, OPTS_ALL);
+        total->with_diffs += summary_compared_count(summary, SCOPE_DIFFS, OPTS_ALL);
+        total->failed += summary_status_count(summary, STATUS_FAILED, OPTS_ALL);
+        total->bytes_delta += sums_delta(tally_sums(&size, SCOPE_ALL, MOVE_ANY)) / FIXED_ONE;
+        break;
+    }
+    summary_free(summary);
+}
+
 static bool add_head(const char *blob_folder, const struct stored_run *run, unsigned shard,
                      struct report *report, GError **error)
 {
-    g_autoptr(GBytes) file = blobs_read(blob_folder, &run->shards[shard].comparison, error);
-    json_auto_t *head = file ? comparison_read_head(text_of_bytes(file), error) : NULL;
+    json_auto_t *head = read_head(blob_folder, run, shard, error);
     struct summary *summary =
         head ? summary_from_json(json_object_get(head, "summary"), error) : NULL;
     if (!summary)

@@ -1,7 +1,7 @@
 /* What a stored run came to, so far or in the end. */
 #pragma once
 
-#include "coordinator/store/runs.h"
+#include "coordinator/runs/progress.h"
 #include "protocol/comparison.h"
 
 /* False, with *error set, stops the walk. */
@@ -18,6 +18,11 @@ bool result_add_totals(const char *blob_folder, const struct stored_run *run, st
 /* Then adds the rows, and finishes it with its examples. */
 bool result_add_rows(const char *blob_folder, const struct stored_run *run, struct report *report,
                      GError **error);
+
+/* Adds a shard that has just been compared to the running totals. One that cannot be read is
+ * left out, for the report to complain of. */
+void result_add_to_progress(const char *blob_folder, const struct stored_run *run, unsigned shard,
+                            struct run_progress *progress);
 
 bool result_write_csv(const char *blob_folder, const struct stored_run *run,
                       const struct report *report, enum comparison_rows which, const char *path,

@@ -137,7 +137,7 @@ static unsigned check_target(const struct gate *gate, struct report *report,
     return places;
 }
 
-bool gates_check(const GArray *gates, struct report *report)
+void gates_check(const GArray *gates, struct report *report)
 {
     for (unsigned i = 0; i < gates->len; i++) {
         const struct gate *gate = &g_array_index(gates, struct gate, i);
@@ -148,5 +148,4 @@ bool gates_check(const GArray *gates, struct report *report)
             record(&(struct trial){gate, report, "this run", NULL}, true,
                    g_strdup("it cannot be checked, since no target and collection match"));
     }
-    return report->notices[NOTICE_GATE_CROSSED]->len == 0;
 }

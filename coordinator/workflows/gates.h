@@ -28,6 +28,6 @@ struct gate {
 /* An array of struct gate. `texts` may be NULL. A malformed gate is an ERROR_INPUT. */
 GArray *gates_parse(GStrv texts, GError **error);
 
-/* Adds a notice for each gate in each place where it applies, and returns whether all held.
+/* Adds a notice for each gate in each place where it applies.
  * A gate that cannot be checked is crossed, unless the figures are yet to come. */
-bool gates_check(const GArray *gates, struct report *report);
+void gates_check(const GArray *gates, struct report *report);

@@ -27,14 +27,14 @@ static char *check(const char *gate, unsigned shards_left)
                         benchmarks, G_N_ELEMENTS(benchmarks));
     report_set_progress(report, 2, 2 + shards_left);
     g_autoptr(GArray) gates = gates_parse((char *[]){(char *)gate, NULL}, NULL);
-    bool held = gates_check(gates, report);
+    gates_check(gates, report);
 
     GString *text = g_string_new("");
     for (int kind = NOTICE_GATE_CROSSED; kind <= NOTICE_GATE_HELD; kind++)
         for (unsigned i = 0; i < report->notices[kind]->len; i++)
             g_string_append_printf(text, "%s%s\n", kind == NOTICE_GATE_HELD ? "held" : "crossed",
                                    (char *)report->notices[kind]->pdata[i] + strlen(gate));
-    assert_int_equal(held, !g_str_has_prefix(text->str, "crossed"));
+    assert_int_equal(report_has_crossed_gates(report), g_str_has_prefix(text->str, "crossed"));
     report_free(report);
     return g_string_free(text, false);
 }
