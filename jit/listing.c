@@ -25,12 +25,28 @@ static struct text split_tier(struct text *name)
     return scan_range(open + 1, end - 1);
 }
 
+/* Before .NET 8, the tier is not in the header but in a comment just below it. */
+static struct text tier_in_comments(struct text rest)
+{
+    enum { LINES_SEARCHED = 6 };
+    struct text line;
+    for (int i = 0; i < LINES_SEARCHED && text_next_line(&rest, &line); i++) {
+        if (text_starts_with(scan_trim(line), "; Tier-0 compilation"))
+            return text_of("Tier0");
+        if (text_starts_with(scan_trim(line), "; Tier-1 compilation"))
+            return text_of("Tier1");
+    }
+    return text_of("");
+}
+
 bool listing_read_name(struct text text, struct text *method, struct text *tier)
 {
     if (!scan_past(&text, LISTING_HEADER))
         return false;
     *method = scan_first_line(text);
     *tier = split_tier(method);
+    if (tier->length == 0)
+        *tier = tier_in_comments(text);
     return true;
 }
 
@@ -67,7 +83,6 @@ static void read_platform(struct listing *listing, struct text line)
         listing->os = "osx";
 }
 
-/* Before .NET 8, the tier is in these comments and not in the header. */
 static void read_opening_comment(struct listing *listing, struct text comment)
 {
     if (text_starts_with(comment, "Emitting "))
@@ -75,10 +90,6 @@ static void read_opening_comment(struct listing *listing, struct text comment)
     else if (text_equals(comment, "ReadyToRun compilation") ||
              text_equals(comment, "NativeAOT compilation"))
         listing->ahead_of_time = true;
-    else if (!listing->tier && text_equals(comment, "Tier-0 compilation"))
-        listing->tier = g_strdup("Tier0");
-    else if (!listing->tier && text_equals(comment, "Tier-1 compilation"))
-        listing->tier = g_strdup("Tier1");
     else if (text_equals(comment, "optimized code"))
         listing->minopts = false;
     else if (text_equals(comment, "MinOpts code") || text_equals(comment, "debuggable code") ||

@@ -2,6 +2,7 @@
 
 #include "jit/scan.h"
 
+#define TABLE_TITLE "Alloc'd bytes by kind"
 #define KIND_NAME_SIZE 80
 
 static void add_figure(struct memstats *stats, const char *metric, fixed value)
@@ -92,7 +93,7 @@ void memstats_read_line(struct memstats_reader *reader, struct text line)
         reader->scope == MEMSTATS_METHOD ? &reader->per_method : &reader->per_process;
     if (!reader->in_table) {
         read_totals(stats, line);
-        reader->in_table = text_starts_with(line, "Alloc'd bytes by kind");
+        reader->in_table = text_starts_with(line, TABLE_TITLE);
     } else if (!read_kind(stats, line) && !text_find(line, "-+-")) {
         reader->scope = MEMSTATS_NONE;
     }
@@ -108,4 +109,19 @@ void memstats_reader_fini(struct memstats_reader *reader)
     metrics_fini(&reader->per_method.figures);
     metrics_fini(&reader->per_process.figures);
     *reader = (struct memstats_reader){0};
+}
+
+void memstats_read_lines(struct memstats_reader *reader, struct text lines)
+{
+    /* Most text holds no table, but one may begin near its end. */
+    enum { BLOCK_HEAD_MAX_BYTES = 8192 };
+    if (reader->scope == MEMSTATS_NONE && lines.length > BLOCK_HEAD_MAX_BYTES &&
+        !text_find(lines, TABLE_TITLE))
+        lines = text_after(lines, lines.length - BLOCK_HEAD_MAX_BYTES);
+    if (reader->scope == MEMSTATS_NONE && !text_find(lines, MEMSTATS_METHOD_TITLE) &&
+        !text_find(lines, " methods:"))
+        return;
+    struct text line;
+    while (text_next_line(&lines, &line))
+        memstats_read_line(reader, line);
 }

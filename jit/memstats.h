@@ -27,6 +27,8 @@ struct memstats_reader {
 
 /* Takes any line of a JIT's output. */
 void memstats_read_line(struct memstats_reader *reader, struct text line);
+/* The same for many whole lines, and quick where they hold no statistics. */
+void memstats_read_lines(struct memstats_reader *reader, struct text lines);
 /* The process-wide figures if there were any, or else the methods'. */
 const struct memstats *memstats_result(const struct memstats_reader *reader);
 void memstats_reader_fini(struct memstats_reader *reader);

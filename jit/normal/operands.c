@@ -225,3 +225,13 @@ void operands_write(GString *out, struct text operands, enum operands_kind kind,
     *rewriter.out = '\0';
     out->len = (size_t)(rewriter.out - out->str);
 }
+
+void operands_write_common_name(GString *out, struct text name, bool pointers_are_32_bits)
+{
+    g_autoptr(GArray) ignored = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    g_autoptr(GString) spelling = g_string_new(NULL);
+    struct operands_findings findings = {
+        .labels = ignored, .handles = ignored, .addresses = ignored, .spelling = spelling};
+    struct operands_style style = {.ahead_of_time = true, .pointers_are_32_bits = pointers_are_32_bits};
+    operands_write(out, name, OPERANDS_IN_COMMENT, &style, &findings);
+}

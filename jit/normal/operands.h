@@ -51,3 +51,6 @@ bool operands_label_number(struct text word, uint64_t *number);
 bool operands_number(struct text word, uint64_t *value);
 /* A guess: see docs/statuses.md. */
 bool operands_is_address(uint64_t value);
+
+/* Appends a method's name with its types spelled the way that all releases share. */
+void operands_write_common_name(GString *out, struct text name, bool pointers_are_32_bits);

@@ -1,0 +1,260 @@
+#include "jit/analysis/pairing.h"
+
+#include "jit/normal/operands.h"
+#include "jit/scan.h"
+
+/* What makes two listings one context. Each rule gets those that the rules before it left. */
+enum rule {
+    RULE_NAME_AND_TIER,
+    RULE_COMMON_NAME_AND_TIER, /* releases spell the types of a signature differently */
+    RULE_COMMON_NAME,          /* and older ones do not name every tier */
+    RULE_ANY,
+};
+
+/* A listing that came before its partner. */
+struct waiting {
+    struct stream_place place;
+    struct spool_entry entry;
+    bool paired;
+    char *method;
+    char *tier;
+};
+
+struct pairing {
+    const struct pairing_spec *spec;
+    enum rule rule;
+    bool pointers_are_32_bits;
+    struct stream_listing heads[SIDE_COUNT];
+    GString *keys[SIDE_COUNT]; /* of the heads */
+    uint32_t counts[SIDE_COUNT];
+    GPtrArray *waiting[SIDE_COUNT]; /* in order of appearance */
+    GHashTable *queues[SIDE_COUNT]; /* from key to a GQueue of the unpaired */
+    GString *texts[SIDE_COUNT];     /* read back from the spool */
+};
+
+static enum side other_side(enum side side)
+{
+    return side == SIDE_BASE ? SIDE_DIFF : SIDE_BASE;
+}
+
+static void free_waiting(void *data)
+{
+    struct waiting *waiting = data;
+    g_free(waiting->method);
+    g_free(waiting->tier);
+    g_free(waiting);
+}
+
+static void free_queue(void *queue)
+{
+    g_queue_free(queue);
+}
+
+static void write_key(const struct pairing *pairing, GString *key, struct text method,
+                      struct text tier)
+{
+    g_string_truncate(key, 0);
+    if (pairing->rule == RULE_NAME_AND_TIER)
+        g_string_append_len(key, method.data, (gssize)method.length);
+    else if (pairing->rule != RULE_ANY)
+        operands_write_common_name(key, method, pairing->pointers_are_32_bits);
+    if (pairing->rule <= RULE_COMMON_NAME_AND_TIER)
+        g_string_append_len(g_string_append_c(key, '\n'), tier.data, (gssize)tier.length);
+}
+
+static void name_head(const struct pairing *pairing, enum side side, struct text *method,
+                      struct text *tier)
+{
+    if (!listing_read_name(pairing->heads[side].text, method, tier))
+        *method = *tier = text_of("");
+}
+
+static void key_head(struct pairing *pairing, enum side side)
+{
+    struct text method;
+    struct text tier;
+    name_head(pairing, side, &method, &tier);
+    write_key(pairing, pairing->keys[side], method, tier);
+}
+
+static bool has_head(const struct pairing *pairing, enum side side)
+{
+    return pairing->heads[side].place.ordinal != 0;
+}
+
+static bool advance(struct pairing *pairing, enum side side, GError **error)
+{
+    if (!stream_next(pairing->spec->streams[side], &pairing->heads[side], error))
+        return false;
+    pairing->counts[side] += has_head(pairing, side);
+    key_head(pairing, side);
+    return true;
+}
+
+static void enqueue(GHashTable *queues, const char *key, struct waiting *waiting)
+{
+    GQueue *queue = g_hash_table_lookup(queues, key);
+    if (!queue)
+        g_hash_table_insert(queues, g_strdup(key), queue = g_queue_new());
+    g_queue_push_tail(queue, waiting);
+}
+
+static struct waiting *dequeue(GHashTable *queues, const char *key)
+{
+    GQueue *queue = g_hash_table_size(queues) ? g_hash_table_lookup(queues, key) : NULL;
+    struct waiting *waiting = queue ? g_queue_pop_head(queue) : NULL;
+    if (queue && g_queue_is_empty(queue))
+        g_hash_table_remove(queues, key);
+    return waiting;
+}
+
+static bool park_head(struct pairing *pairing, enum side side, GError **error)
+{
+    struct text method;
+    struct text tier;
+    name_head(pairing, side, &method, &tier);
+    struct waiting *waiting = g_new(struct waiting, 1);
+    *waiting = (struct waiting){
+        .place = pairing->heads[side].place,
+        .method = g_strndup(method.data, method.length),
+        .tier = g_strndup(tier.data, tier.length),
+    };
+    g_ptr_array_add(pairing->waiting[side], waiting);
+    enqueue(pairing->queues[side], pairing->keys[side]->str, waiting);
+    return spool_write(pairing->spec->spool, pairing->heads[side].text, &waiting->entry, error) &&
+           advance(pairing, side, error);
+}
+
+/* Delivers `pair`, taking a side from the spool where `parked` has one. */
+static bool deliver(struct pairing *pairing, struct stream_listing *pair,
+                    struct waiting *const *parked, GError **error)
+{
+    FOR_EACH_SIDE (side) {
+        GString *text = pairing->texts[side];
+        if (!parked[side])
+            continue;
+        if (!spool_read(pairing->spec->spool, parked[side]->entry, text, error))
+            return false;
+        pair[side] = (struct stream_listing){{text->str, text->len}, parked[side]->place};
+        parked[side]->paired = true;
+        g_clear_pointer(&parked[side]->method, g_free);
+        g_clear_pointer(&parked[side]->tier, g_free);
+    }
+    return pairing->spec->on_pair(pair, pairing->spec->data, error);
+}
+
+/* Most streams agree in their order, so the heads pair up and nothing has to wait. */
+static bool step(struct pairing *pairing, GError **error)
+{
+    struct stream_listing pair[SIDE_COUNT] = {pairing->heads[SIDE_BASE], pairing->heads[SIDE_DIFF]};
+    struct waiting *parked[SIDE_COUNT] = {0};
+    FOR_EACH_SIDE (side) {
+        enum side other = other_side(side);
+        if (has_head(pairing, side) &&
+            (parked[other] = dequeue(pairing->queues[other], pairing->keys[side]->str)))
+            return deliver(pairing, pair, parked, error) && advance(pairing, side, error);
+    }
+    if (has_head(pairing, SIDE_BASE) && has_head(pairing, SIDE_DIFF) &&
+        g_string_equal(pairing->keys[SIDE_BASE], pairing->keys[SIDE_DIFF]))
+        return deliver(pairing, pair, parked, error) && advance(pairing, SIDE_BASE, error) &&
+               advance(pairing, SIDE_DIFF, error);
+    FOR_EACH_SIDE (side)
+        if (has_head(pairing, side) && !park_head(pairing, side, error))
+            return false;
+    return true;
+}
+
+/* Between releases one spelling can name two overloads, so exact names would mislead. Releases
+ * that spell types differently also word this line differently. */
+static struct text platform_line(struct text listing)
+{
+    return scan_past(&listing, "; Emitting ") ? scan_first_line(listing) : text_of("");
+}
+
+static bool start(struct pairing *pairing, GError **error)
+{
+    if (!advance(pairing, SIDE_BASE, error) || !advance(pairing, SIDE_DIFF, error))
+        return false;
+    struct text platform = platform_line(pairing->heads[SIDE_BASE].text);
+    pairing->pointers_are_32_bits = platform.length && !text_find(platform, "64");
+    if (!scan_same(platform, platform_line(pairing->heads[SIDE_DIFF].text))) {
+        pairing->rule = RULE_COMMON_NAME_AND_TIER;
+        FOR_EACH_SIDE (side)
+            key_head(pairing, side);
+    }
+    return true;
+}
+
+static bool pair_leftovers(struct pairing *pairing, enum rule rule, bool across_tiers,
+                           GError **error)
+{
+    GHashTable *queues = pairing->queues[SIDE_BASE];
+    GString *key = pairing->keys[SIDE_BASE];
+    pairing->rule = rule;
+    g_hash_table_remove_all(queues);
+    FOR_EACH_SIDE (side) {
+        for (unsigned i = 0; i < pairing->waiting[side]->len; i++) {
+            struct waiting *waiting = pairing->waiting[side]->pdata[i];
+            if (waiting->paired)
+                continue;
+            write_key(pairing, key, text_of(waiting->method), text_of(waiting->tier));
+            if (side == SIDE_BASE) {
+                enqueue(queues, key->str, waiting);
+                continue;
+            }
+            struct waiting *parked[SIDE_COUNT] = {dequeue(queues, key->str), waiting};
+            struct stream_listing pair[SIDE_COUNT];
+            if (parked[SIDE_BASE] && (across_tiers || !*parked[SIDE_BASE]->tier || !*waiting->tier) &&
+                !deliver(pairing, pair, parked, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool deliver_unpaired(struct pairing *pairing, enum side side, GError **error)
+{
+    for (unsigned i = 0; i < pairing->waiting[side]->len; i++) {
+        struct stream_listing pair[SIDE_COUNT] = {0};
+        struct waiting *parked[SIDE_COUNT] = {0};
+        parked[side] = pairing->waiting[side]->pdata[i];
+        if (!parked[side]->paired && !deliver(pairing, pair, parked, error))
+            return false;
+    }
+    return true;
+}
+
+static bool run(struct pairing *pairing, GError **error)
+{
+    if (!start(pairing, error))
+        return false;
+    while (has_head(pairing, SIDE_BASE) || has_head(pairing, SIDE_DIFF))
+        if (!step(pairing, error))
+            return false;
+    const struct pairing_spec *spec = pairing->spec;
+    bool lone = pairing->counts[SIDE_BASE] == 1 && pairing->counts[SIDE_DIFF] == 1;
+    return pair_leftovers(pairing, RULE_COMMON_NAME_AND_TIER, true, error) &&
+           pair_leftovers(pairing, RULE_COMMON_NAME, lone && spec->lone_pair_ignores_tier, error) &&
+           (!(lone && spec->lone_pair_ignores_name) ||
+            pair_leftovers(pairing, RULE_ANY, true, error)) &&
+           deliver_unpaired(pairing, SIDE_BASE, error) && deliver_unpaired(pairing, SIDE_DIFF, error);
+}
+
+bool pairing_run(const struct pairing_spec *spec, GError **error)
+{
+    struct pairing pairing = {.spec = spec};
+    FOR_EACH_SIDE (side) {
+        pairing.keys[side] = g_string_new(NULL);
+        pairing.texts[side] = g_string_new(NULL);
+        pairing.waiting[side] = g_ptr_array_new_with_free_func(free_waiting);
+        pairing.queues[side] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_queue);
+    }
+    bool done = run(&pairing, error);
+    FOR_EACH_SIDE (side) {
+        g_string_free(pairing.keys[side], TRUE);
+        g_string_free(pairing.texts[side], TRUE);
+        g_ptr_array_unref(pairing.waiting[side]);
+        g_hash_table_unref(pairing.queues[side]);
+    }
+    return done;
+}
