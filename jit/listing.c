@@ -28,7 +28,9 @@ static struct text split_tier(struct text *name)
 /* Before .NET 8, the tier is not in the header but in a comment just below it. */
 static struct text tier_in_comments(struct text rest)
 {
-    enum { LINES_SEARCHED = 6 };
+    enum {
+        LINES_SEARCHED = 6
+    };
     struct text line;
     for (int i = 0; i < LINES_SEARCHED && text_next_line(&rest, &line); i++) {
         if (text_starts_with(scan_trim(line), "; Tier-0 compilation"))

@@ -114,7 +114,9 @@ void memstats_reader_fini(struct memstats_reader *reader)
 void memstats_read_lines(struct memstats_reader *reader, struct text lines)
 {
     /* Most text holds no table, but one may begin near its end. */
-    enum { BLOCK_HEAD_MAX_BYTES = 8192 };
+    enum {
+        BLOCK_HEAD_MAX_BYTES = 8192
+    };
     if (reader->scope == MEMSTATS_NONE && lines.length > BLOCK_HEAD_MAX_BYTES &&
         !text_find(lines, TABLE_TITLE))
         lines = text_after(lines, lines.length - BLOCK_HEAD_MAX_BYTES);

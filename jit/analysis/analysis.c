@@ -98,7 +98,8 @@ struct analysis *analysis_run(const struct analysis_spec *spec, GError **error)
     analysis->files = g_ptr_array_new_with_free_func(free_file);
     analysis->spool = spool_new();
     if (file_search(analysis, spec, error) && compare_all(analysis, spec, error) &&
-        check_side(analysis, spec, SIDE_BASE, error) && check_side(analysis, spec, SIDE_DIFF, error))
+        check_side(analysis, spec, SIDE_BASE, error) &&
+        check_side(analysis, spec, SIDE_DIFF, error))
         return analysis;
     analysis_free(analysis);
     return NULL;
@@ -118,6 +119,15 @@ char *analysis_context_name(const struct analysis *analysis, const struct analys
     int length = (int)(strlen(name) - (g_str_has_suffix(name, ".dasm") ? strlen(".dasm") : 0));
     return file->contexts->len == 1 ? g_strndup(name, (size_t)length)
                                     : g_strdup_printf("%.*s#%u", length, name, index + 1);
+}
+
+const struct analysis_context *analysis_find_context(const struct analysis_file *file,
+                                                     const char *name)
+{
+    const char *mark = strrchr(name, '#');
+    uint64_t number =
+        file->contexts->len == 1 ? 1 : g_ascii_strtoull(mark ? mark + 1 : name, NULL, 10);
+    return file->contexts->pdata[number - 1];
 }
 
 char *analysis_describe_damage(const struct analysis_context *context, enum side side)

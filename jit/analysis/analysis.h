@@ -38,7 +38,7 @@ struct analysis_file {
 };
 
 struct analysis {
-    GPtrArray *files; /* by name */
+    GPtrArray *files;  /* by name */
     bool by_file_name; /* the sides are folders whose files were paired */
     struct spool *spool;
 };
@@ -57,6 +57,9 @@ const char *analysis_file_name(const struct analysis_file *file);
 /* Unique and stable: "11" for the only listing in 11.dasm, else "System.Linq#7", or "7". */
 char *analysis_context_name(const struct analysis *analysis, const struct analysis_file *file,
                             unsigned index);
+/* The context of that file that has such a name. */
+const struct analysis_context *analysis_find_context(const struct analysis_file *file,
+                                                     const char *name);
 /* "diff.dasm:70: cut off before its footer", or NULL if that side is not damaged. */
 char *analysis_describe_damage(const struct analysis_context *context, enum side side);
 uint64_t analysis_status_count(const struct analysis *analysis, enum status status);

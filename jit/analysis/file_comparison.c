@@ -24,8 +24,8 @@ static const char *name_target(struct comparison *comparison, const struct listi
     if (comparison->target &&
         (says_nothing || (listing->os == comparison->os && listing->arch == comparison->arch)))
         return comparison->target;
-    g_autofree char *name =
-        g_strconcat(listing->os ? listing->os : "", listing->os ? "-" : "", arch_names[listing->arch], NULL);
+    g_autofree char *name = g_strconcat(listing->os ? listing->os : "", listing->os ? "-" : "",
+                                        arch_names[listing->arch], NULL);
     comparison->os = listing->os;
     comparison->arch = listing->arch;
     return comparison->target = g_intern_string(name);
@@ -62,7 +62,8 @@ static struct analysis_context *pack(const struct row *row, bool identical)
         sizes[side] = row->sides[side].metrics.count * sizeof(struct figure);
     if (identical)
         sizes[SIDE_DIFF] = 0;
-    size_t head = (sizeof(struct analysis_context) + sizeof(fixed) - 1) / sizeof(fixed) * sizeof(fixed);
+    size_t head =
+        (sizeof(struct analysis_context) + sizeof(fixed) - 1) / sizeof(fixed) * sizeof(fixed);
     struct analysis_context *context =
         g_malloc0(head + sizes[SIDE_BASE] + sizes[SIDE_DIFF] + string_size(row->method) +
                   string_size(row->tier) + string_size(row->pattern));

@@ -107,7 +107,8 @@ bool file_search(struct analysis *analysis, const struct analysis_spec *spec, GE
                              g_file_test(spec->paths[SIDE_DIFF], G_FILE_TEST_IS_DIR);
     if (!analysis->by_file_name) {
         struct analysis_file *file = add_file(analysis);
-        return take_as_one(file, spec, SIDE_BASE, error) && take_as_one(file, spec, SIDE_DIFF, error);
+        return take_as_one(file, spec, SIDE_BASE, error) &&
+               take_as_one(file, spec, SIDE_DIFF, error);
     }
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     FOR_EACH_SIDE (side)

@@ -204,7 +204,8 @@ static bool pair_leftovers(struct pairing *pairing, enum rule rule, bool across_
             }
             struct waiting *parked[SIDE_COUNT] = {dequeue(queues, key->str), waiting};
             struct stream_listing pair[SIDE_COUNT];
-            if (parked[SIDE_BASE] && (across_tiers || !*parked[SIDE_BASE]->tier || !*waiting->tier) &&
+            if (parked[SIDE_BASE] &&
+                (across_tiers || !*parked[SIDE_BASE]->tier || !*waiting->tier) &&
                 !deliver(pairing, pair, parked, error))
                 return false;
         }
@@ -237,7 +238,8 @@ static bool run(struct pairing *pairing, GError **error)
            pair_leftovers(pairing, RULE_COMMON_NAME, lone && spec->lone_pair_ignores_tier, error) &&
            (!(lone && spec->lone_pair_ignores_name) ||
             pair_leftovers(pairing, RULE_ANY, true, error)) &&
-           deliver_unpaired(pairing, SIDE_BASE, error) && deliver_unpaired(pairing, SIDE_DIFF, error);
+           deliver_unpaired(pairing, SIDE_BASE, error) &&
+           deliver_unpaired(pairing, SIDE_DIFF, error);
 }
 
 bool pairing_run(const struct pairing_spec *spec, GError **error)

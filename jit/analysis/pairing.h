@@ -6,7 +6,8 @@
 #include "jit/row.h"
 
 /* A side with no listing has ordinal 0. False, with *error set, stops the pairing. */
-typedef bool (*pairing_fn)(const struct stream_listing pair[SIDE_COUNT], void *data, GError **error);
+typedef bool (*pairing_fn)(const struct stream_listing pair[SIDE_COUNT], void *data,
+                           GError **error);
 
 struct pairing_spec {
     struct stream *streams[SIDE_COUNT];

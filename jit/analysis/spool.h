@@ -1,4 +1,5 @@
-/* Listings that are needed later, kept compressed in a nameless temporary file and not in memory. */
+/* Listings that are needed later, kept compressed in a nameless temporary file and not in memory.
+ */
 #pragma once
 
 #include <stdint.h>

@@ -232,6 +232,7 @@ void operands_write_common_name(GString *out, struct text name, bool pointers_ar
     g_autoptr(GString) spelling = g_string_new(NULL);
     struct operands_findings findings = {
         .labels = ignored, .handles = ignored, .addresses = ignored, .spelling = spelling};
-    struct operands_style style = {.ahead_of_time = true, .pointers_are_32_bits = pointers_are_32_bits};
+    struct operands_style style = {.ahead_of_time = true,
+                                   .pointers_are_32_bits = pointers_are_32_bits};
     operands_write(out, name, OPERANDS_IN_COMMENT, &style, &findings);
 }

@@ -1,0 +1,20 @@
+/* What became of every context of an analysis, whatever the metric. */
+#pragma once
+
+#include "dashboards/phrase.h"
+#include "jit/analysis/analysis.h"
+
+/* Whether a listing is damaged, or a file has lost its start. */
+bool accounting_is_incomplete(const struct analysis *analysis);
+/* The files that both sides have and whose listings are not the same text. */
+unsigned accounting_files_with_text_diffs(const struct analysis *analysis);
+
+/* Why the totals may not mean what the reader thinks, a printable sentence each. */
+GPtrArray *accounting_warnings(const struct analysis *analysis);
+
+/* Names each damaged listing, up to a limit, with its file and line. */
+void accounting_append_damage(GString *out, const struct analysis *analysis);
+/* "4 contexts: 1 changed, 3 same." */
+struct phrase accounting_phrase_statuses(const uint64_t counts[STATUS_COUNT]);
+/* The count of each status, and at most `most` methods of each kind that no metric would list. */
+void accounting_append_statuses(GString *out, const struct analysis *analysis, unsigned most);

@@ -1,0 +1,29 @@
+/* One metric over the contexts that both sides have: what jit-analyze's sums by name leave out. */
+#pragma once
+
+#include "dashboards/jit_analyze/named_metric.h"
+#include "protocol/statistics.h"
+
+struct by_context {
+    const struct named_metric *metric;
+    struct measure measure;
+    struct tally tallies[SUMMARY_OPTS]; /* by row.minopts */
+    struct spread spreads[SUMMARY_OPTS];
+    struct tally tally; /* of both */
+    struct spread spread;
+    struct extremes extremes;
+    GPtrArray *moved; /* of contexts */
+    uint64_t compared;
+    /* The PerfScores of which one has the old size term, with that term taken out. */
+    struct sums across_forms;
+    enum side older_side;
+};
+
+void by_context_init(struct by_context *by_context, const struct analysis *analysis,
+                     const struct named_metric *metric, struct measure measure);
+void by_context_fini(struct by_context *by_context);
+
+/* What must be read with the totals: who owns them, and what they do not cover. */
+void by_context_append_remarks(GString *out, const struct by_context *by_context);
+/* Sum, geomean and median; and at most `most` names whose contexts moved both ways. */
+void by_context_append_table(GString *out, const struct by_context *by_context, unsigned most);
