@@ -1,0 +1,113 @@
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "cli/download_meter.h"
+#include "coordinator/published/checkout.h"
+
+extern const struct command command_fetch;
+
+struct flags {
+    char *version, *commit, *build_type, *folder, *store;
+    GStrv targets, filters;
+    gboolean force;
+};
+
+static bool parse(struct flags *flags, char **argv, GError **error)
+{
+    const GOptionEntry entries[] = {
+        {"jit-ee-version", 0, 0, G_OPTION_ARG_FILENAME, &flags->version,
+         "Fetch the collections of this version (the checkout's)", "GUID"},
+        {"filter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->filters,
+         "Only collections whose name holds this; may be repeated", "TEXT"},
+        {"commit", 0, 0, G_OPTION_ARG_FILENAME, &flags->commit,
+         "Fetch the rolling build's JIT of this commit", "HASH"},
+        {"build-type", 0, 0, G_OPTION_ARG_FILENAME, &flags->build_type,
+         "Of that JIT: Checked (the default) or Release", "TYPE"},
+        {"target", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->targets,
+         "May be repeated (this machine)", "OS-ARCH"},
+        {"into", 0, 0, G_OPTION_ARG_FILENAME, &flags->folder,
+         "Where the files go (the checkout's artifacts/spmi, or ./spmi)", "DIR"},
+        {"store", 0, 0, G_OPTION_ARG_FILENAME, &flags->store,
+         "The store's address ($JITFARM_SPMI_STORE, or the JIT team's)", "URL"},
+        {"force", 0, 0, G_OPTION_ARG_NONE, &flags->force, "Fetch what is here already too", NULL},
+        {0},
+    };
+    g_auto(GStrv) operands =
+        command_parse(&command_fetch, argv, (const GOptionEntry *[]){entries, NULL}, error);
+    if (!operands)
+        return false;
+    if (!flags->targets)
+        flags->targets = g_strsplit(target_host()->name, " ", 1);
+    return !*operands || error_input(error, "fetch takes no operands; see 'jitfarm fetch --help'");
+}
+
+static bool fetch_jit(const struct flags *flags, const struct published *published, const char *root,
+                      const struct target *target, GError **error)
+{
+    const char *build_type = checkout_build_type(flags->build_type, error);
+    if (!build_type)
+        return false;
+    g_autofree char *commit = checkout_resolve(root, flags->commit);
+    g_autofree char *name = published_jit_name(target);
+    unsigned skipped;
+    g_autofree char *path =
+        published_fetch_jit(published, (char *[]){commit, NULL}, build_type, name, &skipped, error);
+    return path && puts(path) >= 0;
+}
+
+static bool fetch_collections(const struct flags *flags, const struct published *published,
+                              const struct target *target, GError **error)
+{
+    struct published_collections wanted = {flags->version, target, flags->filters};
+    g_auto(GStrv) paths = published_fetch_collections(published, &wanted, error);
+    for (GStrv path = paths; path && *path; path++)
+        puts(*path);
+    return paths != NULL;
+}
+
+static bool fetch(struct flags *flags, GError **error)
+{
+    g_autofree char *root = checkout_find();
+    if (!flags->version && !flags->commit) {
+        if (!root)
+            return error_input(error, "outside a checkout of dotnet/runtime, give --jit-ee-version "
+                                      "for collections or --commit for a baseline JIT");
+        if (!(flags->version = checkout_jit_ee_version(root, NULL, error)))
+            return false;
+    }
+    g_autofree char *folder = checkout_spmi_location(root, flags->folder);
+    struct published published = {
+        .store = flags->store, .spmi_location = folder, .force = flags->force};
+    struct download_meter meter = {0};
+    download_meter_attach(&meter, &published);
+    for (GStrv name = flags->targets; *name; name++) {
+        const struct target *target = target_find(*name, error);
+        if (!target || (flags->commit && !fetch_jit(flags, &published, root, target, error)) ||
+            (flags->version && !fetch_collections(flags, &published, target, error)))
+            return false;
+    }
+    return true;
+}
+
+static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
+{
+    struct flags flags = {0};
+    if (parse(&flags, argv, error))
+        fetch(&flags, error);
+    g_free(flags.version);
+    g_free(flags.commit);
+    g_free(flags.build_type);
+    g_free(flags.folder);
+    g_free(flags.store);
+    g_strfreev(flags.targets);
+    g_strfreev(flags.filters);
+    return EXIT_OK;
+}
+
+const struct command command_fetch = {
+    .name = "fetch",
+    .operands = "",
+    .summary = "Download published SuperPMI collections and baseline JITs, and print their paths",
+    .example = "jitfarm fetch --target linux-arm64 --filter benchmarks",
+    .run = run,
+};
