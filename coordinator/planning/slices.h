@@ -1,0 +1,24 @@
+/* Cuts an .mch into slices and stores them as blobs. The cuts follow from the file alone. They
+ * are remembered by its identity, so that planning an unchanged file again does not read it. */
+#pragma once
+
+#include "jit/error.h"
+#include "protocol/digest.h"
+
+/* A few seconds of a Checked JIT's work. Changing them makes every cached side useless. */
+#define SLICE_MAX_CONTEXTS 1000
+#define SLICE_FULL_BYTES (32u << 20)
+
+struct stored_slice {
+    struct digest content;
+    uint32_t context_count;
+};
+
+struct slices {
+    GPtrArray *list;   /* struct stored_slice, in the file's order */
+    char *toc_problem; /* see struct mch_index */
+};
+
+/* Call slices_fini() whatever it returns. */
+bool slices_get(struct slices *slices, const char *path, const char *state_folder, GError **error);
+void slices_fini(struct slices *slices);
