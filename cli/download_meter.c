@@ -13,8 +13,8 @@ static void on_file(const char *name, void *data)
     int64_t now_us = g_get_monotonic_time();
     if (!name && meter->bytes > 0) {
         g_autofree char *size = g_format_size(meter->bytes);
-        fprintf(stderr, "%s%s: %s in %.1f s\n", isatty(STDERR_FILENO) ? CLEAR_LINE : "", meter->name,
-                size, (double)(now_us - meter->started_us) / G_USEC_PER_SEC);
+        fprintf(stderr, "%s%s: %s in %.1f s\n", isatty(STDERR_FILENO) ? CLEAR_LINE : "",
+                meter->name, size, (double)(now_us - meter->started_us) / G_USEC_PER_SEC);
     }
     *meter = (struct download_meter){.name = name, .started_us = now_us, .shown_us = now_us};
 }

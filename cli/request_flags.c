@@ -12,12 +12,16 @@ GOptionEntry *request_flags_entries(struct request_flags *flags)
                   "A JIT option for the diff"),
         FLAG_LIST("option", &flags->options, "K=V", "A JIT option for both"),
         FLAG_LIST("target", &flags->targets, "OS-ARCH",
-                  "A target to compile for (linux-x64 and linux-arm64)"),
+                  "A target to compile for (linux-x64 and linux-arm64; an .mch's own)"),
         FLAG_LIST("assembly", &flags->assemblies, "GLOB", "Compile only the assemblies that match"),
         FLAG_LIST("reference", &flags->references, "DIR",
                   "A folder of referenced assemblies, or dotnet:N"),
         FLAG_TEXT("mode", &flags->mode, "MODE",
                   "Compile assemblies as fullopts (the default), minopts or both"),
+        FLAG_TEXT("compare", &flags->compare, "HOW",
+                  "Compare an .mch by listings (the default), or binary as superpmi does"),
+        FLAG_TEXT("contexts", &flags->contexts, "LIST",
+                  "Only these contexts of an .mch: 5,10-99 or an .mcl file"),
         FLAG_TEXT("engine", &flags->engine, "PATH",
                   "crossgen2 or superpmi, for a side that is a bare JIT library"),
         FLAG_TEXT("base-engine", &flags->side_engines[SIDE_BASE], "PATH", "The same, for the base"),
@@ -63,6 +67,13 @@ static bool read_mode(const char *mode, unsigned *modes, GError **error)
     return true;
 }
 
+bool request_flags_read_comparing(const char *compare, enum comparing *comparing, GError **error)
+{
+    *comparing = g_strcmp0(compare, "binary") == 0 ? COMPARE_BINARY : COMPARE_LISTINGS;
+    return !compare || *comparing == COMPARE_BINARY || g_str_equal(compare, "listings") ||
+           error_input(error, "--compare is listings or binary, not '%s'", compare);
+}
+
 bool request_flags_read(struct request_flags *flags, GStrv collections,
                         struct plan_request *request, GError **error)
 {
@@ -71,6 +82,7 @@ bool request_flags_read(struct request_flags *flags, GStrv collections,
         .targets = flags->targets,
         .assembly_globs = flags->assemblies,
         .references = flags->references,
+        .contexts = flags->contexts,
     };
     FOR_EACH_SIDE (side) {
         if (!flags->sides[side] || !*flags->sides[side])
@@ -83,5 +95,6 @@ bool request_flags_read(struct request_flags *flags, GStrv collections,
             .arguments = prepend(flags->arguments, &flags->side_arguments[side]),
         };
     }
-    return read_mode(flags->mode, &request->modes, error);
+    return read_mode(flags->mode, &request->modes, error) &&
+           request_flags_read_comparing(flags->compare, &request->comparing, error);
 }

@@ -17,11 +17,16 @@ struct request_flags {
     GStrv assemblies;
     GStrv references;
     char *mode;
+    char *compare;
+    char *contexts;
 };
 
 /* A table for command_parse() that stores into *flags. The caller frees it. */
 GOptionEntry *request_flags_entries(struct request_flags *flags);
 void request_flags_fini(struct request_flags *flags);
+
+/* The value of --compare, which may be NULL. */
+bool request_flags_read_comparing(const char *compare, enum comparing *comparing, GError **error);
 
 /* Fills *request with pointers into *flags and `collections`. Call it once. */
 bool request_flags_read(struct request_flags *flags, GStrv collections,

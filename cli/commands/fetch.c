@@ -41,8 +41,8 @@ static bool parse(struct flags *flags, char **argv, GError **error)
     return !*operands || error_input(error, "fetch takes no operands; see 'jitfarm fetch --help'");
 }
 
-static bool fetch_jit(const struct flags *flags, const struct published *published, const char *root,
-                      const struct target *target, GError **error)
+static bool fetch_jit(const struct flags *flags, const struct published *published,
+                      const char *root, const struct target *target, GError **error)
 {
     const char *build_type = checkout_build_type(flags->build_type, error);
     if (!build_type)

@@ -62,7 +62,13 @@ static char *find_program(const struct planning *planning, const struct plan_too
     if (!named || files_is_plain(named))
         return g_steal_pointer(&named);
     char *found = first_file(named, programs[engine]);
-    if (!found)
+    g_autofree char *for_windows = g_strdup_printf("%s/%s.exe", named, engine_name(engine));
+    if (!found && files_is_plain(for_windows))
+        error_input(error,
+                    "%s is built to run on Windows, and jitfarm runs on Linux; use a Linux build, "
+                    "whose cross JITs compile for Windows",
+                    named);
+    else if (!found)
         error_input(error, "there is no %s in %s; name the program or its folder with --engine",
                     engine_name(engine), named);
     return found;

@@ -1,6 +1,7 @@
 #include "coordinator/planning/planner.h"
 
 #include "coordinator/planning/assemblies.h"
+#include "coordinator/planning/replays.h"
 #include "coordinator/store/state.h"
 
 static bool read_targets(struct planning *planning, GError **error)
@@ -37,6 +38,33 @@ unsigned planning_add_collection(struct planning *planning, const char *name, co
     return planning->plan->collections->len - 1;
 }
 
+static bool check_once(GHashTable *seen, const char *named, GError **error)
+{
+    return g_hash_table_add(seen, g_canonicalize_filename(named, NULL)) ||
+           error_input(error, "the collection %s is named twice", named);
+}
+
+static bool plan_collection(struct planning *planning, const char *named, GHashTable *seen,
+                            GError **error)
+{
+    const struct plan_request *request = planning->request;
+    g_auto(GStrv) replays = replays_find(named);
+    if (!*replays && (request->comparing != COMPARE_LISTINGS || request->contexts))
+        return error_input(error,
+                           "%s is not an .mch file or a folder of them, which replay, --compare "
+                           "binary and --contexts need",
+                           named);
+    if (!*replays)
+        return check_once(seen, named, error) && assemblies_plan(planning, named, error);
+    if (request->modes & MODE_MINOPTS)
+        return error_input(error,
+                           "--mode is for assemblies; a context of an .mch has its own tier");
+    for (GStrv path = replays; *path; path++)
+        if (!check_once(seen, *path, error) || !replays_plan(planning, *path, error))
+            return false;
+    return true;
+}
+
 static bool plan_collections(struct planning *planning, GError **error)
 {
     GStrv collections = planning->request->collections;
@@ -44,12 +72,9 @@ static bool plan_collections(struct planning *planning, GError **error)
         return error_input(error, "name a collection: an .mch file, an assembly, a folder of "
                                   "assemblies, or dotnet:N for a release's framework");
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (; *collections; collections++) {
-        if (!g_hash_table_add(seen, g_canonicalize_filename(*collections, NULL)))
-            return error_input(error, "the collection %s is named twice", *collections);
-        if (!assemblies_plan(planning, *collections, error))
+    for (; *collections; collections++)
+        if (!plan_collection(planning, *collections, seen, error))
             return false;
-    }
     return true;
 }
 

@@ -16,6 +16,13 @@ enum compile_mode {
     MODE_MINOPTS = 2,
 };
 
+/* How the contexts of an .mch are compared. */
+enum comparing {
+    COMPARE_LISTINGS,
+    COMPARE_BINARY,  /* by superpmi itself */
+    COMPARE_NOTHING, /* they are only replayed, under the diff side */
+};
+
 struct plan_request {
     struct side_request sides[SIDE_COUNT];
     GStrv collections;
@@ -23,6 +30,9 @@ struct plan_request {
     GStrv assembly_globs;
     GStrv references; /* folders, or dotnet:N */
     unsigned modes;   /* a set of enum compile_mode, for assemblies; 0 is MODE_FULLOPTS */
+    enum comparing comparing;
+    const char
+        *contexts; /* of each .mch, as jit/superpmi/context_list.h reads them; NULL for all */
 };
 
 /* The blobs go to the state folder's. */

@@ -26,7 +26,8 @@ GStrv replays_find(const char *named)
 }
 
 /* A collection is for the target in its name, unless the user chose only others. */
-static GPtrArray *choose_targets(const struct planning *planning, const char *path, const char *name)
+static GPtrArray *choose_targets(const struct planning *planning, const char *path,
+                                 const char *name)
 {
     const struct target *own = mch_named_target(path);
     GPtrArray *chosen = planning->targets;
@@ -93,8 +94,9 @@ static bool add_shards(struct planning *planning, const struct plan_shard *model
     uint32_t first = 1;
     for (unsigned i = 0; i < slices->list->len; i++) {
         const struct stored_slice *slice = slices->list->pdata[i];
-        struct shard_input input = {
-            .content = slice->content, .first_context = first, .context_count = slice->context_count};
+        struct shard_input input = {.content = slice->content,
+                                    .first_context = first,
+                                    .context_count = slice->context_count};
         first += slice->context_count;
         if (list && !(input.selection = select_in(list, &input)))
             continue;
@@ -104,7 +106,8 @@ static bool add_shards(struct planning *planning, const struct plan_shard *model
         shard->input.name = g_strdup(SLICE_NAME);
         shard->cost_ms = (uint64_t)input.context_count * CONTEXT_COST_MS;
     }
-    const struct plan_collection *collection = planning->plan->collections->pdata[model->collection];
+    const struct plan_collection *collection =
+        planning->plan->collections->pdata[model->collection];
     return !list || context_list_highest(list) < first ||
            error_input(error, "%s has no context %u: it has %u", collection->name,
                        context_list_highest(list), first - 1);

@@ -158,11 +158,13 @@ bool slices_get(struct slices *slices, const char *path, const char *state_folde
 {
     *slices = (struct slices){.list = g_ptr_array_new_with_free_func(g_free)};
     g_autofree char *blob_folder = state_blob_folder(state_folder, error);
-    g_autofree char *memo_folder = blob_folder ? state_subfolder(state_folder, "slices", error) : NULL;
+    g_autofree char *memo_folder =
+        blob_folder ? state_subfolder(state_folder, "slices", error) : NULL;
     if (!memo_folder)
         return false;
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *memo_path = g_build_filename(memo_folder, digest_of(text_of(absolute)).hex, NULL);
+    g_autofree char *memo_path =
+        g_build_filename(memo_folder, digest_of(text_of(absolute)).hex, NULL);
     g_autofree char *identity = identity_of(absolute);
     if (recall(slices, memo_path, identity, blob_folder))
         return true;

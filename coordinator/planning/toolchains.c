@@ -3,13 +3,14 @@
 #include "coordinator/planning/locate.h"
 #include "coordinator/planning/settings.h"
 #include "jit/files.h"
+#include "jit/superpmi/superpmi.h"
 
 /* Whether a file beside the engine is part of it. Other JITs stay out, so that rebuilding one
  * target's leaves the rest cached. */
 static bool is_engine_file(const struct toolchain *toolchain, const char *name)
 {
     if (toolchain->engine == ENGINE_SUPERPMI)
-        return g_str_equal(name, "libcoredistools.so");
+        return g_str_equal(name, SUPERPMI_DISASSEMBLER);
     if (g_str_has_prefix(name, "libjitinterface"))
         return true;
     bool is_managed = g_str_has_suffix(toolchain->program, ".dll");
@@ -73,6 +74,7 @@ bool toolchains_get(struct planning *planning, enum engine engine, const struct 
                     unsigned indexes[SIDE_COUNT], GError **error)
 {
     struct plan *plan = planning->plan;
+    bool is_comparing = planning->request->comparing != COMPARE_NOTHING;
     for (unsigned i = 0; i < plan->toolchains->len; i += SIDE_COUNT) {
         const struct plan_toolchain *base = plan->toolchains->pdata[i];
         if (base->toolchain.engine == engine && base->toolchain.target == target) {
@@ -88,10 +90,12 @@ bool toolchains_get(struct planning *planning, enum engine engine, const struct 
         planned->toolchain.engine = engine;
         planned->toolchain.target = target;
         if (!fill(planning, planned, error)) {
-            g_prefix_error(error, "the %s side: ", side_name(side));
+            if (is_comparing)
+                g_prefix_error(error, "the %s side: ", side_name(side));
             return false;
         }
     }
-    warn_if_alike(plan, indexes);
+    if (is_comparing)
+        warn_if_alike(plan, indexes);
     return true;
 }

@@ -100,11 +100,11 @@ char *checkout_resolve(const char *root, const char *revision)
 
 static char *find_merge_base(const char *root, const char *revision, GError **error)
 {
-    g_autofree char *main = ask(root,
-                                (const char *const[]){"git", "for-each-ref", "--sort=-committerdate",
-                                                      "--format=%(objectname)", "refs/remotes/*/main",
-                                                      NULL},
-                                error);
+    g_autofree char *main =
+        ask(root,
+            (const char *const[]){"git", "for-each-ref", "--sort=-committerdate",
+                                  "--format=%(objectname)", "refs/remotes/*/main", NULL},
+            error);
     if (main && !*main)
         error_input(error, "no remote of %s has a branch main", root);
     if (!main || !*main)
@@ -118,9 +118,15 @@ static char *find_merge_base(const char *root, const char *revision, GError **er
 GStrv checkout_baseline_commits(const char *root, const char *revision, GError **error)
 {
     g_autofree char *base = find_merge_base(root, revision, error);
-    const char *const argv[] = {
-        "git", "rev-list", "-n", G_STRINGIFY(CHECKOUT_BASELINE_COMMITS), base, "--", "src/coreclr/jit",
-        VERSION_HEADER, NULL};
+    const char *const argv[] = {"git",
+                                "rev-list",
+                                "-n",
+                                G_STRINGIFY(CHECKOUT_BASELINE_COMMITS),
+                                base,
+                                "--",
+                                "src/coreclr/jit",
+                                VERSION_HEADER,
+                                NULL};
     g_autofree char *commits = base ? process_capture(argv, root, error) : NULL;
     if (commits && *g_strstrip(commits))
         return g_strsplit(commits, "\n", -1);

@@ -107,7 +107,8 @@ static GStrv fetch_entries(const struct fetch *fetch, const GPtrArray *entries, 
         bool is_collection = g_str_has_suffix(entry->name, ".mch" ARCHIVE_SUFFIX);
         if (!is_collection && !g_str_has_suffix(entry->name, ".mct" ARCHIVE_SUFFIX))
             continue;
-        g_autofree char *name = g_strndup(entry->name, strlen(entry->name) - strlen(ARCHIVE_SUFFIX));
+        g_autofree char *name =
+            g_strndup(entry->name, strlen(entry->name) - strlen(ARCHIVE_SUFFIX));
         g_autofree char *path = g_build_filename(fetch->folder, name, NULL);
         if (!published_filters_pass(filters, name))
             complete &= files_is_plain(path);
@@ -141,7 +142,8 @@ static GStrv fetch_folder(struct fetch *fetch, const struct published_collection
     g_auto(GStrv) paths = fetch_entries(fetch, entries, wanted->filters, error);
     close(lock);
     if (paths && !*paths)
-        error_input(error, "no published collection for %s passes the filter", wanted->target->name);
+        error_input(error, "no published collection for %s passes the filter",
+                    wanted->target->name);
     return paths && *paths ? g_steal_pointer(&paths) : NULL;
 }
 
@@ -149,8 +151,10 @@ GStrv published_fetch_collections(const struct published *published,
                                   const struct published_collections *wanted, GError **error)
 {
     if (!g_uuid_string_is_valid(wanted->jit_ee_version)) {
-        error_input(error, "the JIT-EE version '%s' is not a GUID like the one in "
-                           "src/coreclr/inc/jiteeversionguid.h", wanted->jit_ee_version);
+        error_input(error,
+                    "the JIT-EE version '%s' is not a GUID like the one in "
+                    "src/coreclr/inc/jiteeversionguid.h",
+                    wanted->jit_ee_version);
         return NULL;
     }
     g_autofree char *version = g_ascii_strdown(wanted->jit_ee_version, -1);
@@ -227,9 +231,10 @@ char *published_fetch_jit(const struct published *published, GStrv commits, cons
     if (cause)
         g_propagate_error(error, g_steal_pointer(&cause));
     else if (!path)
-        error_input(error, "the rolling build has no %s %s for commit %s%s; it builds only commits "
-                           "of main that change the JIT", build_type, jit_name, commits[0],
-                    commits[1] ? " or the ones before it" : "");
+        error_input(error,
+                    "the rolling build has no %s %s for commit %s%s; it builds only commits "
+                    "of main that change the JIT",
+                    build_type, jit_name, commits[0], commits[1] ? " or the ones before it" : "");
     return path;
 }
 

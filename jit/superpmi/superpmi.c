@@ -96,6 +96,8 @@ GStrv superpmi_command(const struct superpmi_call *call)
         g_strv_builder_add_many(words, "-e", "na", NULL);
     if (call->details)
         g_strv_builder_add_many(words, "-details", call->details, NULL);
+    if (call->context)
+        g_strv_builder_add_many(words, "-c", call->context, NULL);
     if (call->target->arch != target_host()->arch)
         g_strv_builder_add_many(words, "-target", call->target->arch_name, NULL);
     add_options(words, "-jitoption", &call->jits[SIDE_BASE], call->listings);

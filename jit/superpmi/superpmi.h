@@ -5,7 +5,6 @@
 #include "jit/target.h"
 #include "jit/text.h"
 
-#define SUPERPMI_PROGRAM "superpmi"
 #define SUPERPMI_DISASSEMBLER "libcoredistools.so" /* -a loads it from superpmi's folder */
 /* What -e appends to the input's name for its table of the contexts that compiled. */
 #define SUPERPMI_SIZES_SUFFIX ".stats"
@@ -28,10 +27,11 @@ struct superpmi_call {
     const char *program; /* with a slash: superpmi crashes when it is found through PATH */
     const struct target *target;
     struct superpmi_jit jits[SIDE_COUNT]; /* a second one, in another file, asks for -a */
-    GStrv arguments;                      /* may be NULL, like `details` */
+    GStrv arguments;                      /* may be NULL, like the next two */
     const char *details;
-    bool listings; /* false leaves out the forced options that only print */
-    bool sizes;    /* write the SUPERPMI_SIZES_SUFFIX file */
+    const char *context; /* the only one to compile */
+    bool listings;       /* false leaves out the forced options that only print */
+    bool sizes;          /* write the SUPERPMI_SIZES_SUFFIX file */
     const char *input;
 };
 

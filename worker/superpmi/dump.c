@@ -35,7 +35,8 @@ static bool add_tool(const char *name, const struct digest *digest, void *data, 
            (chmod(full, 0500) == 0 || error_errno(error, "cannot make %s runnable", full));
 }
 
-struct dumper *dumper_new(const char *blob_folder, const struct toolchain *toolchain, GError **error)
+struct dumper *dumper_new(const char *blob_folder, const struct toolchain *toolchain,
+                          GError **error)
 {
     if (toolchain->engine != ENGINE_SUPERPMI) {
         error_input(error, "only a context of an .mch can be dumped");
