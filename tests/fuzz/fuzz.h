@@ -1,0 +1,26 @@
+/* What the libFuzzer harnesses share. tests/fuzz/run builds and runs them. */
+#pragma once
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "jit/files.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* A file in memory, for the readers that take a path. */
+struct fuzz_file {
+    int fd;
+    char path[32];
+};
+
+static inline struct fuzz_file fuzz_file_of(struct text content)
+{
+    struct fuzz_file file = {.fd = memfd_create("fuzz", MFD_CLOEXEC)};
+    if (file.fd < 0 || !files_write_all(file.fd, content))
+        abort();
+    g_snprintf(file.path, sizeof file.path, "/proc/self/fd/%d", file.fd);
+    return file;
+}
