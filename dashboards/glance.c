@@ -47,6 +47,25 @@ struct phrase glance_metric(const struct summary *summary, enum headline_metric 
     return both.text[0] ? both : phrase_printf("n/a");
 }
 
+static struct phrase signals(const struct summary *summary, enum move move)
+{
+    struct phrase list = {""};
+    for (unsigned headline = 0; headline < HEADLINE_COUNT; headline++)
+        if (verdict_signal(summary, headline) == move)
+            list = join(list, ", ", phrase_measure(headline_measure(headline)));
+    return list;
+}
+
+struct phrase glance_mix(const struct summary *summary)
+{
+    if (verdict_of(summary) != VERDICT_MIXED)
+        return phrase_printf("%s", "");
+    struct phrase better = signals(summary, MOVE_DOWN);
+    if (!better.text[0])
+        return phrase_printf("there are diffs, but no clear change in size, PerfScore or spills");
+    return phrase_printf("better: %s; worse: %s", better.text, signals(summary, MOVE_UP).text);
+}
+
 struct phrase glance_diffs(const struct summary *summary)
 {
     return phrase_printf("%s of %s",

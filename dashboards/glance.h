@@ -12,6 +12,9 @@ struct phrase glance_verdict(const struct report *report);
 struct phrase glance_metric(const struct summary *summary, enum headline_metric metric,
                             enum opts opts);
 
+/* Why a verdict is mixed: "better: Size; worse: Spill weight (est.)". "" for any other. */
+struct phrase glance_mix(const struct summary *summary);
+
 /* "44 of 5,120" */
 struct phrase glance_diffs(const struct summary *summary);
 /* "2 failed, 14 base-only", or "" if every context was compared. */

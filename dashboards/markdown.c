@@ -24,12 +24,14 @@ static bool is_markup(const char *text, const char *at)
 {
     if (*at == '_')
         return !is_inside_word(text, at);
-    /* GitHub makes links of what looks like an address. */
+    /* These would make links: [text](address), and what looks like an address. */
+    if (*at == '(')
+        return at > text && at[-1] == ']';
     if (*at == ':')
         return at[1] == '/';
     if (*at == '.')
         return at - text >= 3 && strncmp(at - 3, "www", 3) == 0;
-    return strchr("`|*[\\~$", *at) != NULL;
+    return strchr("`|*\\~$", *at) != NULL;
 }
 
 /* Character references, since a backslash escapes nothing inside <summary>. */

@@ -114,6 +114,9 @@ static void add_table(struct terminal *terminal, const struct report *report)
 
 static void add_remarks(struct terminal *terminal, const struct report_target *target)
 {
+    struct phrase mix = glance_mix(target->summary);
+    if (mix.text[0])
+        add_line(terminal, "", target->name, mix.text);
     struct phrase uncompared = glance_uncompared(target->summary);
     if (uncompared.text[0])
         add_line(terminal, "", target->name,

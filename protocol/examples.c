@@ -61,22 +61,27 @@ char *example_cut(char *text)
     return text;
 }
 
-static bool is_chosen(const struct examples *examples, const struct kept_row *kept)
+static bool is_told(const struct examples *examples, const struct kept_row *kept, bool by_pattern)
 {
-    for (unsigned i = 0; i < examples->count; i++)
-        if (examples->chosen[i].kept == kept)
+    for (unsigned i = 0; i < examples->count; i++) {
+        const struct kept_row *chosen = examples->chosen[i].kept;
+        if (chosen == kept || (by_pattern && kept->row.pattern &&
+                               g_strcmp0(chosen->row.pattern, kept->row.pattern) == 0))
             return true;
+    }
     return false;
 }
 
+/* An edit that no example shows yet, if there is one. */
 static void take_next(struct examples *examples, const struct ranking *ranking, unsigned headline)
 {
-    for (unsigned i = 0; i < ranking->count && examples->count < EXAMPLES_MAX; i++)
-        if (!is_chosen(examples, ranking->entries[i].kept)) {
-            examples->chosen[examples->count++] =
-                (struct example){.kept = ranking->entries[i].kept, .headline = headline};
-            return;
-        }
+    for (int by_pattern = 1; by_pattern >= 0; by_pattern--)
+        for (unsigned i = 0; i < ranking->count && examples->count < EXAMPLES_MAX; i++)
+            if (!is_told(examples, ranking->entries[i].kept, by_pattern)) {
+                examples->chosen[examples->count++] =
+                    (struct example){.kept = ranking->entries[i].kept, .headline = headline};
+                return;
+            }
 }
 
 static void take_both_ways(struct examples *examples, unsigned headline)

@@ -14,6 +14,8 @@ enum verdict {
 
 const char *verdict_name(enum verdict verdict);
 
+/* Which way a headline pulls the verdict. */
+enum move verdict_signal(const struct summary *summary, unsigned headline);
 enum verdict verdict_of(const struct summary *summary);
 /* The verdict of two targets together. */
 enum verdict verdict_join(enum verdict one, enum verdict other);

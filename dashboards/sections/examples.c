@@ -69,8 +69,10 @@ void section_examples(struct markdown *md, const struct report_target *target, u
         total += collection->examples.count;
         if (count == 0)
             continue;
-        if (shown == 0)
+        if (shown == 0) {
             markdown_open(md, "Example diffs");
+            markdown_printf(md, "`jitfarm show` prints the whole diff of any context or method.\n");
+        }
         shown += count;
         markdown_begin_title(md);
         markdown_text(md, collection->name);

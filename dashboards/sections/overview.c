@@ -35,15 +35,14 @@ static void add_failure(struct markdown *md, const struct problem *problem)
 {
     const struct kept_row *first = problem->first.entries[0].kept;
     g_autofree char *method = glance_method(&first->row);
-    g_autofree char *place = glance_place(first);
     markdown_row(md, first->source.target);
     markdown_printf(md, "%s|%s|", side_name(problem->side), outcome_name(problem->outcome));
     markdown_code_cell(md, problem->note);
     markdown_code(md, method);
     markdown_printf(md, " in ");
     markdown_text(md, first->source.collection);
-    markdown_printf(md, ", ");
-    markdown_text(md, place);
+    markdown_printf(md, ", context ");
+    markdown_code(md, first->row.context);
     markdown_printf(md, "|%s|\n", phrase_count(problem->count).text);
 }
 
@@ -126,6 +125,12 @@ void section_remarks(struct markdown *md, const struct report *report)
     size_t start = md->out->len;
     for (unsigned i = 0; i < report->targets->len; i++) {
         const struct report_target *target = report->targets->pdata[i];
+        struct phrase mix = glance_mix(target->summary);
+        if (mix.text[0]) {
+            markdown_printf(md, "- ");
+            markdown_text(md, target->name);
+            markdown_printf(md, " is mixed (%s).\n", mix.text);
+        }
         g_autoptr(GArray) remarks = remarks_of_summary(target->summary);
         for (unsigned j = 0; j < remarks->len; j++) {
             const struct remark *remark = &g_array_index(remarks, struct remark, j);

@@ -76,6 +76,7 @@ UNIT_TEST(contexts_of_one_name_do_not_cancel)
     report_finish(report, NULL, NULL);
     g_autofree char *text = views_of(report);
     assert_holds(text, "|**mixed**|2 of 3|+0 (0.00%)|n/a|n/a|0|");
+    assert_holds(text, "linux-x64 is mixed (there are diffs, but no clear change");
     assert_holds(text, "3 contexts (1 MinOpts, 2 FullOpts)");
     assert_holds(text, "+0 : App.dll (0.00% of base, -8/+8)");
     assert_holds(text, "<summary>FullOpts (+0 bytes)");
@@ -100,7 +101,7 @@ UNIT_TEST(failures_lead_and_totals_leave_out_what_one_side_lacks)
     assert_true(g_str_has_prefix(text, "# JIT diff: regressed, with failures\n\n## Failures\n\n"
                                        "3 contexts failed, 2 of them in the diff alone."));
     assert_holds(text, "|diff|assert|<code>a &#124; b</code>|<code>Dies1 (FullOpts)</code> in "
-                       "sample.mch, 6.dasm|2|");
+                       "sample.mch, context <code>6</code>|2|");
     assert_holds(text, "|1 of 2|+10 (+1.00%)|n/a|n/a|3 failed, 2 missed, 1 base-only|");
     assert_holds(text, "MISSED contexts: base: 1 (12.50%), diff: 1 (12.50%)");
     assert_holds(text, "Newly missed by the diff: 1 context, holding 300 bytes");
@@ -153,6 +154,9 @@ UNIT_TEST(the_verdict_follows_the_rule)
         {"regressed", STATUS_CHANGED, "bytes=8 spills=~0", "bytes=8 spills=~1", NULL},
         {"mixed", STATUS_CHANGED, "bytes=8 perfscore=2", "bytes=4 perfscore=3", NULL},
         {"improved", STATUS_CHANGED, "bytes=8 perfscore=1e6", "bytes=4 perfscore=1000001", NULL},
+        {"improved", STATUS_CHANGED, "bytes=8 spills=~200", "bytes=4 spills=~201", NULL},
+        {"mixed", STATUS_CHANGED, "bytes=8 spills=200", "bytes=4 spills=201", NULL},
+        {"improved", STATUS_CHANGED, "bytes=8 perfscore=~2000", "bytes=4 perfscore=~2001", NULL},
         {"improved", STATUS_CHANGED, "spills=1 spill_weight=8", "spills=2 spill_weight=1", NULL},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
@@ -204,6 +208,36 @@ UNIT_TEST(the_superpmi_summaries_keep_its_layout)
     report_free(report);
 }
 
+/* The contexts of the first collection's examples, run together. Frees the report. */
+static char *example_contexts(struct report *report)
+{
+    const struct report_target *target = report->targets->pdata[0];
+    const struct report_collection *collection = target->collections->pdata[0];
+    GString *contexts = g_string_new("");
+    for (unsigned i = 0; i < collection->examples.count; i++)
+        g_string_append(contexts, collection->examples.chosen[i].kept->row.context);
+    report_free(report);
+    return g_string_free(contexts, false);
+}
+
+UNIT_TEST(examples_prefer_an_edit_not_yet_shown)
+{
+    static const char *const patterns[] = {"-mov", "-mov", "-lea"};
+    struct report *report = report_new();
+    for (unsigned i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        char method[] = {(char)('A' + i), '\0'};
+        struct row row;
+        row_from_sketch(
+            &row, &(struct row_sketch){method, STATUS_CHANGED, "bytes=9", "bytes=6", NULL}, i);
+        row.pattern = g_strdup(patterns[i]);
+        report_add_row(report, &(struct report_source){"linux-x64", "app", NULL, 0}, &row);
+        row_fini(&row);
+    }
+    report_finish(report, sketch_diff, NULL);
+    g_autofree char *contexts = example_contexts(report);
+    assert_string_equal(contexts, "021");
+}
+
 UNIT_TEST(examples_prefer_short_diffs_and_distinct_methods)
 {
     static const struct row_sketch rows[] = {
@@ -213,14 +247,8 @@ UNIT_TEST(examples_prefer_short_diffs_and_distinct_methods)
         {"Slight", STATUS_CHANGED, "bytes=100", "bytes=99", NULL},
         {"Swaps", STATUS_CHANGED, "bytes=100", "bytes=100", NULL},
     };
-    struct report *report = REPORT_OF(rows);
-    const struct report_target *target = report->targets->pdata[0];
-    const struct report_collection *collection = target->collections->pdata[0];
-    g_autoptr(GString) contexts = g_string_new("");
-    for (unsigned i = 0; i < collection->examples.count; i++)
-        g_string_append(contexts, collection->examples.chosen[i].kept->row.context);
-    assert_string_equal(contexts->str, "3415");
-    report_free(report);
+    g_autofree char *contexts = example_contexts(REPORT_OF(rows));
+    assert_string_equal(contexts, "3415");
 
     g_autofree char *cut = example_cut(g_strnfill(2 * EXAMPLE_MAX_LINES, '\n'));
     assert_string_equal(cut + EXAMPLE_MAX_LINES, "...\n");
@@ -240,6 +268,7 @@ int main(void)
         cmocka_unit_test(the_verdict_follows_the_rule),
         cmocka_unit_test(a_report_of_nothing_yet_is_partial),
         cmocka_unit_test(the_superpmi_summaries_keep_its_layout),
+        cmocka_unit_test(examples_prefer_an_edit_not_yet_shown),
         cmocka_unit_test(examples_prefer_short_diffs_and_distinct_methods),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
