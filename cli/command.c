@@ -30,6 +30,15 @@ GStrv command_parse(const struct command *command, char **argv, const GOptionEnt
     return operands ? g_steal_pointer(&operands) : g_new0(char *, 1);
 }
 
+bool command_parse_flags(const struct command *command, char **argv,
+                         const GOptionEntry *const *tables, GError **error)
+{
+    g_auto(GStrv) operands = command_parse(command, argv, tables, error);
+    return operands &&
+           (!*operands || error_input(error, "'%s' is not a flag; see 'jitfarm %s --help'",
+                                      *operands, command->name));
+}
+
 GOptionEntry command_state_flag(char **state)
 {
     return (GOptionEntry){.long_name = "state",
@@ -57,15 +66,27 @@ void command_free_flags(const GOptionEntry *entries)
     }
 }
 
+static bool read_number(const char *what, const char *text, unsigned least, unsigned most,
+                        unsigned *count, GError **error)
+{
+    guint64 value = *count;
+    if (text && !g_ascii_string_to_unsigned(text, 10, least, most, &value, NULL))
+        return error_input(error, "%s takes a whole number from %u to %u, not '%s'", what, least,
+                           most, text);
+    *count = (unsigned)value;
+    return true;
+}
+
 bool command_read_count(const char *what, const char *text, unsigned most, unsigned *count,
                         GError **error)
 {
-    guint64 value = *count;
-    if (text && !g_ascii_string_to_unsigned(text, 10, 1, most, &value, NULL))
-        return error_input(error, "%s takes a whole number from 1 to %u, not '%s'", what, most,
-                           text);
-    *count = (unsigned)value;
-    return true;
+    return read_number(what, text, 1, most, count, error);
+}
+
+bool command_read_amount(const char *what, const char *text, unsigned most, unsigned *count,
+                         GError **error)
+{
+    return read_number(what, text, 0, most, count, error);
 }
 
 bool command_read_run(const char *text, int64_t *id, GError **error)

@@ -23,6 +23,9 @@ struct command {
  * Take every string as G_OPTION_ARG_FILENAME, which leaves its bytes alone in any locale. */
 GStrv command_parse(const struct command *command, char **argv, const GOptionEntry *const *tables,
                     GError **error);
+/* The same for a command that takes no operands. */
+bool command_parse_flags(const struct command *command, char **argv,
+                         const GOptionEntry *const *tables, GError **error);
 
 /* The --state flag, which stores into *state. */
 GOptionEntry command_state_flag(char **state);
@@ -48,6 +51,9 @@ void command_free_flags(const GOptionEntry *entries);
 /* Reads a whole number from 1 to `most`. Leaves *count alone if `text` is NULL. */
 bool command_read_count(const char *what, const char *text, unsigned most, unsigned *count,
                         GError **error);
+/* The same, from 0. */
+bool command_read_amount(const char *what, const char *text, unsigned most, unsigned *count,
+                         GError **error);
 /* A run's number; 0, which means the latest, if `text` is NULL or "latest". */
 bool command_read_run(const char *text, int64_t *id, GError **error);
 

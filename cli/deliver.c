@@ -132,25 +132,23 @@ static int deliver_if_ended_well(const struct deliver_flags *flags, const char *
     return status;
 }
 
-static int with_run(const struct deliver_flags *flags, const char *state_folder, int64_t id,
+static int with_run(const struct deliver_flags *flags, struct source *source, int64_t id,
                     __typeof__(deliver) *action, GError **error)
 {
-    struct store *store = store_open(state_folder, error);
-    struct stored_run *run = store ? runs_load(store, id, error) : NULL;
-    int status = run ? action(flags, store->blob_folder, run, error) : EXIT_OK;
+    struct stored_run *run = source_load(source, id, error);
+    int status = run ? action(flags, source->blob_folder, run, error) : EXIT_OK;
     stored_run_free(run);
-    store_close(store);
     return status;
 }
 
-int deliver_report(const struct deliver_flags *flags, const char *state_folder, int64_t id,
+int deliver_report(const struct deliver_flags *flags, struct source *source, int64_t id,
                    GError **error)
 {
-    return with_run(flags, state_folder, id, deliver, error);
+    return with_run(flags, source, id, deliver, error);
 }
 
-int deliver_own_run(const struct deliver_flags *flags, const char *state_folder, int64_t id,
+int deliver_own_run(const struct deliver_flags *flags, struct source *source, int64_t id,
                     GError **error)
 {
-    return with_run(flags, state_folder, id, deliver_if_ended_well, error);
+    return with_run(flags, source, id, deliver_if_ended_well, error);
 }

@@ -1,8 +1,7 @@
 /* The flags that say what to write about a run, and writing it. */
 #pragma once
 
-#include "cli/command.h"
-#include "coordinator/store/runs.h"
+#include "cli/source.h"
 
 /* Start it as zeroes. */
 struct deliver_flags {
@@ -21,10 +20,10 @@ void deliver_flags_fini(struct deliver_flags *flags);
 
 /* Writes the report of a run, as far as it has come, checks its gates and prints its summary.
  * Returns the command's exit status, or sets *error. */
-int deliver_report(const struct deliver_flags *flags, const char *state_folder, int64_t id,
+int deliver_report(const struct deliver_flags *flags, struct source *source, int64_t id,
                    GError **error);
 
 /* The same for a run that the command has just carried out, which it is an error not to have
  * completed. A run that was refused or interrupted gets no report. */
-int deliver_own_run(const struct deliver_flags *flags, const char *state_folder, int64_t id,
+int deliver_own_run(const struct deliver_flags *flags, struct source *source, int64_t id,
                     GError **error);

@@ -1,18 +1,19 @@
 /* The flags that say where and how a plan is carried out, and carrying it out. */
 #pragma once
 
-#include "cli/command.h"
-#include "protocol/plan.h"
+#include "cli/source.h"
 
 /* Start it as zeroes. */
 struct execute_flags {
-    char *state; /* absolute, after execute_flags_check() */
+    struct source source; /* open, after execute_flags_check() */
+    char *priority;
     char *jobs;
     char *time_limit_s;
     char *hang_limit_s;
     char *title;
     gboolean no_cache;
     gboolean no_mask;
+    gboolean detach; /* not in the table, since most commands need the result */
 };
 
 /* A table for command_parse() that stores into *flags. The caller frees it. */
@@ -20,7 +21,7 @@ GOptionEntry *execute_flags_entries(struct execute_flags *flags);
 bool execute_flags_check(struct execute_flags *flags, GError **error);
 void execute_flags_fini(struct execute_flags *flags);
 
-/* Takes the plan, prints its warnings, and shows progress until the run has ended in the store,
- * in whatever state. */
+/* Takes the plan, prints its warnings, and shows progress until the run has ended, in whatever
+ * state; with `detach`, only until the farm has it. */
 bool execute_plan(const struct execute_flags *flags, struct plan *plan, int64_t *id,
                   GError **error);

@@ -87,9 +87,7 @@ bool blobs_put(const char *folder, struct text content, enum blob_encoding encod
         return error_input(error, "it is larger than the limit of %d GiB",
                            (int)(BLOB_MAX_BYTES >> 30));
     *digest = digest_of(content);
-    g_autofree char *existing = blobs_find(folder, digest, NULL);
-    /* A fresh time keeps it from being collected before a run names it. */
-    if (existing && utimensat(AT_FDCWD, existing, NULL, 0) == 0)
+    if (blobs_touch(folder, digest))
         return true;
 
     g_autoptr(GString) compressed = g_string_new(NULL);
@@ -129,6 +127,12 @@ char *blobs_find(const char *folder, const struct digest *digest, enum blob_enco
         return g_steal_pointer(&path);
     }
     return NULL;
+}
+
+bool blobs_touch(const char *folder, const struct digest *digest)
+{
+    g_autofree char *path = blobs_find(folder, digest, NULL);
+    return path && utimensat(AT_FDCWD, path, NULL, 0) == 0;
 }
 
 GBytes *blobs_read(const char *folder, const struct digest *digest, GError **error)

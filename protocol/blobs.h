@@ -21,6 +21,9 @@ bool blobs_put_file(const char *folder, const char *path, enum blob_encoding enc
 
 /* The blob's file, or NULL if there is none. `encoding` may be NULL. */
 char *blobs_find(const char *folder, const struct digest *digest, enum blob_encoding *encoding);
+/* False if there is no such blob. Otherwise gives it a fresh time, which keeps it from being
+ * collected before a run names it. */
+bool blobs_touch(const char *folder, const struct digest *digest);
 /* The plain content; mapped, if it is kept plain. */
 GBytes *blobs_read(const char *folder, const struct digest *digest, GError **error);
 

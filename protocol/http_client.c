@@ -69,9 +69,10 @@ char *http_url_host(const char *url, GError **error)
     return strchr(host, ':') ? g_strdup_printf("[%s]", host) : g_strdup(host);
 }
 
-static bool is_loopback(const char *host)
+bool http_host_is_loopback(const char *host)
 {
     return g_ascii_strcasecmp(host, "localhost") == 0 || g_str_equal(host, "[::1]") ||
+           g_str_equal(host, "::1") ||
            (g_str_has_prefix(host, "127.") && g_hostname_is_ip_address(host));
 }
 
@@ -106,7 +107,7 @@ static void set_connection(const struct http_client *client, const char *url, co
     curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, CONNECT_TIMEOUT_S);
     curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, STALL_TIMEOUT_S);
-    if (is_loopback(host))
+    if (http_host_is_loopback(host))
         curl_easy_setopt(easy, CURLOPT_PROXY, "");
     if (client->ca_file)
         curl_easy_setopt(easy, CURLOPT_CAINFO, client->ca_file);

@@ -54,3 +54,5 @@ const char *http_client_header(struct http_client *client, const char *name);
 
 /* The host of an http or https URL, with brackets if it is an IPv6 address. */
 char *http_url_host(const char *url, GError **error);
+/* Such a host is never reached through a proxy. */
+bool http_host_is_loopback(const char *host);

@@ -8,6 +8,15 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define KEY_FILE_MAX_BYTES 4096
 
+bool key_parse_token(const char *text, struct token *token)
+{
+    bool has_mark = g_str_has_prefix(text, BYTE_ORDER_MARK);
+    g_autofree char *digits = g_ascii_strdown(text + (has_mark ? strlen(BYTE_ORDER_MARK) : 0), -1);
+    return g_strlcpy(token->text, g_strstrip(digits), sizeof token->text) ==
+               sizeof token->text - 1 &&
+           strspn(token->text, "0123456789abcdef") == sizeof token->text - 1;
+}
+
 bool key_load(const char *path, struct farm_key *key, GError **error)
 {
     struct stat status;
@@ -20,12 +29,10 @@ bool key_load(const char *path, struct farm_key *key, GError **error)
     if (S_ISREG(status.st_mode) && status.st_size <= KEY_FILE_MAX_BYTES) {
         if (!g_file_get_contents(path, &content, NULL, error))
             return error_blame_input(error);
-        const char *hex = content;
-        if (g_str_has_prefix(hex, BYTE_ORDER_MARK))
-            hex += strlen(BYTE_ORDER_MARK);
-        size_t length;
-        if (!sodium_hex2bin(key->bytes, KEY_BYTES, hex, strlen(hex), " \r\n", &length, NULL) &&
-            length == KEY_BYTES)
+        struct token digits;
+        if (key_parse_token(content, &digits) &&
+            !sodium_hex2bin(key->bytes, KEY_BYTES, digits.text, strlen(digits.text), NULL, NULL,
+                            NULL))
             return true;
     }
     return error_input(error, "%s is not a farm key, which is %d hex digits", path, 2 * KEY_BYTES);

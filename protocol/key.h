@@ -26,6 +26,8 @@ struct token {
     char text[2 * KEY_BYTES + 1];
 };
 
+/* Reads one as a file or a variable may hold it: with a byte-order mark or white space. */
+bool key_parse_token(const char *text, struct token *token);
 /* Neither the key nor another token can be worked out from a token. */
 struct token key_token(const struct farm_key *key, enum access access);
 /* ACCESS_PUBLIC for NULL, or for what is no token of this key. */

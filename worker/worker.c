@@ -2,6 +2,7 @@
 
 #include "jit/target.h"
 #include "protocol/log.h"
+#include "protocol/loop.h"
 #include "worker/uplink.h"
 
 #define FIRST_HEARTBEAT_MS 1000
@@ -15,7 +16,7 @@
 struct worker {
     const struct worker_config *config;
     uv_loop_t loop;
-    uv_signal_t signals[2];
+    uv_signal_t signals[LOOP_STOP_SIGNAL_COUNT];
     uv_timer_t timer; /* the next step, unless a reply or a job's end comes first */
     uv_timer_t idle_timer;
     struct uplink uplink;
@@ -223,24 +224,11 @@ static void start_search(uv_timer_t *timer)
     uv_queue_work(&worker->loop, &worker->search, search, end_search);
 }
 
-static void close_handle(uv_handle_t *handle, void *data G_GNUC_UNUSED)
-{
-    if (!uv_is_closing(handle))
-        uv_close(handle, NULL);
-}
-
 static bool run_loop(struct worker *worker, GError **error)
 {
-    int code = uv_loop_init(&worker->loop);
-    if (code != 0)
-        return error_system(error, "cannot start an event loop: %s", uv_strerror(code));
-    static const int numbers[G_N_ELEMENTS(worker->signals)] = {SIGTERM, SIGINT};
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        uv_signal_init(&worker->loop, &worker->signals[i]);
-        worker->signals[i].data = worker;
-        uv_signal_start(&worker->signals[i], on_signal, numbers[i]);
-        uv_unref((uv_handle_t *)&worker->signals[i]);
-    }
+    if (!loop_init(&worker->loop, error))
+        return false;
+    loop_watch_stop_signals(&worker->loop, worker->signals, on_signal, worker);
     uv_timer_init(&worker->loop, &worker->timer);
     uv_timer_init(&worker->loop, &worker->idle_timer);
     worker->timer.data = worker->idle_timer.data = worker->search.data = worker;
@@ -248,9 +236,7 @@ static bool run_loop(struct worker *worker, GError **error)
     start_search(&worker->timer);
     uv_run(&worker->loop, UV_RUN_DEFAULT);
 
-    uv_walk(&worker->loop, close_handle, NULL);
-    uv_run(&worker->loop, UV_RUN_DEFAULT);
-    uv_loop_close(&worker->loop);
+    loop_fini(&worker->loop);
     forget_lease(worker);
     if (worker->error)
         g_propagate_error(error, worker->error);

@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "cli/deliver.h"
 #include "cli/execute.h"
 #include "cli/request_flags.h"
@@ -15,17 +17,24 @@ static int diff(struct flags *flags, GStrv collections, GError **error)
     struct plan_request request;
     if (!request_flags_read(&flags->request, collections, &request, error))
         return EXIT_OK;
-    if (!flags->deliver.out)
+    if (flags->execute.detach && flags->deliver.out)
+        return error_input(error,
+                           "--detach writes no report; give --out to 'jitfarm report' later");
+    if (!flags->execute.detach && !flags->deliver.out)
         return error_input(error, "--out is missing; give a folder for the report");
     if (!execute_flags_check(&flags->execute, error) ||
         !deliver_flags_check(&flags->deliver, error))
         return EXIT_OK;
 
-    struct plan *plan = planner_plan(&request, flags->execute.state, error);
+    struct plan *plan = planner_plan(&request, flags->execute.source.state, error);
     int64_t id;
     if (!plan || !execute_plan(&flags->execute, plan, &id, error))
         return EXIT_OK;
-    return deliver_own_run(&flags->deliver, flags->execute.state, id, error);
+    if (flags->execute.detach) {
+        printf("%" G_GINT64_FORMAT "\n", id);
+        return EXIT_OK;
+    }
+    return deliver_own_run(&flags->deliver, &flags->execute.source, id, error);
 }
 
 static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
@@ -34,8 +43,13 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
     g_autofree GOptionEntry *request = request_flags_entries(&flags.request);
     g_autofree GOptionEntry *deliver = deliver_flags_entries(&flags.deliver);
     g_autofree GOptionEntry *execute = execute_flags_entries(&flags.execute);
+    const GOptionEntry own[] = {
+        FLAG_SWITCH("detach", &flags.execute.detach,
+                    "With --farm: print the run's number and leave it running"),
+        {0},
+    };
     g_auto(GStrv) collections = command_parse(
-        &command_diff, argv, (const GOptionEntry *[]){request, deliver, execute, NULL}, error);
+        &command_diff, argv, (const GOptionEntry *[]){request, deliver, execute, own, NULL}, error);
     int status = collections ? diff(&flags, collections, error) : EXIT_OK;
     request_flags_fini(&flags.request);
     execute_flags_fini(&flags.execute);

@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "cli/command.h"
+#include "cli/source.h"
 #include "coordinator/runs/listings.h"
 #include "coordinator/runs/lookup.h"
 #include "coordinator/runs/reproduce.h"
@@ -13,7 +13,8 @@
 extern const struct command command_show;
 
 struct flags {
-    char *state, *run, *target, *collection, *side;
+    struct source source;
+    char *run, *target, *collection, *side;
     gboolean full, comments, gc, addresses;
 };
 
@@ -69,21 +70,19 @@ static bool show_in(const struct flags *flags, const char *blob_folder,
     return shown;
 }
 
-static bool show(const struct flags *flags, GStrv operands, GError **error)
+static bool show(struct flags *flags, GStrv operands, GError **error)
 {
     if (g_strv_length(operands) != 1 || !*operands[0])
         return error_input(error, "name one context, or a method by any part of its name");
     if (flags->side && !g_str_equal(flags->side, "base") && !g_str_equal(flags->side, "diff"))
         return error_input(error, "--side is base or diff");
     int64_t id;
-    if (!command_read_run(flags->run, &id, error))
+    if (!command_read_run(flags->run, &id, error) ||
+        !source_open(&flags->source, ACCESS_READ, error))
         return false;
-    g_autofree char *state_folder = command_state_folder(flags->state);
-    struct store *store = store_open(state_folder, error);
-    struct stored_run *stored = store ? runs_load(store, id, error) : NULL;
-    bool shown = stored && show_in(flags, store->blob_folder, stored, operands[0], error);
+    struct stored_run *stored = source_load(&flags->source, id, error);
+    bool shown = stored && show_in(flags, flags->source.blob_folder, stored, operands[0], error);
     stored_run_free(stored);
-    store_close(store);
     return shown;
 }
 
@@ -91,7 +90,6 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
 {
     struct flags flags = {0};
     const GOptionEntry entries[] = {
-        command_state_flag(&flags.state),
         FLAG_TEXT("run", &flags.run, "RUN", "The run's number (the latest)"),
         FLAG_TEXT("target", &flags.target, "OS-ARCH", "Only this target (all that have it)"),
         FLAG_TEXT("collection", &flags.collection, "NAME", "Only this collection"),
@@ -102,11 +100,13 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
         FLAG_TEXT("side", &flags.side, "SIDE", "Print just base's or diff's listing, as it was"),
         {0},
     };
+    g_autofree GOptionEntry *source = source_entries(&flags.source);
     g_auto(GStrv) operands =
-        command_parse(&command_show, argv, (const GOptionEntry *[]){entries, NULL}, error);
+        command_parse(&command_show, argv, (const GOptionEntry *[]){entries, source, NULL}, error);
     if (operands)
         show(&flags, operands, error);
     command_free_flags(entries);
+    source_fini(&flags.source);
     return EXIT_OK;
 }
 

@@ -18,14 +18,13 @@ struct flags {
 static bool parse(struct flags *flags, char **argv, GError **error)
 {
     const GOptionEntry entries[] = {
-        {"farm", 0, 0, G_OPTION_ARG_FILENAME, &flags->url, "The coordinator's address", "URL"},
-        {"key-file", 0, 0, G_OPTION_ARG_FILENAME, &flags->key_file, "The farm's key", "FILE"},
-        {"ca-file", 0, 0, G_OPTION_ARG_FILENAME, &flags->ca_file,
-         "Trust these certificates for HTTPS", "FILE"},
-        {"cache", 0, 0, G_OPTION_ARG_FILENAME, &flags->cache,
-         "Folder for fetched files, on a local disk (~/.cache/jitfarm/worker)", "DIR"},
+        FLAG_TEXT("farm", &flags->url, "URL", "The coordinator's address"),
+        FLAG_TEXT("key-file", &flags->key_file, "FILE", "The farm's key"),
+        FLAG_TEXT("ca-file", &flags->ca_file, "FILE", "Trust these certificates for HTTPS"),
+        FLAG_TEXT("cache", &flags->cache, "DIR",
+                  "Folder for fetched files, on a local disk (~/.cache/jitfarm/worker)"),
         {"cache-mb", 0, 0, G_OPTION_ARG_INT, &flags->cache_mb, "The cache's size (20480)", "N"},
-        {"name", 0, 0, G_OPTION_ARG_FILENAME, &flags->name, "Its name in logs (HOST-PID)", "NAME"},
+        FLAG_TEXT("name", &flags->name, "NAME", "Its name in logs (HOST-PID)"),
         {"time-limit-s", 0, 0, G_OPTION_ARG_INT, &flags->time_s,
          "The longest an engine may run (1800)", "N"},
         {"hang-limit-s", 0, 0, G_OPTION_ARG_INT, &flags->hang_s,
@@ -34,19 +33,17 @@ static bool parse(struct flags *flags, char **argv, GError **error)
          "The most memory an engine may take; 0 for no limit (16384)", "N"},
         {"output-limit-mb", 0, 0, G_OPTION_ARG_INT, &flags->output_mb,
          "The largest file an engine may write (8192)", "N"},
-        {"no-sandbox", 0, 0, G_OPTION_ARG_NONE, &flags->no_sandbox,
-         "Run engines without bubblewrap, able to read the key", NULL},
+        FLAG_SWITCH("no-sandbox", &flags->no_sandbox,
+                    "Run engines without bubblewrap, able to read the key"),
         {"idle-exit-s", 0, 0, G_OPTION_ARG_INT, &flags->idle_s,
          "Leave after this long without a task (never)", "N"},
-        {"quiet", 0, 0, G_OPTION_ARG_NONE, &flags->quiet, "Write no log", NULL},
+        FLAG_SWITCH("quiet", &flags->quiet, "Write no log"),
         {0},
     };
-    g_auto(GStrv) operands =
-        command_parse(&command_worker, argv, (const GOptionEntry *[]){entries, NULL}, error);
-    if (!operands)
+    if (!command_parse_flags(&command_worker, argv, (const GOptionEntry *[]){entries, NULL}, error))
         return false;
-    if (*operands || !flags->url || !flags->key_file)
-        return error_input(error, "give --farm URL and --key-file FILE, and no operands");
+    if (!flags->url || !flags->key_file)
+        return error_input(error, "give --farm URL and --key-file FILE");
     if (flags->cache_mb < 1 || flags->time_s < 1 || flags->hang_s < 1 || flags->output_mb < 1 ||
         flags->memory_mb < 0 || flags->idle_s < 0)
         return error_input(error, "sizes and limits must be positive");

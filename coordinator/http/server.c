@@ -1,9 +1,8 @@
 #include "coordinator/http/server.h"
 
 #include <microhttpd.h>
-#include <netdb.h>
-#include <unistd.h>
 
+#include "coordinator/http/listener.h"
 #include "coordinator/http/worker_routes.h"
 #include "protocol/log.h"
 
@@ -177,28 +176,6 @@ static void on_completed(void *server G_GNUC_UNUSED,
     g_free(arrival);
 }
 
-/* The socket is made here, because the library would not say why it could not. */
-static int listen_on(const char *host, unsigned port, GError **error)
-{
-    g_autofree char *service = g_strdup_printf("%u", port);
-    const struct addrinfo hints = {.ai_flags = AI_NUMERICHOST, .ai_socktype = SOCK_STREAM};
-    struct addrinfo *address;
-    if (getaddrinfo(host, service, &hints, &address) != 0) {
-        error_input(error, "'%s' is not an IP address", host);
-        return -1;
-    }
-    int fd = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
-        bind(fd, address->ai_addr, address->ai_addrlen) != 0 || listen(fd, SOMAXCONN) != 0) {
-        error_errno(error, "cannot listen on %s, port %u", host, port);
-        if (fd >= 0)
-            close(fd);
-        fd = -1;
-    }
-    freeaddrinfo(address);
-    return fd;
-}
-
 static bool load_certificate(struct http_server *server, const struct http_config *config,
                              GError **error)
 {
@@ -211,7 +188,9 @@ static bool load_certificate(struct http_server *server, const struct http_confi
 static bool start_daemon(struct http_server *server, const struct http_config *config,
                          GError **error)
 {
-    int fd = listen_on(config->host, config->port, error);
+    /* The socket is made here, because the library would not say why it could not. */
+    unsigned port = config->port;
+    int fd = listener_open(config->host, &port, error);
     if (fd < 0)
         return false;
     const struct MHD_OptionItem tls[] = {
@@ -236,7 +215,6 @@ static bool start_daemon(struct http_server *server, const struct http_config *c
                            config->certificate_file, config->private_key_file);
     if (!server->daemon)
         return error_system(error, "cannot start the HTTP server");
-    int port = MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_BIND_PORT)->port;
     server->url = g_uri_join(G_URI_FLAGS_NONE, is_tls ? "https" : "http", NULL, config->host, port,
                              "", NULL, NULL);
     return true;

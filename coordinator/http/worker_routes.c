@@ -1,8 +1,5 @@
 #include "coordinator/http/worker_routes.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include "protocol/blobs.h"
 #include "protocol/message.h"
 
@@ -11,9 +8,10 @@
 static bool get_hello(struct http_request *request, GError **error G_GNUC_UNUSED)
 {
     const struct worker_routes_data *data = request->data;
-    return http_reply_json(request, json_pack("{s:i, s:s, s:o}", "protocol", PROTOCOL_VERSION,
+    return http_reply_json(request, json_pack("{s:i, s:s, s:o, s:b}", "protocol", PROTOCOL_VERSION,
                                               "release", message_release(), "dispatcher",
-                                              json_from_string(data->dispatcher_address)));
+                                              json_from_string(data->dispatcher_address),
+                                              "may_submit", request->access == ACCESS_SUBMIT));
 }
 
 static bool read_digest(const char *text, struct digest *digest, GError **error)
@@ -78,9 +76,7 @@ static bool post_missing(struct http_request *request, GError **error)
         struct digest digest;
         if (!read_digest(json_string_value(json_array_get(asked, i)), &digest, error))
             return false;
-        g_autofree char *path = blobs_find(data->blob_folder, &digest, NULL);
-        /* A fresh time keeps it from being collected before a run names it. */
-        if (!path || utimensat(AT_FDCWD, path, NULL, 0) != 0)
+        if (!blobs_touch(data->blob_folder, &digest))
             json_array_append_new(missing, json_from_digest(&digest));
     }
     return http_reply_json(request, json_incref(missing));

@@ -4,6 +4,7 @@
 #include "coordinator/runs/step.h"
 #include "coordinator/store/results.h"
 #include "protocol/blobs.h"
+#include "protocol/log.h"
 
 /* Comparing takes about this fraction of compiling one side. */
 #define COMPARE_COST_DIVISOR 20
@@ -83,6 +84,8 @@ static void end_run(struct driver *driver, struct active_run *active, enum run_s
 {
     runs_end(driver->store, active->run, state, message);
     withdraw_tasks(driver, active);
+    log_line("run %" G_GINT64_FORMAT " is %s%s%s", active->run->id, run_state_name(state),
+             message ? ": " : "", message ? message : "");
 }
 
 static void end_if_finished(struct driver *driver, struct active_run *active)
@@ -170,6 +173,9 @@ void driver_adopt(struct driver *driver, struct stored_run *run)
                 seek(driver, active, number, (enum step)side, &shard->packs[side]);
         carry_on(driver, active, number);
     }
+    log_line("run %" G_GINT64_FORMAT " of %s is under way, with %u of %u shards done", run->id,
+             run->plan->submitter ? run->plan->submitter : "nobody", active->progress.shards_done,
+             active->progress.shards_total);
     end_if_finished(driver, active);
 }
 

@@ -1,5 +1,6 @@
 #include "coordinator/runs/listings.h"
 
+#include "coordinator/runs/remote.h"
 #include "protocol/blobs.h"
 
 /* Examples come again and again from the largest shards, whose tables are slow to read. */
@@ -26,13 +27,16 @@ void listings_free(struct listings *listings)
     g_free(listings);
 }
 
+/* Of a pack on a farm, only the one context is fetched. */
 static struct pack *open_pack(struct listings *listings, const struct digest *digest,
-                              GError **error)
+                              const char *context, GError **error)
 {
     struct pack *pack = g_hash_table_lookup(listings->packs, digest->hex);
     if (pack)
         return pack;
-    g_autoptr(GBytes) bytes = blobs_read(listings->blob_folder, digest, error);
+    g_autoptr(GBytes) bytes = listings->run->farm
+                                  ? remote_pack_excerpt(listings->run->farm, digest, context, error)
+                                  : blobs_read(listings->blob_folder, digest, error);
     pack = bytes ? pack_open(bytes, error) : NULL;
     if (pack)
         g_hash_table_insert(listings->packs, (char *)digest->hex, pack);
@@ -42,14 +46,14 @@ static struct pack *open_pack(struct listings *listings, const struct digest *di
 bool listings_read(struct listings *listings, unsigned shard, const char *context,
                    struct context_listings *out, GError **error)
 {
-    if (g_hash_table_size(listings->packs) >= OPEN_PACKS_MAX)
+    if (listings->run->farm || g_hash_table_size(listings->packs) >= OPEN_PACKS_MAX)
         g_hash_table_remove_all(listings->packs);
     *out = (struct context_listings){.printed = {text_of(""), text_of("")}};
     FOR_EACH_SIDE (side) {
         const struct digest *digest = &listings->run->shards[shard].packs[side];
         if (!digest_is_set(digest))
             continue;
-        struct pack *pack = open_pack(listings, digest, error);
+        struct pack *pack = open_pack(listings, digest, context, error);
         if (!pack)
             return false;
         out->entries[side] = pack_find(pack, context);

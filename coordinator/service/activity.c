@@ -60,6 +60,22 @@ void activity_record(struct activity *activity, struct peer *peer, const struct 
         attempt_free(g_queue_pop_head(&activity->attempts));
 }
 
+static void catch_up(uint64_t *of_farm, json_int_t *of_worker, const json_t *stated)
+{
+    json_int_t total = MAX(json_integer_value(stated), *of_worker);
+    *of_farm += total - *of_worker;
+    *of_worker = total;
+}
+
+void activity_count_cache(struct activity *activity, struct peer *peer, const json_t *request)
+{
+    catch_up(&activity->cache_hits, &peer->cache_hits, json_object_get(request, "cache_hits"));
+    catch_up(&activity->cache_misses, &peer->cache_misses,
+             json_object_get(request, "cache_misses"));
+    catch_up(&activity->fetched_bytes, &peer->fetched_bytes,
+             json_object_get(request, "fetched_bytes"));
+}
+
 static json_t *attempt_to_json(const struct attempt *attempt)
 {
     return json_pack("{s:o, s:I, s:s, s:s, s:o, s:I, s:I, s:I}", "label",
@@ -117,11 +133,13 @@ json_t *activity_snapshot(const struct activity *activity, const struct peers *p
         json_array_append_new(attempts, attempt_to_json(link->data));
 
     struct scheduler_counts counts = scheduler_count(scheduler);
-    json_t *snapshot =
-        json_pack("{s:o, s:o, s:I, s:I, s:I, s:I, s:I}", "workers", workers, "attempts", attempts,
-                  "queued", (json_int_t)counts.queued, "leases", (json_int_t)counts.leases,
-                  "reissued", (json_int_t)counts.reissues, "busy_ms", (json_int_t)activity->busy_ms,
-                  "refused_messages", (json_int_t)peers->refused_count);
+    json_t *snapshot = json_pack(
+        "{s:o, s:o, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:I}", "workers", workers, "attempts",
+        attempts, "queued", (json_int_t)counts.queued, "leases", (json_int_t)counts.leases,
+        "reissued", (json_int_t)counts.reissues, "busy_ms", (json_int_t)activity->busy_ms,
+        "refused_messages", (json_int_t)peers->refused_count, "cache_hits",
+        (json_int_t)activity->cache_hits, "cache_misses", (json_int_t)activity->cache_misses,
+        "fetched_bytes", (json_int_t)activity->fetched_bytes);
     for (enum attempt_end end = 0; end < ATTEMPT_END_COUNT; end++)
         json_object_set_new(snapshot, end_names[end], json_integer(activity->counts[end]));
     return snapshot;

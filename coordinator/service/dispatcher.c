@@ -1,6 +1,7 @@
 #include "coordinator/service/dispatcher.h"
 
 #include "coordinator/service/exchange.h"
+#include "protocol/loop.h"
 
 #define TICK_MAX_MS 200
 
@@ -110,10 +111,7 @@ static void *run_loop(void *data)
 static void dispatcher_free(struct dispatcher *dispatcher)
 {
     exchange_fini(&dispatcher->exchange);
-    uv_close((uv_handle_t *)&dispatcher->wakeup, NULL);
-    uv_close((uv_handle_t *)&dispatcher->ticker, NULL);
-    uv_run(&dispatcher->loop, UV_RUN_DEFAULT);
-    uv_loop_close(&dispatcher->loop);
+    loop_fini(&dispatcher->loop);
     g_async_queue_unref(dispatcher->orders);
     g_mutex_clear(&dispatcher->lock);
     g_free(dispatcher);
@@ -122,9 +120,7 @@ static void dispatcher_free(struct dispatcher *dispatcher)
 struct dispatcher *dispatcher_start(const struct dispatcher_config *config, GError **error)
 {
     struct dispatcher *dispatcher = g_new0(struct dispatcher, 1);
-    int code = uv_loop_init(&dispatcher->loop);
-    if (code != 0) {
-        error_system(error, "cannot start an event loop: %s", uv_strerror(code));
+    if (!loop_init(&dispatcher->loop, error)) {
         g_free(dispatcher);
         return NULL;
     }
@@ -139,7 +135,7 @@ struct dispatcher *dispatcher_start(const struct dispatcher_config *config, GErr
         dispatcher_free(dispatcher);
         return NULL;
     }
-    uint64_t tick_ms = CLAMP(exchange_heartbeat_ms(&dispatcher->exchange) / 2, 1, TICK_MAX_MS);
+    uint64_t tick_ms = CLAMP(dispatcher->exchange.peers.heartbeat_ms / 2, 1, TICK_MAX_MS);
     uv_timer_start(&dispatcher->ticker, on_tick, tick_ms, tick_ms);
     dispatcher->thread = g_thread_new("dispatcher", run_loop, dispatcher);
     return dispatcher;

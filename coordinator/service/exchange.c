@@ -5,20 +5,14 @@
 #define HEARTBEATS_PER_LEASE 10
 #define LEASES_PER_TICKET 10
 
-uint64_t exchange_heartbeat_ms(const struct exchange *exchange)
-{
-    return MAX(exchange->lease_ms / HEARTBEATS_PER_LEASE, 1);
-}
-
 static struct caller caller_of(const struct exchange *exchange, const struct peer *peer)
 {
     return (struct caller){peer->session, peer->host, peer->cache, uv_now(exchange->peers.loop)};
 }
 
-static json_t *reply_of(const struct exchange *exchange, const char *type)
+static json_t *reply_of(const char *type)
 {
-    return json_pack("{s:s, s:I}", "type", type, "heartbeat_ms",
-                     (json_int_t)exchange_heartbeat_ms(exchange));
+    return json_pack("{s:s}", "type", type);
 }
 
 static struct task_end *end_task(struct exchange *exchange, const struct digest *key,
@@ -33,7 +27,7 @@ static struct task_end *end_task(struct exchange *exchange, const struct digest 
 static void on_grant(const char *session, const struct task *task, uint64_t epoch, void *data)
 {
     struct exchange *exchange = data;
-    json_t *reply = reply_of(exchange, "lease");
+    json_t *reply = reply_of("lease");
     json_object_set_new(reply, "key", json_from_digest(&task->key));
     json_object_set_new(reply, "epoch", json_integer((json_int_t)epoch));
     json_object_set_new(reply, "label", message_string(task->label));
@@ -64,7 +58,7 @@ static void hear_heartbeat(struct exchange *exchange, struct peer *peer, const s
 {
     struct caller caller = caller_of(exchange, peer);
     uint64_t epoch = scheduler_heartbeat(exchange->scheduler, &caller, key);
-    json_t *reply = reply_of(exchange, epoch ? "continue" : "drop");
+    json_t *reply = reply_of(epoch ? "continue" : "drop");
     json_object_set_new(reply, "epoch", json_integer((json_int_t)epoch));
     peers_reply(&exchange->peers, peer, reply);
 }
@@ -106,8 +100,7 @@ static void on_request(struct peer *peer, json_t *request, void *data)
     struct exchange *exchange = data;
     if (!scheduler_view(exchange->scheduler, peer->session, 0).is_alive)
         log_line("worker %s is here, on %s", peer->name, peer->host);
-    json_unpack(request, "{s?I, s?I, s?I}", "cache_hits", &peer->cache_hits, "cache_misses",
-                &peer->cache_misses, "fetched_bytes", &peer->fetched_bytes);
+    activity_count_cache(&exchange->activity, peer, request);
     peer->awaited = (struct digest){0};
 
     const char *type = json_string_value(json_object_get(request, "type"));
@@ -122,11 +115,11 @@ static void on_request(struct peer *peer, json_t *request, void *data)
     } else if (g_strcmp0(type, "leave") == 0) {
         log_line("worker %s left", peer->name);
         scheduler_leave(exchange->scheduler, peer->session);
-        peers_reply(&exchange->peers, peer, reply_of(exchange, "farewell"));
+        peers_reply(&exchange->peers, peer, reply_of("farewell"));
         scheduler_advance(exchange->scheduler, uv_now(exchange->peers.loop));
     } else {
         exchange->peers.refused_count++;
-        peers_reply(&exchange->peers, peer, reply_of(exchange, "refused"));
+        peers_reply(&exchange->peers, peer, reply_of("refused"));
     }
 }
 
@@ -134,9 +127,9 @@ bool exchange_init(struct exchange *exchange, const struct dispatcher_config *co
                    uv_loop_t *loop, uv_poll_cb on_readable, GError **error)
 {
     exchange->key = *config->key;
-    exchange->lease_ms = config->lease_ms ? config->lease_ms : DISPATCHER_DEFAULT_LEASE_MS;
+    uint64_t lease_ms = config->lease_ms ? config->lease_ms : DISPATCHER_DEFAULT_LEASE_MS;
     exchange->scheduler = scheduler_new(&(struct scheduler_config){
-        .lease_ms = exchange->lease_ms,
+        .lease_ms = lease_ms,
         .reissue_stragglers = config->reissue_stragglers,
         .on_grant = on_grant,
         .on_loss = on_loss,
@@ -146,7 +139,8 @@ bool exchange_init(struct exchange *exchange, const struct dispatcher_config *co
     exchange->peers = (struct peers){.key = &exchange->key,
                                      .on_request = on_request,
                                      .data = exchange,
-                                     .ticket_life_ms = exchange->lease_ms * LEASES_PER_TICKET};
+                                     .ticket_life_ms = lease_ms * LEASES_PER_TICKET,
+                                     .heartbeat_ms = MAX(lease_ms / HEARTBEATS_PER_LEASE, 1)};
     return peers_init(&exchange->peers, config->address, loop, on_readable, error);
 }
 
@@ -188,11 +182,11 @@ void exchange_tick(struct exchange *exchange)
     g_hash_table_iter_init(&iterator, exchange->peers.by_session);
     for (void *value; g_hash_table_iter_next(&iterator, NULL, &value);) {
         struct peer *peer = value;
-        if (!peer->route || now_ms < peer->heard_ms + exchange_heartbeat_ms(exchange))
+        if (!peer->route || now_ms < peer->heard_ms + exchange->peers.heartbeat_ms)
             continue;
         scheduler_rest(exchange->scheduler, peer->session);
         const char *type = digest_is_set(&peer->awaited) ? "again" : "wait";
-        peers_reply(&exchange->peers, peer, reply_of(exchange, type));
+        peers_reply(&exchange->peers, peer, reply_of(type));
     }
     peers_forget_silent(&exchange->peers);
 }

@@ -7,7 +7,6 @@
 
 struct exchange {
     struct farm_key key;
-    uint64_t lease_ms;
     struct peers peers;
     struct scheduler *scheduler;
     struct activity activity;
@@ -25,5 +24,3 @@ void exchange_add(struct exchange *exchange, const struct task *task);
 void exchange_settle(struct exchange *exchange, const struct digest *key);
 /* Answers the requests that have been held for a heartbeat, and forgets silent workers. */
 void exchange_tick(struct exchange *exchange);
-/* How often a worker is to be heard. */
-uint64_t exchange_heartbeat_ms(const struct exchange *exchange);

@@ -53,6 +53,7 @@ static void seal_and_send(struct peers *peers, void **route, const char *session
 {
     json_object_set_new(reply, "session", json_string(session));
     json_object_set_new(reply, "sequence", json_integer(sequence));
+    json_object_set_new(reply, "heartbeat_ms", json_integer((json_int_t)peers->heartbeat_ms));
     json_object_set_new(reply, "ticket",
                         json_pack("[s, I]", peers->boot.hex, (json_int_t)uv_now(peers->loop)));
     g_autoptr(GBytes) sealed = message_seal(peers->key, FROM_COORDINATOR, reply);

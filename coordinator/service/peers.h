@@ -27,6 +27,7 @@ struct peers {
     void (*on_request)(struct peer *peer, json_t *request, void *data);
     void *data;
     uint64_t ticket_life_ms;
+    uint64_t heartbeat_ms; /* how often a worker is to be heard; every reply says so */
 
     uv_loop_t *loop;
     struct message_socket socket;
@@ -35,7 +36,7 @@ struct peers {
     uint64_t refused_count;
 };
 
-/* Set the first four members, and zero the rest. `on_readable` should call peers_receive(). */
+/* Set the first five members, and zero the rest. `on_readable` should call peers_receive(). */
 bool peers_init(struct peers *peers, const char *address, uv_loop_t *loop, uv_poll_cb on_readable,
                 GError **error);
 void peers_fini(struct peers *peers);

@@ -37,6 +37,7 @@ struct stored_run {
     int64_t ended_ms;
     struct plan *plan;
     struct stored_shard *shards; /* one for each of the plan's */
+    struct http_client *farm;    /* borrowed: who has its packs; NULL if they are at hand */
 };
 
 /* Stores a new run. The result owns the plan. */

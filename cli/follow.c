@@ -1,0 +1,111 @@
+#include "cli/follow.h"
+
+#include <signal.h>
+#include <stdio.h>
+
+#include "cli/progress_view.h"
+#include "coordinator/runs/remote.h"
+#include "coordinator/runs/status.h"
+#include "coordinator/store/state.h"
+
+#define POLL_MIN_US 20000
+#define POLL_MAX_US 500000
+#define ABSENCE_MAX_MINUTES 15
+
+static const int stop_signals[] = {SIGINT, SIGTERM};
+static volatile sig_atomic_t is_interrupted;
+
+static bool has_worker(const json_t *workers, const char *host)
+{
+    for (size_t i = 0; i < json_array_size(workers); i++) {
+        const char *its_host, *state;
+        if (!json_unpack(json_array_get(workers, i), "{s:s, s:s}", "host", &its_host, "state",
+                         &state) &&
+            g_str_equal(its_host, host) && !g_str_equal(state, "gone"))
+            return true;
+    }
+    return false;
+}
+
+static void warn_of_missing_workers(const struct source *source, const struct plan *plan)
+{
+    json_auto_t *farm = http_client_json(source->farm, "GET", "/api/v1/farm", NULL, NULL);
+    for (unsigned i = 0; farm && i < plan->toolchains->len; i++) {
+        const struct plan_toolchain *toolchain = plan->toolchains->pdata[i];
+        if (!has_worker(json_object_get(farm, "workers"), toolchain->host)) {
+            fprintf(stderr, "Warning: the farm has no %s worker now; the run waits for one\n",
+                    toolchain->host);
+            return;
+        }
+    }
+}
+
+bool follow_submit(const struct source *source, const struct plan *plan, int64_t *id,
+                   GError **error)
+{
+    uint64_t sent_bytes = 0;
+    g_autofree char *blob_folder = state_blob_folder(source->state, error);
+    if (!blob_folder || !remote_submit(source->farm, plan, blob_folder, id, &sent_bytes, error))
+        return false;
+    fprintf(stderr, "Run %" G_GINT64_FORMAT ": submitted, with %.1f MB of new files\n", *id,
+            (double)sent_bytes / 1e6);
+    warn_of_missing_workers(source, plan);
+    return true;
+}
+
+static void on_signal(int number G_GNUC_UNUSED)
+{
+    is_interrupted = true;
+}
+
+static bool ask(const struct source *source, int64_t id, struct run_progress *progress,
+                GError **error)
+{
+    if (is_interrupted) /* it fails if the run has just ended, as the status will show */
+        json_decref(remote_cancel(source->farm, id, "interrupted", NULL));
+    json_auto_t *status = remote_status(source->farm, id, error);
+    return status && status_read_progress(status, progress, error);
+}
+
+static bool watch(const struct source *source, int64_t id, GError **error)
+{
+    struct progress_view view = {0};
+    int64_t heard_us = g_get_monotonic_time();
+    bool is_absent = false;
+    for (unsigned long pause_us = POLL_MIN_US;; pause_us = MIN(pause_us * 9 / 8, POLL_MAX_US)) {
+        g_autoptr(GError) failure = NULL;
+        struct run_progress progress;
+        if (ask(source, id, &progress, &failure)) {
+            heard_us = g_get_monotonic_time();
+            progress_view_show(id, &progress, &view);
+            if (progress.state != RUN_RUNNING)
+                return true;
+        } else if (error_code_of(failure) == ERROR_INPUT || is_interrupted ||
+                   g_get_monotonic_time() - heard_us > ABSENCE_MAX_MINUTES * G_TIME_SPAN_MINUTE) {
+            g_propagate_prefixed_error(error, g_steal_pointer(&failure),
+                                       "lost sight of run %" G_GINT64_FORMAT ": ", id);
+            return false;
+        } else if (!is_absent) {
+            fprintf(stderr, "\n%s; trying for %d minutes\n", failure->message, ABSENCE_MAX_MINUTES);
+            view.has_shown = false;
+        }
+        is_absent = failure != NULL;
+        g_usleep(pause_us);
+    }
+}
+
+bool follow_run(const struct source *source, int64_t id, bool is_ours, GError **error)
+{
+    /* A second signal ends the command at once. */
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND};
+    struct sigaction before[G_N_ELEMENTS(stop_signals)];
+    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) {
+        sigaction(stop_signals[i], NULL, &before[i]);
+        if (is_ours && before[i].sa_handler != SIG_IGN)
+            sigaction(stop_signals[i], &action, NULL);
+    }
+    bool ended = watch(source, id, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
+        sigaction(stop_signals[i], &before[i], NULL);
+    return ended;
+}

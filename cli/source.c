@@ -1,0 +1,68 @@
+#include "cli/source.h"
+
+#include "coordinator/runs/remote.h"
+#include "coordinator/store/state.h"
+
+#define TOKEN_VARIABLE "JITFARM_TOKEN"
+
+GOptionEntry *source_entries(struct source *source)
+{
+    const GOptionEntry entries[] = {
+        command_state_flag(&source->state),
+        FLAG_TEXT("farm", &source->url, "URL", "Use this coordinator, not this machine"),
+        FLAG_TEXT("token-file", &source->token_file, "FILE",
+                  "The farm's token ($" TOKEN_VARIABLE ")"),
+        FLAG_TEXT("ca-file", &source->ca_file, "FILE", "Trust these certificates for HTTPS"),
+        {0},
+    };
+    return g_memdup2(entries, sizeof entries);
+}
+
+static bool read_token(const struct source *source, struct token *token, GError **error)
+{
+    g_autofree char *content = NULL;
+    if (source->token_file && !g_file_get_contents(source->token_file, &content, NULL, error))
+        return error_blame_input(error);
+    const char *text = content ? content : g_getenv(TOKEN_VARIABLE);
+    if (!text)
+        return error_input(error, "--farm needs --token-file FILE or $" TOKEN_VARIABLE
+                                  "; the tokens are in the coordinator's state folder");
+    return key_parse_token(text, token) ||
+           error_input(error, "%s does not hold a token, which is %d hex digits",
+                       content ? source->token_file : "$" TOKEN_VARIABLE, 2 * KEY_BYTES);
+}
+
+bool source_open(struct source *source, enum access access, GError **error)
+{
+    g_autofree char *typed = source->state;
+    source->state = command_state_folder(typed);
+    if (!source->url)
+        return !(source->token_file || source->ca_file) ||
+               error_input(error, "--token-file and --ca-file go with --farm");
+    struct token token;
+    if (!read_token(source, &token, error))
+        return false;
+    source->farm = http_client_new(&(struct http_client_config){
+        .base_url = source->url, .token = token.text, .ca_file = source->ca_file});
+    return remote_greet(source->farm, access, error);
+}
+
+void source_fini(struct source *source)
+{
+    g_autofree GOptionEntry *entries = source_entries(source);
+    command_free_flags(entries);
+    http_client_free(source->farm);
+    g_free(source->blob_folder);
+}
+
+struct stored_run *source_load(struct source *source, int64_t id, GError **error)
+{
+    if (!source->blob_folder && !(source->blob_folder = state_blob_folder(source->state, error)))
+        return NULL;
+    if (source->farm)
+        return remote_load(source->farm, id, source->blob_folder, error);
+    struct store *store = store_open(source->state, error);
+    struct stored_run *run = store ? runs_load(store, id, error) : NULL;
+    store_close(store);
+    return run;
+}

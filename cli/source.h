@@ -1,0 +1,25 @@
+/* The flags that say where runs are: in a state folder, or on a farm. */
+#pragma once
+
+#include "cli/command.h"
+#include "coordinator/store/runs.h"
+#include "protocol/key.h"
+
+/* Start it as zeroes. */
+struct source {
+    char *state; /* absolute, after source_open() */
+    char *url;
+    char *token_file;
+    char *ca_file;
+    struct http_client *farm; /* set by source_open() if there is a URL */
+    char *blob_folder;        /* set by source_load() */
+};
+
+/* A table for command_parse() that stores into *source. The caller frees it. */
+GOptionEntry *source_entries(struct source *source);
+/* With --farm, checks that it answers and that the token allows `access`. */
+bool source_open(struct source *source, enum access access, GError **error);
+void source_fini(struct source *source);
+
+/* An `id` of 0 means the latest. The run's comparisons are then in source->blob_folder. */
+struct stored_run *source_load(struct source *source, int64_t id, GError **error);

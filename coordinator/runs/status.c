@@ -1,0 +1,98 @@
+#include "coordinator/runs/status.h"
+
+static json_t *progress_to_json(const struct run_progress *progress)
+{
+    return json_pack("{s:I, s:I, s:I, s:I, s:I, s:I}", "compiles_cached",
+                     (json_int_t)progress->compiles_cached, "contexts_compiled",
+                     (json_int_t)progress->contexts_compiled, "work_total_ms",
+                     (json_int_t)progress->work_total_ms, "work_done_ms",
+                     (json_int_t)progress->work_done_ms, "work_done_at_ms",
+                     (json_int_t)progress->work_done_at_ms, "age_ms", (json_int_t)progress->age_ms);
+}
+
+bool status_read_progress(json_t *status, struct run_progress *progress, GError **error)
+{
+    const char *state;
+    json_int_t total, done, cached = 0, contexts = 0, work = 0, worked = 0, worked_at = 0, age = 0;
+    if (json_unpack(status, "{s:s, s:I, s:I, s?{s:I, s:I, s:I, s:I, s:I, s:I}}", "state", &state,
+                    "shards_total", &total, "shards_done", &done, "progress", "compiles_cached",
+                    &cached, "contexts_compiled", &contexts, "work_total_ms", &work, "work_done_ms",
+                    &worked, "work_done_at_ms", &worked_at, "age_ms", &age) != 0 ||
+        run_state_named(state) == RUN_STATE_COUNT)
+        return error_input(error, "the farm's account of the run is malformed");
+    *progress = (struct run_progress){.state = run_state_named(state),
+                                      .shards_total = total,
+                                      .shards_done = done,
+                                      .compiles_cached = cached,
+                                      .contexts_compiled = contexts,
+                                      .work_total_ms = work,
+                                      .work_done_ms = worked,
+                                      .work_done_at_ms = worked_at,
+                                      .age_ms = age};
+    return true;
+}
+
+static json_t *row_to_object(sqlite3_stmt *row)
+{
+    json_t *json = json_object();
+    for (int i = 0; i < sqlite3_column_count(row); i++)
+        json_object_set_new(json, sqlite3_column_name(row, i),
+                            sqlite3_column_type(row, i) == SQLITE_INTEGER
+                                ? json_integer(sqlite3_column_int64(row, i))
+                                : json_from_string(store_column(row, i)));
+    return json;
+}
+
+static int64_t count_finished(struct store *store, int64_t id)
+{
+    return store_integer(store,
+                         "SELECT count(*) FROM shards WHERE run = ?"
+                         " AND (comparison IS NOT NULL OR failure IS NOT NULL)",
+                         "i", id);
+}
+
+static void add_progress(json_t *status, struct store *store, struct ledger *ledger)
+{
+    int64_t id = json_integer_value(json_object_get(status, "id"));
+    const char *state = json_string_value(json_object_get(status, "state"));
+    struct run_progress progress;
+    /* The ledger tells of a commit a moment after the store does. */
+    bool is_known = ledger && ledger_progress(ledger, id, &progress);
+    bool is_current = is_known && progress.state == run_state_named(state);
+    if (is_known)
+        json_object_set_new(status, "progress", progress_to_json(&progress));
+    json_object_set_new(
+        status, "shards_done",
+        json_integer(is_current ? progress.shards_done : count_finished(store, id)));
+}
+
+json_t *status_of_runs(struct store *store, struct ledger *ledger, int64_t before, unsigned count,
+                       GError **error)
+{
+    json_auto_t *runs = json_array();
+    sqlite3_stmt *row = store_query(store,
+                                    "SELECT id, state, message, title, submitter, series,"
+                                    " created_ms AS created_unix_ms, ended_ms AS ended_unix_ms,"
+                                    " shard_count AS shards_total FROM runs"
+                                    " WHERE id < ? ORDER BY id DESC LIMIT ?",
+                                    "iu", before, count);
+    while (store_next(store, row))
+        json_array_append_new(runs, row_to_object(row));
+    for (size_t i = 0; i < json_array_size(runs); i++)
+        add_progress(json_array_get(runs, i), store, ledger);
+    return store_check(store, error) ? json_incref(runs) : NULL;
+}
+
+json_t *status_of_run(struct store *store, struct ledger *ledger, int64_t id, GError **error)
+{
+    int64_t before = id && id < INT64_MAX ? id + 1 : INT64_MAX;
+    json_auto_t *runs = status_of_runs(store, ledger, before, 1, error);
+    json_t *run = json_array_get(runs, 0);
+    if (run && (!id || json_integer_value(json_object_get(run, "id")) == id))
+        return json_incref(run);
+    if (runs && id)
+        error_input(error, "there is no run %" G_GINT64_FORMAT, id);
+    else if (runs)
+        error_input(error, "there are no runs yet");
+    return NULL;
+}

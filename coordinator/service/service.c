@@ -1,0 +1,169 @@
+#include "coordinator/service/service.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "coordinator/http/farm_routes.h"
+#include "coordinator/http/listener.h"
+#include "coordinator/http/run_routes.h"
+#include "coordinator/store/state.h"
+#include "jit/files.h"
+#include "protocol/log.h"
+#include "protocol/loop.h"
+#include "protocol/message.h"
+
+#define OWNER "service"
+#define COLLECT_INTERVAL_US (6 * G_TIME_SPAN_HOUR)
+#define WATCH_INTERVAL_MS 250
+
+/* Every table of routes; the first match serves a request. */
+static const struct http_route *const route_tables[] = {
+    run_routes,
+    farm_routes,
+};
+
+/* Each worker takes two descriptors, and nanomsg spins when they run out. */
+static void raise_file_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+static bool write_token(const struct service *service, const char *name, enum access access,
+                        GError **error)
+{
+    g_autofree char *path = g_build_filename(service->state_folder, name, NULL);
+    g_autofree char *line = g_strconcat(key_token(&service->key, access).text, "\n", NULL);
+    unlink(path); /* or it would keep the old file's mode */
+    return g_file_set_contents_full(path, line, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+}
+
+static bool prepare_folder(struct service *service, const char *key_file, GError **error)
+{
+    if (!(service->blob_folder = state_blob_folder(service->state_folder, error)))
+        return false;
+    g_autofree char *lock = g_build_filename(service->state_folder, "service.lock", NULL);
+    if ((service->lock = files_lock(lock, false, NULL)) < 0)
+        return error_input(error, "cannot lock %s; is another coordinator using the folder?", lock);
+    g_autofree char *own_key = g_build_filename(service->state_folder, "farm.key", NULL);
+    return (key_file ? key_load(key_file, &service->key, error)
+                     : key_load_or_create(own_key, &service->key, error)) &&
+           write_token(service, "submit.token", ACCESS_SUBMIT, error) &&
+           write_token(service, "read.token", ACCESS_READ, error);
+}
+
+static void *collect_now_and_then(void *data)
+{
+    struct service *service = data;
+    do {
+        g_autoptr(GError) error = NULL;
+        struct retention_result result;
+        if (!retention_apply(service->state_folder, &service->retention, &result, &error))
+            log_line("cannot remove old runs: %s", error->message);
+        else if (result.runs || result.blobs)
+            log_line("removed %u old runs and %u files", result.runs, result.blobs);
+    } while (!g_async_queue_timeout_pop(service->stop_order, COLLECT_INTERVAL_US));
+    return NULL;
+}
+
+/* nanomsg cannot bind port 0, so a free port is found by listening on it for a moment. That
+ * also checks the address, with a better message than nanomsg's. */
+static bool choose_task_port(const struct service_config *config, unsigned *port, GError **error)
+{
+    *port = config->task_port || !config->port ? config->task_port : config->port + 1;
+    int fd = listener_open(config->host, port, error);
+    return fd >= 0 && close(fd) == 0;
+}
+
+static bool start_coordinator(struct service *service, const struct service_config *config,
+                              GError **error)
+{
+    unsigned task_port;
+    if (!choose_task_port(config, &task_port, error))
+        return false;
+    g_autofree char *bound =
+        g_uri_join(G_URI_FLAGS_NONE, "tcp", NULL, config->host, (int)task_port, "", NULL, NULL);
+    g_autofree char *told = config->task_address ? g_strconcat("tcp://", config->task_address, NULL)
+                                                 : g_strdup_printf("tcp://*:%u", task_port);
+    struct http_route_table tables[G_N_ELEMENTS(route_tables) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(route_tables); i++)
+        tables[i] = (struct http_route_table){route_tables[i], service};
+    struct coordinator_config whole = {
+        .state_folder = service->state_folder,
+        .owner = OWNER,
+        .dispatcher = {.address = bound,
+                       .key = &service->key,
+                       .lease_ms = config->lease_ms,
+                       .reissue_stragglers = config->reissue_stragglers},
+        .http = {.host = config->host,
+                 .port = config->port,
+                 .dispatcher_address = told,
+                 .tables = tables,
+                 .certificate_file = config->certificate_file,
+                 .private_key_file = config->private_key_file},
+    };
+    if (!coordinator_start(&service->coordinator, &whole, error))
+        return false;
+    log_line("jitfarm %s is listening on %s, and for tasks on port %u", message_release(),
+             http_server_url(service->coordinator.server), task_port);
+    return true;
+}
+
+bool service_start(struct service *service, const struct service_config *config, GError **error)
+{
+    *service = (struct service){.state_folder = g_strdup(config->state_folder),
+                                .lock = -1,
+                                .retention = config->retention,
+                                .stop_order = g_async_queue_new()};
+    service->retention.cancel = &service->is_stopping;
+    raise_file_limit();
+    if (!prepare_folder(service, config->key_file, error) ||
+        !start_coordinator(service, config, error))
+        return false;
+    service->collector = g_thread_new("collector", collect_now_and_then, service);
+    return true;
+}
+
+static void on_signal(uv_signal_t *handle, int number)
+{
+    log_line("stopping on SIG%s", sigabbrev_np(number));
+    uv_stop(handle->loop);
+}
+
+static void on_watch(uv_timer_t *timer)
+{
+    const struct service *service = timer->data;
+    if (!ledger_check(service->coordinator.ledger, NULL))
+        uv_stop(timer->loop);
+}
+
+bool service_wait(struct service *service, GError **error)
+{
+    uv_loop_t loop;
+    if (!loop_init(&loop, error))
+        return false;
+    uv_signal_t signals[LOOP_STOP_SIGNAL_COUNT];
+    loop_watch_stop_signals(&loop, signals, on_signal, NULL);
+    uv_timer_t watch = {.data = service};
+    uv_timer_init(&loop, &watch);
+    uv_timer_start(&watch, on_watch, WATCH_INTERVAL_MS, WATCH_INTERVAL_MS);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    loop_fini(&loop);
+    return ledger_check(service->coordinator.ledger, error);
+}
+
+void service_stop(struct service *service)
+{
+    service->is_stopping = true;
+    g_async_queue_push(service->stop_order, service);
+    g_clear_pointer(&service->collector, g_thread_join);
+    coordinator_stop(&service->coordinator);
+    if (service->lock >= 0)
+        close(service->lock);
+    g_async_queue_unref(service->stop_order);
+    g_free(service->state_folder);
+    g_free(service->blob_folder);
+}
