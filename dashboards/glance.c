@@ -1,14 +1,21 @@
 #include "dashboards/glance.h"
 
+static const char *gravest_trouble(const struct report *report)
+{
+    if (report_has_failures(report))
+        return ", with failures";
+    if (report_has_crossed_gates(report))
+        return ", with a gate crossed";
+    return report_status_count(report, STATUS_DAMAGED) ? ", with damaged listings" : "";
+}
+
 struct phrase glance_verdict(const struct report *report)
 {
     const char *verdict = verdict_name(report_verdict(report));
-    const char *failures = report_has_crossed_gates(report) ? ", with a gate crossed" : "";
-    if (report_has_failures(report))
-        failures = ", with failures";
+    const char *trouble = gravest_trouble(report);
     if (!report_is_partial(report))
-        return phrase_printf("%s%s", verdict, failures);
-    return phrase_printf("%s so far%s (partial: %s of %s)", verdict, failures,
+        return phrase_printf("%s%s", verdict, trouble);
+    return phrase_printf("%s so far%s (partial: %s of %s)", verdict, trouble,
                          phrase_count(report->shards_done).text,
                          phrase_count_of(report->shards_total, "shard").text);
 }

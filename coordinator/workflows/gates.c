@@ -73,13 +73,11 @@ static void check_worst(const struct trial *trial, struct measure measure)
                            phrase_change(worst->base, worst->diff).text, worst->method));
 }
 
-/* False if the measure is unknown where it matters: in the contexts with diffs, if there are any.
- */
+/* False if no context has the measure on both sides. */
 static bool check_measure(const struct trial *trial, struct measure measure)
 {
     struct tally tally = summary_tally(trial->summary, measure, OPTS_ALL);
-    bool has_diffs = summary_compared_count(trial->summary, SCOPE_DIFFS, OPTS_ALL) > 0;
-    if (tally_sums(&tally, has_diffs ? SCOPE_DIFFS : SCOPE_ALL, MOVE_ANY).count == 0)
+    if (tally_sums(&tally, SCOPE_ALL, MOVE_ANY).count == 0)
         return false;
     if (trial->gate->statistic == GATE_SUM)
         check_sum(trial, measure, &tally);
