@@ -64,6 +64,7 @@ void plan_free(struct plan *plan)
     g_ptr_array_unref(plan->shards);
     g_ptr_array_unref(plan->notices);
     g_free(plan->joint_job);
+    json_decref(plan->joint_settings);
     g_free(plan->title);
     g_free(plan->submitter);
     g_free(plan->series);
@@ -180,6 +181,8 @@ json_t *plan_to_json(const struct plan *plan)
     json_object_set_new(json, "title", json_from_string(plan->title));
     json_object_set_new(json, "submitter", json_from_string(plan->submitter));
     json_object_set_new(json, "series", json_from_string(plan->series));
+    json_object_set_new(json, "follows", json_integer(plan->follows));
+    json_object_set_new(json, "joint_settings", json_deep_copy(plan->joint_settings));
     json_object_set_new(json, "toolchains", list_json(plan->toolchains, toolchain_json));
     json_object_set_new(json, "collections", list_json(plan->collections, collection_json));
     json_object_set_new(json, "shards", list_json(plan->shards, shard_json));
@@ -295,6 +298,8 @@ struct plan *plan_from_json(const json_t *json, GError **error)
     plan->title = json_copy_string(json, "title");
     plan->submitter = json_copy_string(json, "submitter");
     plan->series = json_copy_string(json, "series");
+    plan->follows = json_integer_value(json_object_get(json, "follows"));
+    plan->joint_settings = json_deep_copy(json_object_get(json, "joint_settings"));
     if (!plan_priority_parse(json_string_value(json_object_get(json, "priority")), &plan->priority,
                              error) ||
         !read_list(plan, json, "toolchains", read_toolchain, error) ||

@@ -53,12 +53,14 @@ struct plan {
     GPtrArray *shards;      /* struct plan_shard, in the order of contexts.csv */
     GPtrArray *notices;     /* struct plan_notice */
     char *joint_job;        /* the kind of job that does a whole shard, or NULL; see job_spec.h */
+    json_t *joint_settings; /* that job's "settings", or NULL */
     bool use_cache;
     bool mask_addresses;
     enum plan_priority priority;
     char *title; /* may be NULL, like the next two */
     char *submitter;
-    char *series; /* the nightly series that it belongs to */
+    char *series;    /* the nightly series that it belongs to */
+    int64_t follows; /* the run of that series' night before; 0 on the first night */
 };
 
 struct plan *plan_new(void);

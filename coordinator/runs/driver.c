@@ -3,6 +3,7 @@
 #include "coordinator/runs/result.h"
 #include "coordinator/runs/step.h"
 #include "coordinator/store/results.h"
+#include "coordinator/workflows/history.h"
 #include "protocol/blobs.h"
 #include "protocol/log.h"
 
@@ -83,6 +84,7 @@ static void end_run(struct driver *driver, struct active_run *active, enum run_s
                     const char *message)
 {
     runs_end(driver->store, active->run, state, message);
+    history_record(driver->store, active->run);
     withdraw_tasks(driver, active);
     log_line("run %" G_GINT64_FORMAT " is %s%s%s", active->run->id, run_state_name(state),
              message ? ": " : "", message ? message : "");

@@ -41,6 +41,8 @@ struct task step_task(const struct stored_run *run, unsigned shard, enum step st
                                   step_name(step), plan_source_of(plan, shard).target,
                                   plan_shard_at(plan, shard)->input.name);
     json_auto_t *job = job_of(run, shard, step);
+    if (step == STEP_JOINT && plan->joint_settings)
+        json_object_set(job, "settings", plan->joint_settings);
     /* Equal jobs are otherwise one task, even within a run. */
     if (!step_is_cacheable(plan, step))
         json_object_set_new(job, "only_for", json_from_string(label));

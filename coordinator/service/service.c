@@ -7,6 +7,7 @@
 #include "coordinator/http/listener.h"
 #include "coordinator/http/run_routes.h"
 #include "coordinator/store/state.h"
+#include "coordinator/workflows/history_routes.h"
 #include "jit/files.h"
 #include "protocol/log.h"
 #include "protocol/loop.h"
@@ -20,6 +21,7 @@
 static const struct http_route *const route_tables[] = {
     run_routes,
     farm_routes,
+    history_routes,
 };
 
 /* Each worker takes two descriptors, and nanomsg spins when they run out. */

@@ -7,9 +7,11 @@
 #include "jit/files.h"
 #include "protocol/plan_blobs.h"
 
-/* Its parameters are the cut-off time and how many of the newest runs stay. */
+/* Its parameters are the cut-off time and how many of the newest runs stay. The last night of a
+ * series stays too, since it holds the next night's base. */
 #define RUN_IS_OLD                                                                                 \
     "(state != 'running' AND ended_ms <= ?1"                                                       \
+    " AND id NOT IN (SELECT max(run) FROM nights GROUP BY series)"                                 \
     " AND id NOT IN (SELECT id FROM runs ORDER BY id DESC LIMIT ?2))"
 #define COMPARISON_IS_UNUSED "NOT EXISTS (SELECT 1 FROM shards WHERE comparison = comparisons.id)"
 

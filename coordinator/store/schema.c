@@ -37,6 +37,24 @@ const char *const schema_steps[] = {
     "CREATE TABLE cache (job TEXT PRIMARY KEY, file TEXT NOT NULL, used_ms INTEGER NOT NULL)"
     "  WITHOUT ROWID;"
 
+    /* The history of each series, which outlives the runs that it came from. */
+    "CREATE TABLE nights (run INTEGER PRIMARY KEY, series TEXT NOT NULL, follows INTEGER NOT NULL,"
+    "  time_ms INTEGER NOT NULL, jit TEXT, jit_version TEXT, title TEXT, timing_run INTEGER,"
+    "  UNIQUE (series, follows));"
+
+    /* Sums over the contexts that both sides compiled; `logs` is that of ln(diff / base). */
+    "CREATE TABLE history (night INTEGER REFERENCES nights ON DELETE CASCADE, metric TEXT,"
+    "  target TEXT, collection TEXT, estimated INTEGER, contexts INTEGER, improved INTEGER,"
+    "  regressed INTEGER, base REAL, diff REAL, logs REAL, noise_squared REAL,"
+    "  PRIMARY KEY (night, metric, target, collection, estimated)) WITHOUT ROWID;"
+
+    /* The contexts that a night changed. */
+    "CREATE TABLE method_history (night INTEGER NOT NULL REFERENCES nights ON DELETE CASCADE,"
+    "  target TEXT, collection TEXT, context TEXT, method TEXT, tier TEXT, base_bytes REAL,"
+    "  diff_bytes REAL, base_perfscore REAL, diff_perfscore REAL, perfscore_estimated INTEGER,"
+    "  base_spills REAL, diff_spills REAL, spills_estimated INTEGER);"
+    "CREATE INDEX method_history_by_night ON method_history (night);"
+
     /* How long one side of a shard last took. */
     "CREATE TABLE costs (data TEXT PRIMARY KEY, cost_ms INTEGER NOT NULL) WITHOUT ROWID;",
     NULL,

@@ -1,0 +1,30 @@
+/* The history of a nightly series. A night is a complete run of the series, and is known by that
+ * run's number; its figures stay when the run is removed. docs/nightly.md describes the JSON. */
+#pragma once
+
+#include "coordinator/store/runs.h"
+
+/* Call it when a run has ended, in the same transaction. It makes a night of a complete run that
+ * follows its series' last one; of several runs that follow one night, the first to end counts. */
+void history_record(struct store *store, const struct stored_run *run);
+
+/* [{"name", "nights", "last_run", "last_time_ms", "last_is_timed"}], by name. */
+json_t *history_list(struct store *store, GError **error);
+
+/* It owns nothing, and all but the series may be NULL or 0. */
+struct history_query {
+    const char *series;
+    const char *target;
+    const char *collection;
+    const char *metric; /* else bytes, PerfScore and spills */
+    const char *method; /* a context, a method's name, or else part of one */
+    unsigned nights;    /* only the latest so many */
+};
+
+#define HISTORY_METHODS_MAX 40
+
+/* {"series", "nights", "metrics", "trends"}. A trend is of one target, collection and metric, or
+ * of all the target's collections where "collection" is null. With a method it is of one
+ * context, and has a point only for the nights that changed it. An unknown series is an
+ * ERROR_INPUT. */
+json_t *history_read(struct store *store, const struct history_query *query, GError **error);

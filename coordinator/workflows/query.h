@@ -1,0 +1,62 @@
+/* Filters and ranks the rows of a stored run that are not `same`. */
+#pragma once
+
+#include "coordinator/store/runs.h"
+
+/* Every metric is a cost, so a rise is worse. */
+enum query_direction {
+    QUERY_EITHER, /* no filter */
+    QUERY_WORSE,
+    QUERY_BETTER,
+};
+
+/* Rows that lack the figure come last, and ties keep the order of contexts.csv. */
+enum query_order {
+    QUERY_BY_DELTA,   /* the largest change first, whichever its sign */
+    QUERY_BY_PERCENT, /* the same, relative to the base */
+    QUERY_BY_BASE,    /* the largest base figure first */
+    QUERY_BY_METHOD,  /* in byte order */
+    QUERY_BY_PLACE,   /* as in contexts.csv */
+};
+
+#define QUERY_STATUS(status) (1U << (status))
+
+/* It owns nothing. All zeroes is every row, by its change of size. */
+struct query {
+    const char *method; /* a part of its name, in any case; or a whole context */
+    const char *target; /* whole, like the next two */
+    const char *collection;
+    const char *pattern;
+    const char *pattern_part; /* in any case */
+    unsigned statuses;        /* a set of QUERY_STATUS(); 0 for all */
+    const char *metric;       /* NULL for bytes */
+    enum query_direction direction;
+    double least_delta; /* the metric moved at least this far, either way */
+    double least_percent;
+    enum query_order order;
+    bool reversed;
+    uint64_t offset;
+    uint64_t limit; /* 0 for no limit */
+};
+
+/* These read "worse" or "better"; "delta", "percent", "base", "method" or "place"; and statuses
+ * with commas between them. NULL changes nothing. */
+bool query_parse_direction(struct query *query, const char *text, GError **error);
+bool query_parse_order(struct query *query, const char *text, GError **error);
+bool query_parse_statuses(struct query *query, const char *text, GError **error);
+
+/* False, with *error set, stops the query. */
+typedef bool (*query_row_fn)(unsigned shard, const struct row *row, void *data, GError **error);
+
+/* Calls `on_row` for the rows from the offset to the limit, in order, and counts in *total all
+ * that match. plan_source_of() names a shard. A running run gives what it has so far. */
+bool query_run(struct store *store, const struct stored_run *run, const struct query *query,
+               query_row_fn on_row, void *data, uint64_t *total, GError **error);
+
+/* Readies a farm's run for queries, once its comparisons are among the store's blobs. */
+bool query_import(struct store *store, const struct stored_run *run, GError **error);
+
+/* An ERROR_INPUT, which lists the choices, if it names a target or collection that is not in the
+ * plan. query_run() just finds nothing there. */
+bool query_check_place(const struct plan *plan, const char *target, const char *collection,
+                       GError **error);
