@@ -45,6 +45,8 @@ void markdown_text(struct markdown *md, const char *text)
                                           : NULL;
         if (entity)
             g_string_append(md->out, entity);
+        else if (*at == '@' && (at == line || !g_ascii_isalnum(at[-1])))
+            g_string_append(md->out, "@<!---->"); /* or GitHub would notify the user of that name */
         else if (is_markup(line, at))
             markdown_printf(md, "&#%d;", *at);
         else

@@ -1,5 +1,6 @@
 #include "cli/analyze/flags.h"
 
+#include "dashboards/report_markdown.h"
 #include "jit/listing_diff.h"
 
 #define DEFAULT_COUNT 20
@@ -83,6 +84,8 @@ static bool read_words(struct analyze_flags *flags, const struct command *comman
         TEXT("json", 0, json, "Write the files and methods that moved", "FILE"),
         TEXT("csv", 0, csv, "Write a row for every context", "FILE"),
         TEXT("out", 0, out, "Write the report files of 'jitfarm diff'", "DIR"),
+        {"comment-bytes", 0, 0, G_OPTION_ARG_INT, &flags->comment_bytes,
+         "The largest that its comment.md may be (what GitHub takes)", "N"},
         SWITCH("no-mask", 0, no_mask, "Take a changed address for a changed constant"),
         SWITCH("memory", 0, memory, "Compare JitMemStats, or say why it cannot"),
         SWITCH("show", 0, show, "Print the normalised diffs, and no summary"),
@@ -144,14 +147,15 @@ bool analyze_flags_parse(struct analyze_flags *flags, const struct command *comm
 {
     *flags = (struct analyze_flags){.count = DEFAULT_COUNT,
                                     .context_lines = DEFAULT_CONTEXT_LINES,
+                                    .comment_bytes = COMMENT_MAX_BYTES,
                                     .metrics = g_ptr_array_new()};
     if (!read_words(flags, command, argv, error))
         return false;
     if (!flags->base || !flags->diff)
         return error_input(error,
                            "give --base PATH and --diff PATH, each a file or a folder of listings");
-    if (flags->count < 0 || flags->context_lines < 0)
-        return error_input(error, "--count and --unified cannot be negative");
+    if (flags->count < 0 || flags->context_lines < 0 || flags->comment_bytes < 0)
+        return error_input(error, "--count, --unified and --comment-bytes cannot be negative");
     if (!flags->show && (flags->method || flags->comments || flags->gc))
         return error_input(error, "--method, --comments and --gc go with --show");
     if (flags->show && (flags->md || flags->tsv || flags->json || flags->csv || flags->out ||

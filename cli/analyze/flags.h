@@ -8,7 +8,7 @@ struct analyze_flags {
     char *base, *diff, *extension, *filter, *note, *override_base, *override_diff;
     char *md, *tsv, *json, *csv, *out, *method;
     GStrv metric_names;
-    int count, context_lines;
+    int count, context_lines, comment_bytes;
     gboolean recursive, concatenate, warn, no_reconcile, skip_text_diff, retain_only_top_files;
     gboolean is_diffs_only, is_subset_of_diffs;
     gboolean no_mask, memory, show, comments, gc;

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from fake_github import BOT, FakeGitHub
-from harness import PROGRAM, ROOT, SMALL, Jitfarm, Output
+from harness import PROGRAM, ROOT, TINY, Jitfarm, Output
 from manual import run_page
 
 COMMIT = "0123456789abcdef0123456789abcdef01234567"
@@ -26,7 +26,7 @@ def regressed(tmp_path_factory, releases):
     releases(10)
     jitfarm = Jitfarm(tmp_path_factory.mktemp("regressed"))
     jitfarm.diff("--diff-option", "JitEnableHeadTailMerge=0", "--target", "linux-x64",
-                 "--assembly", SMALL, "dotnet:10")
+                 "--assembly", TINY, "dotnet:10")
     return jitfarm
 
 

@@ -11,6 +11,7 @@ from decimal import Decimal
 import pytest
 
 from harness import SMALL, TINY, Jitfarm, Output
+from spmi import HOST_ARCH, collection, core_root
 
 COMPARED = ("changed", "gc-only", "address-only", "same")
 
@@ -95,6 +96,45 @@ def test_changed_benchmarks_are_listed_and_their_names_survive_rendering(out):
     assert [html.unescape(cell) for cell in cells] == [f"{name} ({tier})" for name, tier in listed]
     assert not re.search("<(em|del|a)[ >]", page)
     assert page.count("<details>") == page.count("</details>")
+
+
+def test_names_full_of_markup_read_exactly_under_any_cap(jitfarm):
+    names = ["Pair`2[Box`1[int],System.__Canon]:Of[__Canon](int*,int*):int&",
+             "<<Main>$>g__Run|0_1:@a_~b~_(</code><b>x</b>):\\|www.example.test"]
+    for side, count in ("base", 3), ("diff", 2):
+        (jitfarm.folder / f"{side}.dasm").write_text("".join(
+            f"; Assembly listing for method {name} (FullOpts)\n"
+            "; Emitting BLENDED_CODE for generic ARM64 - Unix\n\nG_M1_IG01:\n"
+            + "            nop\n" * count + f"\n; Total bytes of code {4 * count}\n\n"
+            for name in names))
+
+    def comment(*arguments):
+        jitfarm.run("analyze", "--base", "base.dasm", "--diff", "diff.dasm", "--out", "out",
+                    *arguments, status=None)
+        return (jitfarm.folder / "out/comment.md").read_text()
+
+    page = rendered(comment()).replace("<!---->", "")
+    titles = re.findall(r"<summary>-4 [^<]*<code>([^<]*) \(FullOpts\)</code></summary>", page)
+    assert sorted(map(html.unescape, titles)) == sorted(names)
+
+    brief = comment("--comment-bytes", 1500)
+    assert len(brief) <= 1500 and "|-8 (-33.33%)|" in brief and "2 examples" in brief
+    assert brief.count("<details>") == brief.count("</details>") and "```" not in brief
+
+
+def test_failures_open_the_report(jitfarm):
+    out = jitfarm.diff("--target", f"linux-{HOST_ARCH}", "--diff-option", "FaultAssert=3,5",
+                       "--diff-option", "FaultMiss=7", "--fail-if-worse", "failures=1",
+                       "--fail-if-worse", "misses=1", collection(jitfarm.folder / "a.mch", 20),
+                       base=core_root(jitfarm.folder / "base"),
+                       diff=core_root(jitfarm.folder / "diff", Change=2), status=1)
+    assert out.markdown.startswith("# JIT diff: improved, with failures\n\n## Failures\n\n"
+                                   "2 contexts failed, 2 of them in the diff alone.")
+    assert re.search(r"\|diff\|assert\|.*context <code>[35]</code>\|2\|", out.markdown)
+    assert "Newly missed by the diff: 1 context" in out.markdown
+    assert out.process.stdout.startswith("failed: ")
+    assert "gate crossed: failures=1 " in out.process.stdout
+    assert "gate held: misses=1 " in out.process.stdout
 
 
 def test_the_comment_fits_github(out):

@@ -13,6 +13,7 @@ UNIT_TEST(markup_in_a_name_is_escaped)
         {"A`1[B`1[int]]:M[int](int)", "A&#96;1[B&#96;1[int]]:M[int]&#40;int)"},
         {"<<Main>$>g__Run|0_1", "&lt;&lt;Main&gt;&#36;&gt;g__Run&#124;0_1"},
         {"System.__Canon,int*,int&", "System.&#95;&#95;Canon,int&#42;,int&amp;"},
+        {"@a clo@1", "@<!---->a clo@1"},
         {"a\nb\\", "a&#92;x0Ab&#92;"},
         {"www.a http://b ~c~", "www&#46;a http&#58;//b &#126;c&#126;"},
     };
