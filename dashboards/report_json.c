@@ -37,21 +37,22 @@ json_t *report_row_to_json(const struct report_source *source, const struct row 
     set_text(json, "method", row->method);
     set_text(json, "tier", row->tier);
     set_text(json, "status", status_name(row->status));
+    set_text(json, "pattern", row->pattern);
     FOR_EACH_SIDE (side)
         json_object_set_new(json, side_name(side), row_side_to_json(&row->sides[side]));
     return json;
 }
 
-static json_t *kept_to_json(const struct kept_row *kept)
+json_t *report_kept_to_json(const struct kept_row *kept)
 {
     return report_row_to_json(&kept->source, &kept->row);
 }
 
-static json_t *ranking_to_json(const struct ranking *ranking)
+json_t *report_ranking_to_json(const struct ranking *ranking)
 {
     json_t *list = json_array();
     for (unsigned i = 0; i < ranking->count; i++)
-        json_array_append_new(list, kept_to_json(ranking->entries[i].kept));
+        json_array_append_new(list, report_kept_to_json(ranking->entries[i].kept));
     return list;
 }
 
@@ -75,8 +76,9 @@ static json_t *files_to_json(const struct report_target *target, unsigned headli
 static json_t *direction_to_json(const struct report_target *target, unsigned headline, bool rose)
 {
     return json_pack("{so so so}", "files", files_to_json(target, headline, rose), "by_amount",
-                     ranking_to_json(&target->leaders.by_amount[headline][rose]), "by_percent",
-                     ranking_to_json(&target->leaders.by_percent[headline][rose]));
+                     report_ranking_to_json(&target->leaders.by_amount[headline][rose]),
+                     "by_percent",
+                     report_ranking_to_json(&target->leaders.by_percent[headline][rose]));
 }
 
 static json_t *top_to_json(const struct report_target *target)
@@ -103,7 +105,7 @@ static json_t *problems_to_json(const struct problems *problems)
                                               "outcome", outcome_name(problem->outcome), "note",
                                               json_from_string(problem->note), "contexts",
                                               (json_int_t)problem->count, "example",
-                                              kept_to_json(problem->first.entries[0].kept)));
+                                              report_kept_to_json(problem->first.entries[0].kept)));
     }
     return list;
 }
@@ -135,7 +137,7 @@ static json_t *collection_to_json(const struct report_collection *collection)
         const struct example *example = &collection->examples.chosen[i];
         json_array_append_new(examples, json_pack("{ss so so}", "metric",
                                                   headline_measure(example->headline).metric, "row",
-                                                  kept_to_json(example->kept), "text",
+                                                  report_kept_to_json(example->kept), "text",
                                                   json_from_string(example->text)));
     }
     json_t *json = named_totals(collection->name, collection->summary, NULL);
@@ -143,7 +145,7 @@ static json_t *collection_to_json(const struct report_collection *collection)
     return json;
 }
 
-static json_t *target_to_json(const struct report_target *target)
+static json_t *target_to_json(const struct report *report, const struct report_target *target)
 {
     json_t *collections = json_array();
     for (unsigned i = 0; i < target->collections->len; i++)
@@ -151,9 +153,11 @@ static json_t *target_to_json(const struct report_target *target)
     json_t *json = named_totals(target->name, target->summary, target->spreads);
     json_object_set_new(json, "remarks", remarks_to_json(target->summary));
     json_object_set_new(json, "problems", problems_to_json(&target->problems));
+    json_object_set_new(json, "patterns", report_patterns_to_json(&target->patterns));
+    json_object_set_new(json, "groups", report_groups_to_json(report, target));
     json_object_set_new(json, "top", top_to_json(target));
-    json_object_set_new(json, "largest_uncompared", ranking_to_json(&target->uncompared));
-    json_object_set_new(json, "worth_timing", ranking_to_json(&target->worth_timing));
+    json_object_set_new(json, "largest_uncompared", report_ranking_to_json(&target->uncompared));
+    json_object_set_new(json, "worth_timing", report_ranking_to_json(&target->worth_timing));
     json_object_set_new(json, "collections", collections);
     return json;
 }
@@ -196,7 +200,7 @@ json_t *report_to_json(const struct report *report)
         json_array_append_new(jits, jit_to_json(report->jits->pdata[i]));
     json_t *targets = json_array();
     for (unsigned i = 0; i < report->targets->len; i++)
-        json_array_append_new(targets, target_to_json(report->targets->pdata[i]));
+        json_array_append_new(targets, target_to_json(report, report->targets->pdata[i]));
 
     json_t *json =
         json_pack("{si ss sb}", "version", REPORT_JSON_VERSION, "verdict",

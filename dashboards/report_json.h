@@ -12,6 +12,11 @@ json_t *report_to_json(const struct report *report);
 
 /* The parts that other documents share. */
 json_t *report_number_to_json(fixed value);
+json_t *report_percent_to_json(struct percent percent);
 json_t *report_row_to_json(const struct report_source *source, const struct row *row);
+json_t *report_kept_to_json(const struct kept_row *kept);
+json_t *report_ranking_to_json(const struct ranking *ranking);
+json_t *report_patterns_to_json(const struct patterns *patterns);
+json_t *report_groups_to_json(const struct report *report, const struct report_target *target);
 /* `spreads` is a target's, for the medians, or NULL. */
 json_t *report_totals_to_json(const struct summary *summary, const struct spread *spreads);

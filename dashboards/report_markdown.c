@@ -89,6 +89,8 @@ static void add_target(struct markdown *md, const struct report *report,
             section_totals(md, target, headline);
     if (detail->depth < DEPTH_DETAILS)
         return;
+    section_groups(md, target, 3 * detail->lines);
+    section_patterns(md, target, detail->examples, detail->lines);
     section_examples(md, target, detail->examples);
     add_details(md, target, detail->lines);
 }

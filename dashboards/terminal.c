@@ -128,6 +128,22 @@ static void add_remarks(struct terminal *terminal, const struct report_target *t
     }
 }
 
+static void add_groups(struct terminal *terminal, const struct report_target *target,
+                       enum grouping grouping)
+{
+    const struct groups *groups = &target->groups[grouping];
+    struct phrase label = phrase_printf("%s by %s", target->name, grouping_name(grouping));
+    for (unsigned i = 0; i < MIN(groups->sorted->len, LINES_PER_LIST); i++) {
+        const struct group *group = groups_at(groups, i);
+        fixed bytes = sums_delta(group->totals.sums[headline_of(HEADLINE_SIZE, false)]);
+        g_autofree char *text =
+            g_strdup_printf("%s bytes in %s: %s", phrase_delta(bytes, METRIC_BYTES).text,
+                            phrase_count_of(group->totals.contexts, "context").text, group->key);
+        add_line(terminal, "", label.text, text);
+    }
+    add_rest(terminal, "", label.text, groups->sorted->len);
+}
+
 char *terminal_summary(const struct report *report, bool colour)
 {
     struct terminal terminal = {g_string_new(""), colour};
@@ -137,6 +153,9 @@ char *terminal_summary(const struct report *report, bool colour)
     add_table(&terminal, report);
     for (unsigned i = 0; i < report->targets->len; i++)
         add_remarks(&terminal, report->targets->pdata[i]);
+    for (unsigned i = 0; i < report->targets->len; i++)
+        for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
+            add_groups(&terminal, report->targets->pdata[i], grouping);
     add_notices(&terminal, YELLOW, "warning", report->notices[NOTICE_WARNING]);
     add_notices(&terminal, YELLOW, "skipped", report->notices[NOTICE_SKIP]);
     add_notices(&terminal, "", "note", report->notices[NOTICE_NOTE]);

@@ -11,7 +11,7 @@ json_t *report_number_to_json(fixed value)
                             : json_real(fixed_to_double(value));
 }
 
-static json_t *percent_to_json(struct percent percent)
+json_t *report_percent_to_json(struct percent percent)
 {
     return percent.known ? json_real(round(percent.value * 1e4) / 1e4 + 0.0) : json_null();
 }
@@ -39,9 +39,9 @@ static json_t *statistics_to_json(const struct tally *tally, const struct spread
     json_object_set_new(json, "exact", exact);
     json_object_set_new(json, "down", moves_to_json(statistics.falls));
     json_object_set_new(json, "up", moves_to_json(statistics.rises));
-    json_object_set_new(json, "sum_percent", percent_to_json(statistics.change));
-    json_object_set_new(json, "geomean_percent", percent_to_json(statistics.geomean));
-    json_object_set_new(json, "median_percent", percent_to_json(statistics.median));
+    json_object_set_new(json, "sum_percent", report_percent_to_json(statistics.change));
+    json_object_set_new(json, "geomean_percent", report_percent_to_json(statistics.geomean));
+    json_object_set_new(json, "median_percent", report_percent_to_json(statistics.median));
     return json;
 }
 

@@ -2,6 +2,7 @@
 
 #include "jit/estimate.h"
 #include "jit/normaliser.h"
+#include "jit/pattern.h"
 #include "jit/scan.h"
 
 struct comparer {
@@ -117,6 +118,15 @@ static enum status compare_whole(struct comparer *comparer, struct listing *list
     return status;
 }
 
+/* Needs the normal forms that judge() left. */
+static void explain(const struct comparer *comparer, struct row *row)
+{
+    struct text code[SIDE_COUNT];
+    FOR_EACH_SIDE (side)
+        code[side] = normaliser_text(comparer->normalisers[side]);
+    pattern_find(row, comparer->parsed[SIDE_BASE].arch, code);
+}
+
 static bool both_compiled(const struct row *row)
 {
     return row->sides[SIDE_BASE].outcome == OUTCOME_COMPILED &&
@@ -140,6 +150,8 @@ void comparer_fill_row(struct comparer *comparer, struct row *row,
     enum status verdict = STATUS_SAME;
     if (both_compiled(row) && !identical) {
         verdict = compare_whole(comparer, parsed);
+        if (verdict == STATUS_CHANGED && !comparer->skip_estimates)
+            explain(comparer, row);
     } else {
         FOR_EACH_SIDE (side)
             estimate(comparer, &parsed[side]);

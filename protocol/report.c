@@ -23,6 +23,9 @@ static void free_target(void *data)
     for (unsigned headline = 0; headline < HEADLINE_COUNT; headline++)
         spread_fini(&target->spreads[headline]);
     leaders_fini(&target->leaders);
+    patterns_fini(&target->patterns);
+    for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
+        groups_fini(&target->groups[grouping]);
     problems_fini(&target->problems);
     ranking_fini(&target->uncompared);
     ranking_fini(&target->worth_timing);
@@ -195,7 +198,19 @@ static struct rank timing_rank(const struct pair pairs[HEADLINE_COUNT])
     };
 }
 
-static void offer_compared(struct report_target *target, struct candidate *candidate)
+static void add_to_groups(const struct report *report, struct report_target *target,
+                          const struct row *row, const struct pair pairs[HEADLINE_COUNT])
+{
+    for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++) {
+        if (report->groupings[grouping]) {
+            g_autofree char *key = grouping_key(grouping, row);
+            groups_add(&target->groups[grouping], key, row, pairs);
+        }
+    }
+}
+
+static void offer_compared(const struct report *report, struct report_target *target,
+                           struct candidate *candidate)
 {
     enum status status = candidate->row->status;
     struct pair pairs[HEADLINE_COUNT];
@@ -209,6 +224,8 @@ static void offer_compared(struct report_target *target, struct candidate *candi
     leaders_offer(&target->leaders, candidate, pairs);
     leaders_offer(&collection->leaders, candidate, pairs);
     examples_offer(&collection->examples, candidate, pairs);
+    patterns_offer(&target->patterns, candidate, pairs);
+    add_to_groups(report, target, candidate->row, pairs);
     if (collection->is_benchmarks && status == STATUS_CHANGED)
         ranking_offer(&target->worth_timing, timing_rank(pairs), candidate);
 }
@@ -221,7 +238,7 @@ void report_add_row(struct report *report, const struct report_source *source,
     struct report_target *target = open_target(report, source->target);
     struct candidate candidate = {source, row, NULL};
     if (status_is_compared(row->status))
-        offer_compared(target, &candidate);
+        offer_compared(report, target, &candidate);
     else
         offer_uncompared(target, &candidate);
     candidate_fini(&candidate);
@@ -232,6 +249,9 @@ void report_finish(struct report *report, report_diff_fn diff_of, void *data)
     for (unsigned i = 0; i < report->targets->len; i++) {
         struct report_target *target = report->targets->pdata[i];
         problems_sort(&target->problems);
+        patterns_finish(&target->patterns, diff_of, data);
+        for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
+            groups_sort(&target->groups[grouping], GROUPS_BY_BYTES);
         for (unsigned j = 0; j < target->collections->len; j++) {
             struct report_collection *collection = target->collections->pdata[j];
             examples_choose(&collection->examples, diff_of, data);

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "protocol/examples.h"
+#include "protocol/grouping.h"
 #include "protocol/leaders.h"
+#include "protocol/patterns.h"
 #include "protocol/problems.h"
 #include "protocol/statistics.h"
 #include "protocol/verdict.h"
@@ -56,6 +58,8 @@ struct report_target {
     GPtrArray *collections;  /* of struct report_collection */
     struct spread spreads[HEADLINE_COUNT];
     struct leaders leaders;
+    struct patterns patterns;
+    struct groups groups[GROUPING_COUNT]; /* empty unless the report has that grouping */
     struct problems problems;
     struct ranking uncompared;   /* the largest contexts that only one side compiled */
     struct ranking worth_timing; /* the changed methods of benchmark collections */
@@ -67,6 +71,7 @@ struct report {
     GPtrArray *targets;                    /* of struct report_target */
     GPtrArray *jits;                       /* of struct report_jit, as they were added */
     GPtrArray *notices[NOTICE_KIND_COUNT]; /* of strings, sorted, each once */
+    bool groupings[GROUPING_COUNT];        /* those asked for; set them before adding rows */
     unsigned shards_done;
     unsigned shards_total;
 };

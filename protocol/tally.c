@@ -17,7 +17,7 @@ double tally_ratio(fixed base, fixed diff)
     return fixed_to_double(MAX(diff, FIXED_ONE)) / fixed_to_double(MAX(base, FIXED_ONE));
 }
 
-static void sums_add(struct sums *into, const struct sums *from)
+void sums_add(struct sums *into, const struct sums *from)
 {
     into->count += from->count;
     into->base += from->base;
@@ -25,14 +25,18 @@ static void sums_add(struct sums *into, const struct sums *from)
     into->micro_logs += from->micro_logs;
 }
 
-void tally_add(struct tally *tally, enum status status, fixed base, fixed diff)
+struct sums sums_of_pair(fixed base, fixed diff)
 {
     struct sums pair = {.count = 1, .base = base, .diff = diff};
-    enum move move = MOVE_NONE;
-    if (diff != base) {
-        move = diff < base ? MOVE_DOWN : MOVE_UP;
+    if (diff != base)
         pair.micro_logs = fixed_from_double(log(tally_ratio(base, diff)) * MICRO);
-    }
+    return pair;
+}
+
+void tally_add(struct tally *tally, enum status status, fixed base, fixed diff)
+{
+    struct sums pair = sums_of_pair(base, diff);
+    enum move move = diff == base ? MOVE_NONE : diff < base ? MOVE_DOWN : MOVE_UP;
     sums_add(&tally->parts[__builtin_ctz(scope_of_status(status))][__builtin_ctz(move)], &pair);
 }
 

@@ -60,6 +60,9 @@ struct sums tally_sums(const struct tally *tally, enum scope scopes, enum move m
 /* diff/base for geomeans and medians. As in superpmi.py, a figure below 1 counts as 1. */
 double tally_ratio(fixed base, fixed diff);
 
+struct sums sums_of_pair(fixed base, fixed diff);
+void sums_add(struct sums *into, const struct sums *from);
+
 static inline fixed sums_delta(struct sums sums)
 {
     return sums.diff - sums.base;

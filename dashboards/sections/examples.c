@@ -26,8 +26,7 @@ static void add_title(struct markdown *md, const struct example *example)
     markdown_end_title(md);
 }
 
-/* The context's name, which `jitfarm show` takes, and what its other figures did. */
-static void add_figures(struct markdown *md, const struct row *row)
+void section_context_figures(struct markdown *md, const struct row *row)
 {
     struct pair pairs[HEADLINE_COUNT];
     headline_pairs(row, pairs);
@@ -53,7 +52,7 @@ static void add_collection(struct markdown *md, const struct examples *examples,
             if (example->headline != headline)
                 continue;
             add_title(md, example);
-            add_figures(md, &example->kept->row);
+            section_context_figures(md, &example->kept->row);
             markdown_fence(md, "diff", example->text);
             markdown_close(md);
         }

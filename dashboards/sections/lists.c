@@ -23,6 +23,15 @@ static void append_change(GString *text, struct pair pair, const char *metric)
                            change.text, pair.base ? " of base" : "");
 }
 
+void section_list_line(GString *text, const struct kept_row *kept, unsigned headline,
+                       bool name_collection)
+{
+    struct pair pairs[HEADLINE_COUNT];
+    headline_pairs(&kept->row, pairs);
+    append_change(text, pairs[headline], headline_measure(headline).metric);
+    append_context(text, kept, name_collection);
+}
+
 static struct phrase unit_of(unsigned headline)
 {
     struct measure measure = headline_measure(headline);
@@ -41,12 +50,8 @@ static void append_methods(GString *text, const struct leaders *leaders, unsigne
             if (ranking->count)
                 g_string_append_printf(text, "Top method %s (%s):\n", directions[rose],
                                        by_percent ? "percentages" : unit_of(headline).text);
-            for (unsigned i = 0; i < MIN(ranking->count, most); i++) {
-                struct pair pairs[HEADLINE_COUNT];
-                headline_pairs(&ranking->entries[i].kept->row, pairs);
-                append_change(text, pairs[headline], headline_measure(headline).metric);
-                append_context(text, ranking->entries[i].kept, name_collection);
-            }
+            for (unsigned i = 0; i < MIN(ranking->count, most); i++)
+                section_list_line(text, ranking->entries[i].kept, headline, name_collection);
             g_string_append(text, ranking->count ? "\n" : "");
         }
 }

@@ -20,8 +20,15 @@ void section_statistics(struct markdown *md, const struct report_target *target)
 /* Overall, MinOpts and FullOpts. */
 void section_totals(struct markdown *md, const struct report_target *target, unsigned headline);
 
+/* patterns.c: the common patterns with `examples` of their smallest, and the groups asked for. */
+void section_patterns(struct markdown *md, const struct report_target *target, unsigned examples,
+                      unsigned lines);
+void section_groups(struct markdown *md, const struct report_target *target, unsigned most);
+
 /* examples.c: at most `most` of each collection. */
 void section_examples(struct markdown *md, const struct report_target *target, unsigned most);
+/* The context's name, which `jitfarm show` takes, and what its figures did. */
+void section_context_figures(struct markdown *md, const struct row *row);
 
 /* details.c: tables by collection. */
 void section_moves(struct markdown *md, const struct report_target *target, unsigned headline);
@@ -36,6 +43,8 @@ void section_memory(struct markdown *md, const struct report_target *target, uns
 /* lists.c: in jit-analyze's layout. */
 void section_top_lists(struct markdown *md, const struct report_target *target, unsigned headline,
                        unsigned most);
+void section_list_line(GString *text, const struct kept_row *kept, unsigned headline,
+                       bool name_collection);
 void section_collection_lists(struct markdown *md, const struct report_collection *collection);
 void section_worth_timing(struct markdown *md, const struct report_target *target, unsigned most);
 void section_uncompared(struct markdown *md, const struct report_target *target);

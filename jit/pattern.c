@@ -1,0 +1,160 @@
+#include "jit/pattern.h"
+
+#include "jit/pattern/edit.h"
+#include "jit/scan.h"
+
+/* Lines kept around the part that differs, so that no idiom is cut in two. */
+#define MARGIN_LINES 4
+
+G_STATIC_ASSERT((EDIT_MAX_TERMS + 2) * (SHAPE_MAX_BYTES + 8) <= PATTERN_MAX_BYTES);
+
+/* Most of a changed method is the same on both sides, and need not be taken apart. */
+static void trim_common_ends(struct text code[SIDE_COUNT])
+{
+    struct text base = code[SIDE_BASE];
+    struct text diff = code[SIDE_DIFF];
+    size_t shorter = MIN(base.length, diff.length);
+    size_t head = 0;
+    size_t tail = 0;
+    while (head < shorter && base.data[head] == diff.data[head])
+        head++;
+    while (head + tail < shorter &&
+           base.data[base.length - 1 - tail] == diff.data[diff.length - 1 - tail])
+        tail++;
+    for (int lines = 0; head > 0 && (base.data[head - 1] != '\n' || lines++ < MARGIN_LINES);)
+        head--;
+    for (int lines = 0; tail > 0 && lines <= MARGIN_LINES; tail--)
+        lines += base.data[base.length - tail] == '\n';
+    FOR_EACH_SIDE (side)
+        code[side] = (struct text){code[side].data + head, code[side].length - head - tail};
+}
+
+static void add_step(GString *pattern, char sign, struct text text)
+{
+    g_string_append_printf(pattern, "%s%c %.*s", pattern->len ? PATTERN_SEPARATOR : "", sign,
+                           (int)text.length, text.data);
+}
+
+static void add_term(GString *pattern, const struct term *term)
+{
+    add_step(pattern, term->balance < 0 ? '-' : '+', text_of(term->text));
+}
+
+/* Whether, outside the edit and the frame, both sides have the same constants, conditions and
+ * callees. The diff of shapes cannot see those. */
+static bool particulars_agree(const struct shapes shapes[SIDE_COUNT], const struct edit *edit)
+{
+    uint64_t sums[SIDE_COUNT] = {0};
+    FOR_EACH_SIDE (side) {
+        for (unsigned i = 0; i < shapes[side].list->len; i++) {
+            const struct shape *shape = shapes_at(&shapes[side], i);
+            if (shape->role != ROLE_FRAME &&
+                !edit_has(edit, changes_describe(&shapes[side], shape, edit->level)))
+                sums[side] += shape->particulars;
+        }
+    }
+    return sums[SIDE_BASE] == sums[SIDE_DIFF];
+}
+
+/* Each of these writes the pattern and returns whether it is the whole change. */
+
+static bool explain_edit(GString *pattern, const struct edit *edit, const struct changes *changes,
+                         const struct shapes shapes[SIDE_COUNT])
+{
+    for (unsigned i = 0; i < edit->count; i++)
+        add_term(pattern, edit->terms[i]);
+    if (edit->besides) {
+        add_step(pattern, '~', text_of("and much else, such as"));
+        add_term(pattern, edit->besides);
+    }
+    for (unsigned i = 0; i < changes->list->len; i++) {
+        const struct change *change = changes_at(changes, i);
+        if (!change_is_net(change, edit->level) ||
+            !edit_has(edit, text_of(change->terms[edit->level]->text)))
+            return false;
+    }
+    return particulars_agree(shapes, edit);
+}
+
+static bool explain_order(GString *pattern, const struct changes *changes,
+                          const struct shapes shapes[SIDE_COUNT])
+{
+    bool flow_moved = false;
+    for (unsigned i = 0; i < changes->list->len; i++)
+        flow_moved |= changes_at(changes, i)->terms[LEVEL_SHAPE]->role >= ROLE_JUMP;
+    add_step(pattern, '~',
+             text_of(flow_moved ? "the same blocks in another order"
+                                : "the same instructions in another order"));
+    return particulars_agree(shapes, &(struct edit){0});
+}
+
+static const char *name_particular(enum role role)
+{
+    if (role >= ROLE_CALL)
+        return "with another callee";
+    return role >= ROLE_SELECT ? "with another condition" : "with another constant or width";
+}
+
+/* The two sides have the same shapes, line for line. */
+static bool explain_operands(GString *pattern, const struct shapes shapes[SIDE_COUNT])
+{
+    const struct shape *lead = NULL;
+    bool one_shape = true;
+    bool registers = false;
+    bool offsets = false;
+    for (unsigned i = 0; i < shapes[SIDE_BASE].list->len; i++) {
+        const struct shape *base = shapes_at(&shapes[SIDE_BASE], i);
+        const struct shape *diff = shapes_at(&shapes[SIDE_DIFF], i);
+        registers |= base->registers != diff->registers;
+        offsets |= base->offsets != diff->offsets;
+        if (base->particulars == diff->particulars || base->role == ROLE_FRAME)
+            continue;
+        one_shape &= !lead || scan_same(shapes_text(shapes, lead), shapes_text(shapes, base));
+        if (!lead || base->role > lead->role)
+            lead = base;
+    }
+    if (lead && particulars_agree(shapes, &(struct edit){0})) {
+        add_step(pattern, '~', text_of("the same instructions in another order"));
+        return true;
+    }
+    if (lead) {
+        add_step(pattern, '~', shapes_text(shapes, lead));
+        g_string_append_printf(pattern, " %s", name_particular(lead->role));
+        return one_shape;
+    }
+    add_step(pattern, '~',
+             text_of(registers ? "the same instructions with other registers"
+                     : offsets ? "the same instructions with other offsets"
+                               : "the same instructions with other targets, padding or encodings"));
+    return true;
+}
+
+void pattern_find(struct row *row, enum arch arch, const struct text code[SIDE_COUNT])
+{
+    g_clear_pointer(&row->pattern, g_free);
+    row->pattern_is_whole = false;
+    if (code[SIDE_BASE].length == 0 || code[SIDE_DIFF].length == 0)
+        return;
+
+    struct text middles[SIDE_COUNT] = {code[SIDE_BASE], code[SIDE_DIFF]};
+    struct shapes shapes[SIDE_COUNT];
+    struct changes changes;
+    struct edit edit;
+    trim_common_ends(middles);
+    FOR_EACH_SIDE (side)
+        shapes_read(&shapes[side], middles[side], arch, shapes_use_frame_pointer(code[side], arch));
+    changes_find(&changes, shapes);
+
+    GString *pattern = g_string_new(NULL);
+    if (changes.list->len == 0)
+        row->pattern_is_whole = explain_operands(pattern, shapes);
+    else if (edit_choose(&edit, &changes))
+        row->pattern_is_whole = explain_edit(pattern, &edit, &changes, shapes);
+    else
+        row->pattern_is_whole = explain_order(pattern, &changes, shapes);
+    row->pattern = g_string_free(pattern, false);
+
+    changes_fini(&changes);
+    FOR_EACH_SIDE (side)
+        shapes_fini(&shapes[side]);
+}

@@ -1,0 +1,50 @@
+/* The shapes that a diff removes and adds, and which of them are left when the two cancel. */
+#pragma once
+
+#include "jit/pattern/shapes.h"
+#include "jit/row.h"
+
+/* How closely an instruction is described. */
+enum level {
+    LEVEL_CLASS, /* "<load> [mem]", whatever instruction does the loading */
+    LEVEL_SHAPE, /* "cmp [mem], imm" */
+    LEVEL_COUNT,
+};
+
+/* One description, shared by all the changes that it fits. */
+struct term {
+    int balance; /* how many more came than went */
+    enum role role;
+    char text[SHAPE_MAX_BYTES + 1];
+};
+
+struct change {
+    enum side side; /* the base for a line that went */
+    unsigned hunk;
+    struct term *terms[LEVEL_COUNT];
+};
+
+struct changes {
+    GArray *list; /* struct change, in the order of the diff */
+    GHashTable *terms[LEVEL_COUNT];
+};
+
+/* Changes to the frame are listed only if there are no others. */
+void changes_find(struct changes *changes, const struct shapes shapes[SIDE_COUNT]);
+void changes_fini(struct changes *changes);
+
+/* What describes the shape at a level. */
+struct text changes_describe(const struct shapes *shapes, const struct shape *shape,
+                             enum level level);
+
+static inline const struct change *changes_at(const struct changes *changes, unsigned index)
+{
+    return &g_array_index(changes->list, struct change, index);
+}
+
+/* Whether such lines came or went on balance, as this one did, and did not merely move. */
+static inline bool change_is_net(const struct change *change, enum level level)
+{
+    int balance = change->terms[level]->balance;
+    return change->side == SIDE_BASE ? balance < 0 : balance > 0;
+}

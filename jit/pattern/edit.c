@@ -1,0 +1,154 @@
+#include "jit/pattern/edit.h"
+
+#include <stdlib.h>
+
+/* With this many lines of substance changed elsewhere, a context is more than its edit. */
+#define REWRITE_LINES 12
+
+/* The changes of one hunk. */
+struct span {
+    unsigned first;
+    unsigned end;
+};
+
+/* The text settles a tie, so that the choice does not depend on where the lines stand. */
+static const struct term *more_telling(const struct term *one, const struct term *other)
+{
+    if (!one)
+        return other;
+    if (one->role != other->role)
+        return one->role > other->role ? one : other;
+    if (abs(one->balance) != abs(other->balance))
+        return abs(one->balance) > abs(other->balance) ? one : other;
+    return strcmp(one->text, other->text) <= 0 ? one : other;
+}
+
+static const struct term *find_lead(const struct changes *changes, enum level level)
+{
+    const struct term *lead = NULL;
+    for (unsigned i = 0; i < changes->list->len; i++)
+        if (change_is_net(changes_at(changes, i), level))
+            lead = more_telling(lead, changes_at(changes, i)->terms[level]);
+    return lead;
+}
+
+static struct span span_at(const struct changes *changes, unsigned first)
+{
+    struct span span = {first, first};
+    while (span.end < changes->list->len &&
+           changes_at(changes, span.end)->hunk == changes_at(changes, first)->hunk)
+        span.end++;
+    return span;
+}
+
+static bool span_has(const struct changes *changes, struct span span, const struct term *lead,
+                     enum level level)
+{
+    for (unsigned i = span.first; i < span.end; i++)
+        if (changes_at(changes, i)->terms[level] == lead &&
+            change_is_net(changes_at(changes, i), level))
+            return true;
+    return false;
+}
+
+/* Returns the shortest hunk that has the lead, and sets edit->besides from those that lack it. */
+static struct span survey_hunks(struct edit *edit, const struct changes *changes,
+                                const struct term *lead)
+{
+    struct span best = {0, UINT_MAX};
+    unsigned lines_elsewhere = 0;
+    for (struct span span = span_at(changes, 0); span.first < span.end;
+         span = span_at(changes, span.end)) {
+        if (span_has(changes, span, lead, edit->level)) {
+            if (span.end - span.first < best.end - best.first)
+                best = span;
+            continue;
+        }
+        for (unsigned i = span.first; i < span.end; i++) {
+            const struct change *change = changes_at(changes, i);
+            const struct term *term = change->terms[edit->level];
+            if (change_is_net(change, edit->level) && term->role >= ROLE_EXTEND) {
+                edit->besides = more_telling(edit->besides, term);
+                lines_elsewhere++;
+            }
+        }
+    }
+    if (lines_elsewhere < REWRITE_LINES)
+        edit->besides = NULL;
+    return best;
+}
+
+/* Takes each term of the hunk once. False if there are too many. */
+static bool quote_hunk(struct edit *edit, const struct changes *changes, struct span span)
+{
+    for (unsigned i = span.first; i < span.end; i++) {
+        const struct term *term = changes_at(changes, i)->terms[edit->level];
+        if (!change_is_net(changes_at(changes, i), edit->level) ||
+            edit_has(edit, text_of(term->text)))
+            continue;
+        if (edit->count == EDIT_MAX_TERMS)
+            return false;
+        edit->terms[edit->count++] = term;
+    }
+    return true;
+}
+
+/* What the lead took the place of, or gave way to; NULL if nothing of its own sort. */
+static const struct term *find_counterpart(const struct changes *changes, struct span span,
+                                           const struct term *lead, enum level level)
+{
+    const struct term *found = NULL;
+    for (unsigned i = span.first; i < span.end; i++) {
+        const struct term *term = changes_at(changes, i)->terms[level];
+        if (change_is_net(changes_at(changes, i), level) &&
+            (term->balance < 0) != (lead->balance < 0) &&
+            (term->role == lead->role || term->role >= ROLE_SELECT))
+            found = more_telling(found, term);
+    }
+    return found;
+}
+
+/* Within a side the least telling come first, as a value is made before the jump that takes it. */
+static int compare_terms(const void *one_entry, const void *other_entry)
+{
+    const struct term *one = *(const struct term *const *)one_entry;
+    const struct term *other = *(const struct term *const *)other_entry;
+    if ((one->balance < 0) != (other->balance < 0))
+        return one->balance < 0 ? -1 : 1;
+    if (one->role != other->role)
+        return one->role < other->role ? -1 : 1;
+    return strcmp(one->text, other->text);
+}
+
+bool edit_choose(struct edit *edit, const struct changes *changes)
+{
+    const struct term *lead = find_lead(changes, LEVEL_SHAPE);
+    if (!lead)
+        return false;
+    /* Shapes are named only where one took the place of another of its class. */
+    const struct term *class = find_lead(changes, LEVEL_CLASS);
+    *edit = (struct edit){.level = class && class->role == lead->role ? LEVEL_CLASS : LEVEL_SHAPE};
+    if (edit->level == LEVEL_CLASS)
+        lead = class;
+
+    struct span span = survey_hunks(edit, changes, lead);
+    /* A change of control flow is known by the code that goes with it. */
+    if (lead->role < ROLE_JUMP || !quote_hunk(edit, changes, span)) {
+        /* A shape's counterpart may stand anywhere: that it exists is why the level was chosen. */
+        if (edit->level == LEVEL_SHAPE)
+            span = (struct span){0, changes->list->len};
+        edit->terms[0] = lead;
+        edit->terms[1] = find_counterpart(changes, span, lead, edit->level);
+        edit->count = edit->terms[1] ? 2 : 1;
+    }
+    qsort(edit->terms, edit->count, sizeof edit->terms[0], compare_terms);
+    return true;
+}
+
+bool edit_has(const struct edit *edit, struct text text)
+{
+    for (unsigned i = 0; i < edit->count; i++)
+        if (text_equals(text, edit->terms[i]->text))
+            return true;
+    return false;
+}

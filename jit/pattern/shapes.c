@@ -1,0 +1,202 @@
+#include "jit/pattern/shapes.h"
+
+#include <xxhash.h>
+
+#include "jit/pattern/operation.h"
+#include "jit/scan.h"
+
+/* The frame pointer is set within this much of the start. */
+#define PROLOG_MAX_BYTES 1024
+#define HELPER_PREFIX "CORINFO_HELP_"
+
+struct draft {
+    struct shape shape;
+    char text[SHAPE_MAX_BYTES];
+};
+
+bool shapes_use_frame_pointer(struct text code, enum arch arch)
+{
+    struct text prolog = {code.data, MIN(code.length, PROLOG_MAX_BYTES)};
+    return arch == ARCH_ARM64 || arch == ARCH_ARM || text_find(prolog, "\nlea rbp, [rsp") ||
+           text_find(prolog, "\nmov rbp, rsp") || text_find(prolog, "\nmov ebp, esp");
+}
+
+static void mix(uint32_t *hash, struct text text)
+{
+    *hash = (uint32_t)XXH3_64bits_withSeed(text.data, text.length, *hash);
+}
+
+static void put(struct draft *draft, struct text text)
+{
+    for (size_t i = 0; i < text.length && draft->shape.length < SHAPE_MAX_BYTES; i++) {
+        char c = text.data[i];
+        draft->text[draft->shape.length++] = g_ascii_isprint(c) && c != ';' ? c : '?';
+    }
+}
+
+/* What a call names: "A:B()" in "[A:B()]", "[r11]A:B()" or "x3 ; A:B()". */
+static struct text callee(const struct operation *operation)
+{
+    struct text text = operation->operands[0].text;
+    if (operation->name.length > 0 || operand_is_register(&operation->operands[0]))
+        return operation->name;
+    enum operand_type type = operation->operands[0].type;
+    if (type == OPERAND_MEMORY || type == OPERAND_STACK)
+        scan_past(&text, "]");
+    return text;
+}
+
+/* A helper is named, since it is part of the edit. A method is not. */
+static void put_callee(struct draft *draft, struct text name)
+{
+    mix(&draft->shape.particulars, name);
+    if (!scan_past(&name, HELPER_PREFIX)) {
+        put(draft, text_equals(name, "IG") ? name : text_of("<method>"));
+        return;
+    }
+    size_t length = 0;
+    while (length < name.length && (g_ascii_isalnum(name.data[length]) || name.data[length] == '_'))
+        length++;
+    put(draft, text_of(HELPER_PREFIX));
+    put(draft, (struct text){name.data, length});
+}
+
+/* The "+0x10]" of "[rax+4*rcx+0x10]", or the "#8]" of "[x0, #8]". Empty if it is no number. */
+static struct text last_term(struct text memory)
+{
+    for (size_t i = memory.length - 1; i-- > 0;)
+        if (memory.data[i] == '+' || memory.data[i] == '-' || memory.data[i] == '#')
+            return text_after(memory, scan_is_digit(memory.data[i + 1]) ? i : memory.length);
+    return text_after(memory, memory.length);
+}
+
+static void note_operands(struct shape *shape, const struct operation *operation)
+{
+    for (unsigned i = 0; i < operation->operand_count; i++) {
+        const struct operand *operand = &operation->operands[i];
+        if (operand_is_register(operand)) {
+            mix(&shape->registers, operand->text);
+        } else if (operand->type == OPERAND_MEMORY || operand->type == OPERAND_STACK) {
+            struct text offset = last_term(operand->text);
+            mix(&shape->registers, scan_range(operand->text.data, offset.data));
+            mix(&shape->offsets, offset);
+        } else {
+            mix(&shape->particulars, operand->text);
+        }
+    }
+}
+
+static void put_operation(struct draft *draft, const struct operation *operation)
+{
+    put(draft, operation->mnemonic);
+    for (unsigned i = 0; i < operation->operand_count; i++) {
+        put(draft, text_of(i ? ", " : " "));
+        put(draft, text_of(operand_type_name(operation->operands[i].type)));
+    }
+}
+
+/* One spelling for instructions that differ in nothing but their particulars, or NULL. */
+static const char *common_spelling(const struct operation *operation, enum role role)
+{
+    enum operand_type first = operation->operands[0].type;
+    switch (role) {
+    case ROLE_BRANCH:
+        return "jcc IG";
+    case ROLE_JUMP:
+        return "jmp IG";
+    case ROLE_SELECT:
+        return text_starts_with(operation->mnemonic, "ccm") ? "ccmp reg" : "<select> reg";
+    case ROLE_EXTEND:
+        return "<extend> reg";
+    case ROLE_CONSTANT:
+        return first == OPERAND_REGISTER ? "mov reg, imm" : NULL;
+    case ROLE_EXIT:
+        if (text_starts_with(operation->mnemonic, "ret") || text_equals(operation->mnemonic, "pop"))
+            return "<epilog>";
+        return first == OPERAND_REGISTER ? "jmp reg" : "<tail call>";
+    default:
+        return operation_forms_address(operation) ? "mov reg, addr" : NULL;
+    }
+}
+
+static void draft_shape(struct draft *draft, const struct operation *operation)
+{
+    enum role role = operation_role(operation);
+    draft->shape = (struct shape){.role = role};
+    mix(&draft->shape.particulars, operation->mnemonic);
+    if (role == ROLE_CALL) {
+        put(draft, text_of("call "));
+        put_callee(draft, callee(operation));
+        return;
+    }
+    if (role == ROLE_EXIT)
+        mix(&draft->shape.particulars, callee(operation));
+    else
+        note_operands(&draft->shape, operation);
+    const char *spelling = common_spelling(operation, role);
+    if (spelling)
+        put(draft, text_of(spelling));
+    else
+        put_operation(draft, operation);
+}
+
+/* Whether it goes on with the address, or the value at that address, that is in `held`: it adds
+ * the address's other half, loads from it, or calls it. */
+static bool continues_idiom(const struct operation *operation, const struct draft *draft,
+                            struct text held, enum role held_role)
+{
+    const struct operand *operands = operation->operands;
+    if (draft->shape.role == ROLE_CALL)
+        return scan_same(operands[0].text, held) || scan_same(operands[0].base, held);
+    if (held_role != ROLE_COMPUTE)
+        return false;
+    if (operation_forms_address(operation))
+        return scan_same(operands[0].text, held) && (text_equals(operation->mnemonic, "add") ||
+                                                     text_equals(operation->mnemonic, "movt"));
+    return draft->shape.role == ROLE_LOAD && scan_same(operands[1].base, held);
+}
+
+/* Folds the last shape into the draft. */
+static void absorb_last(struct shapes *shapes, struct draft *draft)
+{
+    const struct shape *last = shapes_at(shapes, shapes->list->len - 1);
+    draft->shape.particulars += last->particulars;
+    g_string_truncate(shapes->text, last->start);
+    g_array_set_size(shapes->list, shapes->list->len - 1);
+    if (draft->shape.role == ROLE_LOAD) {
+        draft->shape.role = ROLE_STATIC_LOAD;
+        draft->shape.length = 0;
+        put(draft, text_of("mov reg, [addr]"));
+    }
+}
+
+void shapes_read(struct shapes *shapes, struct text code, enum arch arch, bool has_frame_pointer)
+{
+    *shapes = (struct shapes){g_string_sized_new(code.length),
+                              g_array_sized_new(false, false, sizeof(struct shape), 64)};
+    struct text held = {0}; /* the register that the last shape left an address or its value in */
+    enum role held_role = ROLE_COMPUTE;
+    struct text line;
+    while (text_next_line(&code, &line)) {
+        struct operation operation;
+        struct draft draft;
+        operation_parse(&operation, line, arch, has_frame_pointer);
+        draft_shape(&draft, &operation);
+        if (held.length > 0 && continues_idiom(&operation, &draft, held, held_role))
+            absorb_last(shapes, &draft);
+
+        held_role = draft.shape.role;
+        bool holds = held_role == ROLE_STATIC_LOAD || operation_forms_address(&operation);
+        held = holds ? operation.operands[0].text : (struct text){0};
+        draft.shape.start = shapes->text->len;
+        g_string_append_len(shapes->text, draft.text, draft.shape.length);
+        g_string_append_c(shapes->text, '\n');
+        g_array_append_val(shapes->list, draft.shape);
+    }
+}
+
+void shapes_fini(struct shapes *shapes)
+{
+    g_string_free(shapes->text, true);
+    g_array_unref(shapes->list);
+}
