@@ -7,6 +7,8 @@
 #include "coordinator/launch/scratch.h"
 
 #define WATCH_INTERVAL_MS 50
+/* No network stands between us, so a silent worker is dead and its task can move on soon. */
+#define LEASE_MS 5000
 #define KEY_FILE "key"
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
@@ -44,7 +46,7 @@ static bool start_coordinator(struct local *local, GError **error)
     struct coordinator_config config = {
         .state_folder = local->config->state_folder,
         .owner = local->scratch.owner,
-        .dispatcher = {.address = address, .key = &local->key},
+        .dispatcher = {.address = address, .key = &local->key, .lease_ms = LEASE_MS},
         .http = {.host = "127.0.0.1"},
     };
     return key_load_or_create(key_path, &local->key, error) &&
