@@ -61,15 +61,15 @@ static bool tier_is_minopts(const char *tier)
 
 static enum arch arch_named(struct text line)
 {
-    if (text_find(line, "LOONGARCH") || text_find(line, "RISC"))
+    if (scan_find(line, "LOONGARCH") || scan_find(line, "RISC"))
         return ARCH_UNKNOWN;
-    if (text_find(line, "X64") || text_find(line, "AMD64"))
+    if (scan_find(line, "X64") || scan_find(line, "AMD64"))
         return ARCH_X64;
-    if (text_find(line, "ARM64"))
+    if (scan_find(line, "ARM64"))
         return ARCH_ARM64;
-    if (text_find(line, "ARM"))
+    if (scan_find(line, "ARM"))
         return ARCH_ARM;
-    if (text_find(line, "X86") || text_find(line, "x86") || text_find(line, "Pentium"))
+    if (scan_find(line, "X86") || scan_find(line, "x86") || scan_find(line, "Pentium"))
         return ARCH_X86;
     return ARCH_UNKNOWN;
 }
@@ -77,11 +77,11 @@ static enum arch arch_named(struct text line)
 static void read_platform(struct listing *listing, struct text line)
 {
     listing->arch = arch_named(line);
-    if (text_find(line, "Windows"))
+    if (scan_find(line, "Windows"))
         listing->os = "windows";
-    else if (text_find(line, "Unix"))
+    else if (scan_find(line, "Unix"))
         listing->os = "linux";
-    else if (text_find(line, "Apple") || text_find(line, "MacOS"))
+    else if (scan_find(line, "Apple") || scan_find(line, "MacOS"))
         listing->os = "osx";
 }
 
@@ -185,17 +185,37 @@ static bool read_footer(struct listing *listing, struct text footer, struct text
     return listing_figures_read_footer(&listing->metrics, figures);
 }
 
+/* A last line with no end may have lost the rest of its figures, or a digit of its size. */
+static bool footer_is_cut(const struct listing *listing, const struct body *body, struct text footer)
+{
+    const struct figure *bytes = metrics_find(&listing->metrics, METRIC_BYTES);
+    if (!bytes)
+        return true;
+    if (scan_find(footer, " for method "))
+        return false;
+    uint64_t least = body->instructions * (listing->arch == ARCH_ARM64 ? 4 : 1);
+    return scan_find(footer, ",") || bytes->value < MAX(least, body->offset) * FIXED_ONE;
+}
+
 static enum listing_state read_lines(struct listing *listing, struct text method)
 {
     struct listing_cursor cursor = {.rest = listing->text};
     struct listing_line line;
     struct body body = {0};
-    while (listing_next_line(&cursor, &line) && line.kind != LINE_FOOTER)
+    struct text footer = listing->text;
+    bool counted = scan_past(&footer, LISTING_FOOTER) &&
+                   scan_find(scan_first_line(footer), ", instruction count ");
+    while ((counted ? listing_next_remark : listing_next_line)(&cursor, &line) &&
+           line.kind != LINE_FOOTER)
         read_body_line(listing, &body, &line);
     if (cursor.previous != LINE_FOOTER)
-        return body.mixed || text_find(listing->text, LISTING_FOOTER) ? LISTING_TORN : LISTING_CUT;
-    if (body.mixed || text_find(cursor.rest, LISTING_FOOTER) ||
-        !read_footer(listing, line.whole, method))
+        return body.mixed || scan_find(listing->text, LISTING_FOOTER) ? LISTING_TORN : LISTING_CUT;
+    if (body.mixed || scan_find(cursor.rest, LISTING_FOOTER))
+        return LISTING_TORN;
+    bool is_own_footer = read_footer(listing, line.whole, method);
+    if (scan_end(line.whole) == scan_end(listing->text) && footer_is_cut(listing, &body, line.whole))
+        return LISTING_CUT;
+    if (!is_own_footer)
         return LISTING_TORN;
 
     listing->perfscore_form = find_perfscore_form(&listing->metrics, &body);
@@ -234,7 +254,7 @@ void listing_parse_excerpt(struct listing *listing, struct text text)
         return;
     listing->text = text;
     listing->state = LISTING_CUT;
-    listing->arch = text_find(text, "movk ") ? ARCH_ARM64 : ARCH_UNKNOWN;
+    listing->arch = scan_find(text, "movk ") ? ARCH_ARM64 : ARCH_UNKNOWN;
 }
 
 void listing_fini(struct listing *listing)

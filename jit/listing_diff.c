@@ -144,7 +144,7 @@ char *listing_diff(const struct text listings[SIDE_COUNT], unsigned view, unsign
         normalisers[side] = normaliser_new();
     }
     char *hunks = diff_view(parsed, normalisers, view, context_lines);
-    if (!*hunks && listing_diff_status(listings, true) == STATUS_CHANGED) {
+    if (!*hunks && listing_diff_status(listings, !(view & VIEW_ADDRESSES)) == STATUS_CHANGED) {
         g_free(hunks);
         hunks = diff_view(parsed, normalisers, view | VIEW_ENCODINGS, context_lines);
     }

@@ -55,7 +55,7 @@ bool listing_figures_read_footer(struct metrics *metrics, struct text figures)
     };
     uint64_t size;
     if (!scan_integer(&figures, 10, &size) || size > UINT32_MAX ||
-        (figures.length && figures.data[0] != ',' && figures.data[0] != ' '))
+        (figures.length && !text_starts_with(figures, ", ") && !text_starts_with(figures, " (")))
         return false;
     fixed bytes = fixed_from_int((int64_t)size);
     metrics_set(metrics, METRIC_BYTES, bytes, false);

@@ -11,6 +11,8 @@ static bool is_code_digit(char c)
 
 static const char *skip_blanks(const char *at, const char *end)
 {
+    while (end - at >= 4 && memcmp(at, "    ", 4) == 0)
+        at += 4;
     while (at < end && scan_is_blank(*at))
         at++;
     return at;
@@ -31,14 +33,20 @@ static struct text comment_text(const char *at, const char *end)
     return scan_range(at, end);
 }
 
+static const char *find_mark(const char *start, const char *end, char mark)
+{
+    const char *at = start;
+    while ((at = memchr(at, mark, (size_t)(end - at))) && at > start && !scan_is_blank(at[-1]))
+        at++;
+    return at ? at : end;
+}
+
 /* A comment starts with ';' or "//" after a blank; a method's name may hold either elsewhere. */
 static const char *find_comment(const char *start, const char *end)
 {
-    for (const char *at = start; at < end; at++)
-        if ((*at == ';' || (*at == '/' && at + 1 < end && at[1] == '/')) &&
-            (at == start || scan_is_blank(at[-1])))
-            return at;
-    return end;
+    const char *semicolon = find_mark(start, end, ';');
+    const char *slash = find_mark(start, semicolon, '/');
+    return semicolon - slash >= 2 && slash[1] == '/' ? slash : semicolon;
 }
 
 static void split_operation(struct listing_line *line, const char *at, const char *end)
@@ -163,6 +171,21 @@ bool listing_next_line(struct listing_cursor *cursor, struct listing_line *line)
     line->label = line->code_hex = line->mnemonic = line->operands = line->comment = none;
     line->kind = cursor->previous = read_line(cursor, line);
     return true;
+}
+
+bool listing_next_remark(struct listing_cursor *cursor, struct listing_line *line)
+{
+    const char *end = scan_end(cursor->rest);
+    for (const char *at = cursor->rest.data; at < end; at++) {
+        at = skip_blanks(at, end);
+        if (at < end && (*at == ';' || *at == 'G')) {
+            cursor->rest = scan_range(at, end);
+            return listing_next_line(cursor, line);
+        }
+        if (!(at = memchr(at, '\n', (size_t)(end - at))))
+            break;
+    }
+    return false;
 }
 
 bool listing_line_is_code(const struct listing_line *line)

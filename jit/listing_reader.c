@@ -109,7 +109,7 @@ bool listing_reader_next(struct listing_reader *reader, bool at_end, struct list
     const GString *held = reader->held;
     size_t header_length = strlen(LISTING_HEADER);
     const char *found;
-    while ((found = text_find(held_range(reader, reader->searched, held->len), LISTING_HEADER))) {
+    while ((found = scan_find(held_range(reader, reader->searched, held->len), LISTING_HEADER))) {
         size_t header = (size_t)(found - held->str);
         bool closed = close_piece(reader, header, piece);
         reader->header = header;

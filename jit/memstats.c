@@ -94,7 +94,7 @@ void memstats_read_line(struct memstats_reader *reader, struct text line)
     if (!reader->in_table) {
         read_totals(stats, line);
         reader->in_table = text_starts_with(line, TABLE_TITLE);
-    } else if (!read_kind(stats, line) && !text_find(line, "-+-")) {
+    } else if (!read_kind(stats, line) && !scan_find(line, "-+-")) {
         reader->scope = MEMSTATS_NONE;
     }
 }
@@ -118,10 +118,10 @@ void memstats_read_lines(struct memstats_reader *reader, struct text lines)
         BLOCK_HEAD_MAX_BYTES = 8192
     };
     if (reader->scope == MEMSTATS_NONE && lines.length > BLOCK_HEAD_MAX_BYTES &&
-        !text_find(lines, TABLE_TITLE))
+        !scan_find(lines, TABLE_TITLE))
         lines = text_after(lines, lines.length - BLOCK_HEAD_MAX_BYTES);
-    if (reader->scope == MEMSTATS_NONE && !text_find(lines, MEMSTATS_METHOD_TITLE) &&
-        !text_find(lines, " methods:"))
+    if (reader->scope == MEMSTATS_NONE && !scan_find(lines, MEMSTATS_METHOD_TITLE) &&
+        !scan_find(lines, " methods:"))
         return;
     struct text line;
     while (text_next_line(&lines, &line))

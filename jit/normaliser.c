@@ -249,7 +249,7 @@ static void note_encoding(struct normaliser *normaliser, struct text hex, bool r
 static struct text essential_operands(const struct listing_line *line)
 {
     struct text operands = line->operands;
-    const char *reason = text_equals(line->mnemonic, "align") ? text_find(operands, " for ") : NULL;
+    const char *reason = text_equals(line->mnemonic, "align") ? scan_find(operands, " for ") : NULL;
     return reason ? scan_range(operands.data + 1, reason) : operands;
 }
 
@@ -318,7 +318,7 @@ static void read_label(struct normaliser *normaliser, const struct listing_line 
     }
     struct text comment = line->comment;
     const char *last = comment.length ? memrchr(comment.data, '}', comment.length) : NULL;
-    const char *first = last ? text_find(scan_range(comment.data, last), "gc") : NULL;
+    const char *first = last ? scan_find(scan_range(comment.data, last), "gc") : NULL;
     if (first) {
         normaliser->labels_tell_liveness = true;
         note_liveness(normaliser, scan_range(first, last + 1));
@@ -337,8 +337,8 @@ static void read_comment(struct normaliser *normaliser, const struct listing_lin
 /* Some tools keep only the header and the footer; then the footer's figures stand for the code. */
 static void read_footer(struct normaliser *normaliser, const struct listing_line *line)
 {
-    const char *name = text_find(line->whole, " (MethodHash");
-    name = name ? name : text_find(line->whole, " for method ");
+    const char *name = scan_find(line->whole, " (MethodHash");
+    name = name ? name : scan_find(line->whole, " for method ");
     struct text figures = name ? scan_range(line->whole.data, name) : line->whole;
     if (normaliser->facets[FACET_CODE]->len == 0)
         note(normaliser, FACET_CODE, figures);

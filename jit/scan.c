@@ -2,9 +2,44 @@
 
 #include <glib.h>
 
+typedef char vector __attribute__((vector_size(16)));
+
+static vector load_vector(const char *at)
+{
+    vector bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
+}
+
+/* Looks closer only at the blocks where three of the needle's bytes stand in the right places. */
+const char *scan_find(struct text text, const char *needle)
+{
+    enum { BLOCK = 4 * sizeof(vector) };
+    size_t last = strlen(needle) - 1;
+    size_t early = MIN(last, 2); /* after the "; " that opens most needles */
+    size_t late = last * 2 / 3;
+    for (; text.length >= BLOCK + last; text = text_after(text, BLOCK)) {
+        vector hits = {0};
+#pragma GCC unroll 4
+        for (size_t i = 0; i < BLOCK; i += sizeof(vector))
+            hits |= (vector)((load_vector(text.data + i) == needle[0]) &
+                             (load_vector(text.data + i + early) == needle[early]) &
+                             (load_vector(text.data + i + late) == needle[late]));
+        uint64_t halves[2];
+        memcpy(halves, &hits, sizeof halves);
+        for (size_t i = 0; (halves[0] | halves[1]) && i < BLOCK; i++)
+            if (text.data[i] == needle[0] && memcmp(text.data + i, needle, last + 1) == 0)
+                return text.data + i;
+    }
+    for (; text.length > last; text = text_after(text, 1))
+        if (text.data[0] == needle[0] && memcmp(text.data, needle, last + 1) == 0)
+            return text.data;
+    return NULL;
+}
+
 bool scan_past(struct text *text, const char *needle)
 {
-    const char *found = text_find(*text, needle);
+    const char *found = scan_find(*text, needle);
     if (found)
         *text = scan_range(found + strlen(needle), scan_end(*text));
     return found != NULL;

@@ -86,8 +86,8 @@ void stream_free(struct stream *stream, struct stream_findings *findings)
 /* JitMetrics=1 without JitDisasm prints each method's footer and nothing else. */
 static bool has_only_footers(struct text start)
 {
-    return !text_find(start, LISTING_HEADER) && !text_find(start, "G_M") &&
-           scan_past(&start, LISTING_FOOTER) && text_find(scan_first_line(start), FOOTER_NAME);
+    return !scan_find(start, LISTING_HEADER) && !scan_find(start, "G_M") &&
+           scan_past(&start, LISTING_FOOTER) && scan_find(scan_first_line(start), FOOTER_NAME);
 }
 
 static struct text add_headers(GString *out, struct text lines)

@@ -1,0 +1,194 @@
+#include "tests/support/unit.h"
+
+#include "jit/compare.h"
+#include "jit/listing_diff.h"
+
+#define X64 "; Emitting BLENDED_CODE for generic X64 on Unix\n"
+#define X86 "; Emitting BLENDED_CODE for generic X86 on Windows\n"
+#define ARM64 "; Emitting BLENDED_CODE for generic ARM64 on Unix\n"
+#define ARM "; Emitting BLENDED_CODE for generic ARM on Unix\n"
+#define AOT "; ReadyToRun compilation\n"
+
+struct example {
+    const char *what;
+    enum status status;
+    const char *opening;
+    const char *bodies[SIDE_COUNT]; /* "$" parts the code from what follows the footer */
+};
+
+static const struct example examples[] = {
+    {"a comment", STATUS_SAME, X64, {"; 1 inlinee\nret", "; 2 inlinees\nret"}},
+    {"a local's name", STATUS_SAME, ARM64, {"ldr x0, [fp] // [V01 a]", "ldr x0, [fp] // [V02 b]"}},
+    {"how numbers are written", STATUS_SAME, X64, {"mov eax, [rsi+34H]", "mov  eax,[rsi+0x34]"}},
+    {"a constant", STATUS_CHANGED, X64, {"mov eax, 0x12345", "mov eax, 0x12346"}},
+    {"a register", STATUS_CHANGED, X64, {"mov eax, ebx", "mov eax, ecx"}},
+    {"an encoding", STATUS_CHANGED, X64, {"8BC3 mov eax, ebx", "89D8 mov eax, ebx"}},
+    {"code bytes on one side", STATUS_SAME, X64, {"8BC3 mov eax, ebx", "mov eax, ebx"}},
+    {"empty alignment", STATUS_SAME, X64, {"align [0 bytes for IG03]\nret", "ret"}},
+
+    {"labels' numbers", STATUS_SAME, X64,
+     {"jne G_M1_IG02\nnop\nG_M1_IG02:\nret", "jne G_M2_IG04\nG_M2_IG03:\nnop\nG_M2_IG04:\nret"}},
+    {"a jump's target", STATUS_CHANGED, X64,
+     {"jne G_M1_IG02\nnop\nG_M1_IG02:\nret", "jne G_M1_IG02\nG_M1_IG02:\nnop\nret"}},
+    {"a datum", STATUS_CHANGED, X64, {"RWD00 dq 00007FFA12345670h", "RWD00 dq 00007FFA22345670h"}},
+    {"where a jump table lies", STATUS_SAME, ARM AOT,
+     {"G_M0_IG01:\nnop\nRWD00 dd 628702E4h ; case G_M0_IG01",
+      "G_M0_IG01:\nnop\nRWD00 dd F88AD882h ; case G_M0_IG01"}},
+
+    {"handles", STATUS_SAME, X64 AOT, {"lea r11, [(reloc 0x420118)]", "lea r11, [(reloc 0x4201a0)]"}},
+    {"arm64 handles", STATUS_SAME, ARM64 AOT,
+     {"adrp x1, [HIGH RELOC #0x420090]", "adrp x1, [HIGH RELOC #0x4200B0]"}},
+    {"arm32 handles", STATUS_SAME, ARM AOT,
+     {"movw r4, LOW RELOC 0x0x420090", "movw r4, LOW RELOC 0x0x4200b0"}},
+    {"which handle is used again", STATUS_CHANGED, X64 AOT,
+     {"push (reloc 0x10)\npush (reloc 0x18)\npush (reloc 0x10)",
+      "push (reloc 0x10)\npush (reloc 0x18)\npush (reloc 0x18)"}},
+
+    {"a call target", STATUS_CHANGED, X64 AOT,
+     {"FF1500000000 call [A:Get()]", "FF1500000000 call [A:Put()]"}},
+    {"an arm32 call target", STATUS_CHANGED, ARM, {"blx r3 // A:Get()", "blx r3 // A:Put()"}},
+    {"a diffable call target", STATUS_CHANGED, ARM64,
+     {"movz x1, #0xD1FFAB1E // code for A:Get()\nmovk x1, #0xD1FFAB1E LSL #16",
+      "movz x1, #0xD1FFAB1E // code for A:Put()\nmovk x1, #0xD1FFAB1E LSL #16"}},
+    {"types of .NET 9 and 10", STATUS_SAME, X64,
+     {"call [A`1[ubyte]:F(byte,ushort,long,ulong):ubyte]",
+      "call [A`1[byte]:F(sbyte,char,nint,ptr):bool]"}},
+    {"types of .NET 8 and 9", STATUS_SAME, X64, {"call [A:F(bool)]", "call [A:F(ubyte)]"}},
+    {"32-bit pointers", STATUS_SAME, X86, {"call [A:F(int,uint)]", "call [A:F(nint,ptr)]"}},
+    {"another overload", STATUS_CHANGED, X64, {"call [A:F(byte)]", "call [A:F(bool)]"}},
+    {"another in .NET 10", STATUS_CHANGED, X64, {"call [A:F(char,long)]", "call [A:F(char,nint)]"}},
+    {"a wider overload", STATUS_CHANGED, X64, {"call [A:F(int)]", "call [A:F(nint)]"}},
+
+    {"an address", STATUS_ADDRESS_ONLY, X64, {"mov rcx, 0x7FFA12345670", "mov rcx, 0x251F1001ED0"}},
+    {"a displacement", STATUS_ADDRESS_ONLY, X64, {"E83412005F call F", "E834120F5E call F"}},
+    {"an x86 static", STATUS_ADDRESS_ONLY, X86, {"inc [0x06A1B2C4]", "inc [0x07B1B2C4]"}},
+    {"an arm64 address", STATUS_ADDRESS_ONLY, ARM64,
+     {"movz x0, #0x5670\nmovk x0, #0x1234 LSL #16\nmovk x0, #0xFFFA LSL #32",
+      "movz x0, #0x5670\nmovk x0, #0xFFFB LSL #32"}},
+    {"an arm64 constant", STATUS_CHANGED, ARM64,
+     {"movz x0, #1\nmovk x0, #0x1234 LSL #16", "movz x0, #2\nmovk x0, #0x1234 LSL #16"}},
+    {"a long constant", STATUS_CHANGED, X64,
+     {"mov rax, 0xA5A5C3C3F0F00001", "mov rax, 0xA5A5C3C3F0F00003"}},
+    {"a mask", STATUS_CHANGED, X64, {"mov rax, 0x7FFFFFFFFFFF", "mov rax, 0x3FFFFFFFFFFF"}},
+    {"a round number", STATUS_CHANGED, X64, {"mov rax, 0x9184E72A000", "mov rax, 0x5AF3107A4000"}},
+    {"a constant ahead of time", STATUS_CHANGED, X64 AOT,
+     {"mov rcx, 0x7FFA12345670", "mov rcx, 0x7FFA12345678"}},
+
+    {"liveness", STATUS_GC_ONLY, X64, {"nop\n; gcrRegs +[rax]", "nop\n; byrRegs +[rax]"}},
+    {"where liveness ends", STATUS_GC_ONLY, X64,
+     {"nop\n; gcrRegs -[rax]\nnop", "nop\nnop\n; gcrRegs -[rax]"}},
+    {"a pointer's type", STATUS_GC_ONLY, X64, {"lea rax, [rdi]", "lea rax, bword ptr [rdi]"}},
+    {"interruptibility", STATUS_GC_ONLY, X64,
+     {"; fully interruptible\nret", "; partially interruptible\nret"}},
+    {"a GC table", STATUS_GC_ONLY, X64,
+     {"ret$Set state of slot 0 at instr offset 0x4 to Live.",
+      "ret$Set state of slot 0 at instr offset 0x8 to Live."}},
+    {"an unwind table", STATUS_CHANGED, X64,
+     {"ret$Unwind Info:\n  SizeOfProlog : 0x04", "ret$Unwind Info:\n  SizeOfProlog : 0x05"}},
+    {"a pasted unwind table", STATUS_SAME, X64,
+     {"ret$Unwind Info:\n  Flags    : 0x00", "ret$Unwind Info:\nFlags : 0x00"}},
+    {"an EH table", STATUS_CHANGED, X64,
+     {"G_M0_IG01:\nnop\nG_M0_IG02:\nret$EH#0: try [G_M0_IG01..END)",
+      "G_M0_IG01:\nnop\nG_M0_IG02:\nret$EH#0: try [G_M0_IG02..END)"}},
+    {"tables on one side", STATUS_SAME, X64, {"ret$Unwind Info:\nSet code length to 1.", "ret"}},
+    {"the engine's output", STATUS_SAME, X64,
+     {"ret$Unwind Info:\nTotal time: 5ms", "ret$Unwind Info:\nTotal time: 6ms"}},
+};
+
+static char *listing_of(const char *opening, const char *body)
+{
+    g_auto(GStrv) parts = g_strsplit(body, "$", 2);
+    return g_strdup_printf("; Assembly listing for method A:M() (FullOpts)\n%s%s\n"
+                           "; Total bytes of code 8\n%s\n",
+                           opening, parts[0], parts[1] ? parts[1] : "");
+}
+
+static struct row row_of(const char *base, const char *diff, bool mask_addresses)
+{
+    struct row row = {.sides = {{.outcome = OUTCOME_COMPILED}, {.outcome = OUTCOME_COMPILED}}};
+    struct comparer *comparer = comparer_new(mask_addresses);
+    comparer_fill_row(comparer, &row, (struct text[]){text_of(base), text_of(diff)});
+    comparer_free(comparer);
+    return row;
+}
+
+static void check_example(const struct example *example, enum side first, bool mask_addresses)
+{
+    g_autofree char *one = listing_of(example->opening, example->bodies[first]);
+    g_autofree char *other = listing_of(example->opening, example->bodies[first == SIDE_BASE]);
+    enum status expected = example->status;
+    if (expected == STATUS_ADDRESS_ONLY && !mask_addresses)
+        expected = STATUS_CHANGED;
+    struct row row = row_of(one, other, mask_addresses);
+    if (row.status != expected)
+        fail_msg("%s: %s", example->what, status_name(row.status));
+    row_fini(&row);
+
+    unsigned view = (expected == STATUS_GC_ONLY ? VIEW_GC : 0) | (mask_addresses ? 0 : VIEW_ADDRESSES);
+    g_autofree char *hunks = listing_diff((struct text[]){text_of(one), text_of(other)}, view, 3);
+    if ((*hunks != '\0') != (expected == STATUS_CHANGED || expected == STATUS_GC_ONLY))
+        fail_msg("%s: the diff is '%s'", example->what, hunks);
+}
+
+UNIT_TEST(each_difference_has_its_status_and_shows_if_it_counts)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
+        FOR_EACH_SIDE (first)
+            check_example(&examples[i], first, true);
+        check_example(&examples[i], SIDE_BASE, false);
+    }
+}
+
+UNIT_TEST(a_new_block_renames_no_label_and_shows_no_noise)
+{
+    g_autofree char *base = listing_of(X64 AOT, "jl G_M0_IG02\njg G_M0_IG03\nG_M0_IG02:\n"
+                                                "call [A:F(ubyte)]\nG_M0_IG03:\nret");
+    g_autofree char *diff = listing_of(X64 AOT, "jl G_M0_IG03\njg G_M0_IG04\nG_M0_IG02:\n"
+                                                "jo G_M0_IG02\nG_M0_IG03:\ncall [A:F(bool)]\n"
+                                                "G_M0_IG04:\nret");
+    g_autofree char *hunks = listing_diff((struct text[]){text_of(base), text_of(diff)}, 0, 9);
+    assert_string_equal(hunks, "@@ -1,6 +1,8 @@\n"
+                               "        jl       IG02\n"
+                               "        jg       IG03\n"
+                               "+IG05:\n"
+                               "+       jo       IG05\n"
+                               " IG02:\n"
+                               "        call     [A:F(bool)]\n"
+                               " IG03:\n"
+                               "        ret\n");
+}
+
+UNIT_TEST(the_two_forms_of_perfscore_never_meet)
+{
+#define SCORED(score)                                                                              \
+    "; Assembly listing for method A:M()\nG_M1_IG01:\nret\n;; bbWeight=1 PerfScore 1.00\n"         \
+    "; Total bytes of code 10, prolog size 0, PerfScore " score ", instruction count 1\n"
+    struct row row = row_of(SCORED("2.00"), SCORED("1.00"), true);
+    assert_int_equal(row.status, STATUS_SAME);
+    assert_null(metrics_find(&row.sides[SIDE_BASE].metrics, METRIC_PERFSCORE));
+    assert_non_null(metrics_find(&row.sides[SIDE_BASE].metrics, METRIC_PERFSCORE_WITH_SIZE));
+    assert_non_null(metrics_find(&row.sides[SIDE_DIFF].metrics, METRIC_PERFSCORE));
+    row_fini(&row);
+}
+
+UNIT_TEST(a_damaged_side_has_no_figures)
+{
+    g_autofree char *whole = listing_of(X64, "C3 ret");
+    struct row row = row_of(whole, "; Assembly listing for method A:M()\nret", true);
+    assert_int_equal(row.status, STATUS_DAMAGED);
+    assert_string_equal(row.method, "A:M()");
+    assert_int_equal(row.sides[SIDE_BASE].outcome, OUTCOME_COMPILED);
+    assert_int_equal(row.sides[SIDE_DIFF].metrics.count, 0);
+    row_fini(&row);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_difference_has_its_status_and_shows_if_it_counts),
+        cmocka_unit_test(a_new_block_renames_no_label_and_shows_no_noise),
+        cmocka_unit_test(the_two_forms_of_perfscore_never_meet),
+        cmocka_unit_test(a_damaged_side_has_no_figures),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
