@@ -100,12 +100,22 @@ static enum status judge(struct comparer *comparer, const struct listing *listin
     return status;
 }
 
+/* Only the forming of an arm64 address can change the size without changing the code. */
+static bool plainly_changed(const struct listing *base, const struct listing *diff)
+{
+    return metrics_find(&base->metrics, METRIC_BYTES)->value !=
+               metrics_find(&diff->metrics, METRIC_BYTES)->value &&
+           !scan_find(base->text, "movk") && !scan_find(diff->text, "movk");
+}
+
 static enum status compare_whole(struct comparer *comparer, struct listing *listings)
 {
     struct listing *base = &listings[SIDE_BASE];
     struct listing *diff = &listings[SIDE_DIFF];
-    bool same_bytes;
-    enum status status = judge(comparer, listings, &same_bytes);
+    bool same_bytes = false;
+    enum status status = comparer->skip_estimates && plainly_changed(base, diff)
+                             ? STATUS_CHANGED
+                             : judge(comparer, listings, &same_bytes);
     bool same_figures_printed = base->metrics.count == diff->metrics.count;
     estimate(comparer, base);
     if (same_bytes && same_figures_printed)
@@ -121,6 +131,8 @@ static enum status compare_whole(struct comparer *comparer, struct listing *list
 /* Needs the normal forms that judge() left. */
 static void explain(const struct comparer *comparer, struct row *row)
 {
+    if (comparer->skip_estimates)
+        return;
     struct text code[SIDE_COUNT];
     FOR_EACH_SIDE (side)
         code[side] = normaliser_text(comparer->normalisers[side]);

@@ -14,8 +14,8 @@ struct comparer;
 /* Without `mask_addresses`, a changed address is a changed constant. */
 struct comparer *comparer_new(bool mask_addresses);
 void comparer_free(struct comparer *comparer);
-/* From now on it gives statuses and printed figures alone, without estimates or patterns, which is
- * several times quicker. */
+/* From now on it gives statuses and printed figures alone, with no estimates or patterns, without
+ * estimates or patterns, which is several times quicker. */
 void comparer_skip_estimates(struct comparer *comparer);
 
 /* Completes a row whose context and outcomes are set. It reads the listing of each side that is

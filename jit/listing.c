@@ -186,7 +186,8 @@ static bool read_footer(struct listing *listing, struct text footer, struct text
 }
 
 /* A last line with no end may have lost the rest of its figures, or a digit of its size. */
-static bool footer_is_cut(const struct listing *listing, const struct body *body, struct text footer)
+static bool footer_is_cut(const struct listing *listing, const struct body *body,
+                          struct text footer)
 {
     const struct figure *bytes = metrics_find(&listing->metrics, METRIC_BYTES);
     if (!bytes)
@@ -213,7 +214,8 @@ static enum listing_state read_lines(struct listing *listing, struct text method
     if (body.mixed || scan_find(cursor.rest, LISTING_FOOTER))
         return LISTING_TORN;
     bool is_own_footer = read_footer(listing, line.whole, method);
-    if (scan_end(line.whole) == scan_end(listing->text) && footer_is_cut(listing, &body, line.whole))
+    if (scan_end(line.whole) == scan_end(listing->text) &&
+        footer_is_cut(listing, &body, line.whole))
         return LISTING_CUT;
     if (!is_own_footer)
         return LISTING_TORN;

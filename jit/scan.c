@@ -14,7 +14,9 @@ static vector load_vector(const char *at)
 /* Looks closer only at the blocks where three of the needle's bytes stand in the right places. */
 const char *scan_find(struct text text, const char *needle)
 {
-    enum { BLOCK = 4 * sizeof(vector) };
+    enum {
+        BLOCK = 4 * sizeof(vector)
+    };
     size_t last = strlen(needle) - 1;
     size_t early = MIN(last, 2); /* after the "; " that opens most needles */
     size_t late = last * 2 / 3;

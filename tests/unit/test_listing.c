@@ -31,7 +31,8 @@ UNIT_TEST(lines_of_every_dialect_come_apart)
         enum line_kind kind;
         const char *code, *mnemonic, *operands, *comment;
     } cases[] = {
-        {"       4883EC18   sub      rsp, 24\r", LINE_INSTRUCTION, "4883EC18", "sub", "rsp, 24", ""},
+        {"       4883EC18   sub      rsp, 24\r", LINE_INSTRUCTION, "4883EC18", "sub", "rsp, 24",
+         ""},
         {"488BF0 mov rsi, rax", LINE_INSTRUCTION, "488BF0", "mov", "rsi, rax", ""},
         {"000000 55   push     rbp", LINE_INSTRUCTION, "55", "push", "rbp", ""},
         {"000000    push     rbp", LINE_INSTRUCTION, "", "push", "rbp", ""},
@@ -95,7 +96,8 @@ UNIT_TEST(every_tier_is_named_and_sorted)
 
 UNIT_TEST(every_footer_gives_its_figures)
 {
-    assert_figures(HEADER "\n" BODY "  align [0 bytes for IG02]\n" FOOTER, "bytes=1 instructions=1");
+    assert_figures(HEADER "\n" BODY "  align [0 bytes for IG02]\n" FOOTER,
+                   "bytes=1 instructions=1");
     assert_figures(HEADER "\n; Total bytes of code 9, prolog size 4 for method Pen:Dry(int):int",
                    "bytes=9 prolog_bytes=4");
     assert_figures(HEADER " (Tier1)\n" BODY "; Total bytes of code 9, prolog size 4, PerfScore "
@@ -111,9 +113,12 @@ UNIT_TEST(every_footer_gives_its_figures)
 
 UNIT_TEST(statistics_count_only_for_their_own_method)
 {
-#define OLD_LSRA "Total Spill Count: 3    Weighted: 250\nTotal ResolutionMov Count: 1 Weighted: 50\n"
-#define NEW_LSRA "Total SpillCount : 3   Weighted: 250.000000\nTotal ResolutionMovs : 1 Weighted: 50.0\n"
-#define MEMORY " (MethodHash=1)\ncount: 3, size: 96, max = 48\nAlloc'd bytes by kind:\n GC | 96 | 100%\n"
+#define OLD_LSRA                                                                                   \
+    "Total Spill Count: 3    Weighted: 250\nTotal ResolutionMov Count: 1 Weighted: 50\n"
+#define NEW_LSRA                                                                                   \
+    "Total SpillCount : 3   Weighted: 250.000000\nTotal ResolutionMovs : 1 Weighted: 50.0\n"
+#define MEMORY                                                                                     \
+    " (MethodHash=1)\ncount: 3, size: 96, max = 48\nAlloc'd bytes by kind:\n GC | 96 | 100%\n"
     const char *spills = "spills=3 spill_weight=250 resolutions=1 resolution_weight=50 bytes=1";
     assert_figures("LSRA Stats : Pen:Dry(int):int\n" OLD_LSRA HEADER "\n" FOOTER, spills);
     assert_figures("LSRA Stats : Pen:Dry(int):int\n" NEW_LSRA HEADER "\n" FOOTER, spills);
@@ -175,7 +180,8 @@ UNIT_TEST(damage_is_found_even_with_one_footer)
     }
 }
 
-static bool describe_piece(const struct listing_piece *piece, void *out, GError **error G_GNUC_UNUSED)
+static bool describe_piece(const struct listing_piece *piece, void *out,
+                           GError **error G_GNUC_UNUSED)
 {
     g_string_append_printf(out, "%d at %d+%d line %d\n", piece->state, (int)piece->offset,
                            (int)piece->text.length, (int)piece->line);
