@@ -131,8 +131,6 @@ static enum status compare_whole(struct comparer *comparer, struct listing *list
 /* Needs the normal forms that judge() left. */
 static void explain(const struct comparer *comparer, struct row *row)
 {
-    if (comparer->skip_estimates)
-        return;
     struct text code[SIDE_COUNT];
     FOR_EACH_SIDE (side)
         code[side] = normaliser_text(comparer->normalisers[side]);
