@@ -55,14 +55,13 @@ void deliver_flags_fini(struct deliver_flags *flags)
     command_free_flags(entries);
 }
 
-static bool write_files(const struct deliver_flags *flags, const char *blob_folder,
-                        const struct stored_run *run, const struct report *report, GError **error)
+static bool write_files(const struct deliver_flags *flags, const struct report *report,
+                        deliver_csv_fn write_csv, void *data, GError **error)
 {
     g_autofree char *csv = g_build_filename(flags->out, "contexts.csv", NULL);
     unsigned comment_bytes;
     return report_files_write(report, flags->out, error) &&
-           result_write_csv(blob_folder, run, report, flags->all_rows ? ROWS_ALL : ROWS_NOT_SAME,
-                            csv, error) &&
+           write_csv(report, flags->all_rows ? ROWS_ALL : ROWS_NOT_SAME, csv, data, error) &&
            read_comment_bytes(flags, &comment_bytes, error) &&
            report_files_write_comment(report, flags->out, comment_bytes, error);
 }
@@ -83,35 +82,56 @@ static bool has_contexts(const struct report *report)
     return false;
 }
 
-static int judge(const struct deliver_flags *flags, const struct stored_run *run,
-                 const struct report *report, GError **error)
+static int judge(const struct deliver_flags *flags, const struct report *report, GError **error)
 {
     if (report_has_failures(report))
         return EXIT_FINDING;
-    if (run->state == RUN_COMPLETE && !has_contexts(report))
+    if (!report_is_partial(report) && !has_contexts(report))
         error_input(error, "the collections hold no method to compile");
     else if (flags->gates && report_is_partial(report))
         error_system(error, "the run is unfinished, so its gates are undecided");
     return report_has_crossed_gates(report) ? EXIT_FINDING : EXIT_OK;
 }
 
+int deliver_finished(const struct deliver_flags *flags, struct report *report,
+                     deliver_csv_fn write_csv, void *data, GError **error)
+{
+    if (!check_gates(flags, report, error) ||
+        (flags->out && !write_files(flags, report, write_csv, data, error)))
+        return EXIT_OK;
+    g_autofree char *summary = terminal_summary(report, command_wants_colour());
+    fputs(summary, stdout);
+    if (flags->out) {
+        g_autofree char *path = g_build_filename(flags->out, "report.md", NULL);
+        printf("\nReport: %s\n", path);
+    }
+    fflush(stdout);
+    return judge(flags, report, error);
+}
+
+struct run_rows {
+    const char *blob_folder;
+    const struct stored_run *run;
+};
+
+static bool write_run_csv(const struct report *report, enum comparison_rows which, const char *path,
+                          void *data, GError **error)
+{
+    const struct run_rows *rows = data;
+    return result_write_csv(rows->blob_folder, rows->run, report, which, path, error);
+}
+
 static int deliver(const struct deliver_flags *flags, const char *blob_folder,
                    const struct stored_run *run, GError **error)
 {
     struct report *report = report_new();
+    struct run_rows rows = {blob_folder, run};
     int status = EXIT_OK;
     if (result_add_totals(blob_folder, run, report, error) &&
-        result_add_rows(blob_folder, run, report, error) && check_gates(flags, report, error) &&
-        (!flags->out || write_files(flags, blob_folder, run, report, error))) {
-        g_autofree char *summary = terminal_summary(report, command_wants_colour());
-        fputs(summary, stdout);
-        if (flags->out) {
-            g_autofree char *path = g_build_filename(flags->out, "report.md", NULL);
-            printf("\nReport: %s\n", path);
-        }
-        fflush(stdout);
-        status = judge(flags, run, report, error);
-    }
+        result_add_rows(blob_folder, run, report, error))
+        status = deliver_finished(flags, report, write_run_csv, &rows, error);
+    if (flags->write_more && !*error)
+        flags->write_more(blob_folder, run, report, flags->more_data, error);
     report_free(report);
     return status;
 }

@@ -2,6 +2,12 @@
 #pragma once
 
 #include "cli/source.h"
+#include "protocol/comparison.h"
+
+typedef bool (*deliver_more_fn)(const char *blob_folder, const struct stored_run *run,
+                                const struct report *report, void *data, GError **error);
+typedef bool (*deliver_csv_fn)(const struct report *report, enum comparison_rows which,
+                               const char *path, void *data, GError **error);
 
 /* Start it as zeroes. */
 struct deliver_flags {
@@ -9,6 +15,8 @@ struct deliver_flags {
     gboolean all_rows;
     GStrv gates;
     char *comment_bytes;
+    deliver_more_fn write_more; /* for a command that has files of its own to write; or NULL */
+    void *more_data;
 };
 
 /* A table for command_parse() that stores into *flags. The caller frees it. */
@@ -22,6 +30,10 @@ void deliver_flags_fini(struct deliver_flags *flags);
  * Returns the command's exit status, or sets *error. */
 int deliver_report(const struct deliver_flags *flags, struct source *source, int64_t id,
                    GError **error);
+
+/* The same for a finished report that is no run's. */
+int deliver_finished(const struct deliver_flags *flags, struct report *report,
+                     deliver_csv_fn write_csv, void *data, GError **error);
 
 /* The same for a run that the command has just carried out, which it is an error not to have
  * completed. A run that was refused or interrupted gets no report. */

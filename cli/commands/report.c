@@ -1,10 +1,20 @@
-#include "cli/deliver.h"
+#include "cli/details_report.h"
+#include "jit/files.h"
 
 extern const struct command command_report;
+
+static bool names_file(const char *operand)
+{
+    int64_t id;
+    return !command_read_run(operand, &id, NULL) &&
+           (g_str_has_suffix(operand, ".csv") || files_is_plain(operand));
+}
 
 static int report(const struct deliver_flags *flags, struct source *source, GStrv operands,
                   GError **error)
 {
+    if (names_file(operands[0]))
+        return details_report(flags, operands, error);
     if (g_strv_length(operands) > 1)
         return error_input(error, "name one run");
     int64_t id;
@@ -30,8 +40,8 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
 
 const struct command command_report = {
     .name = "report",
-    .operands = "[RUN]",
-    .summary = "Write the report of a stored run again",
+    .operands = "[RUN | DETAILS.csv...]",
+    .summary = "Write the report of a stored run again, or of superpmi's -details files",
     .example = "jitfarm report 12 --all-rows --out out",
     .run = run,
 };

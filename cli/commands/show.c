@@ -1,11 +1,12 @@
 #include <stdio.h>
 
-#include "cli/source.h"
+#include "cli/context_flags.h"
 #include "coordinator/runs/listings.h"
-#include "coordinator/runs/lookup.h"
 #include "coordinator/runs/reproduce.h"
 #include "dashboards/context_text.h"
 #include "jit/listing_diff.h"
+#include "protocol/blobs.h"
+#include "worker/superpmi/dump.h"
 
 #define CONTEXT_LINES 3
 #define ALL_LINES 1000000
@@ -13,9 +14,8 @@
 extern const struct command command_show;
 
 struct flags {
-    struct source source;
-    char *run, *target, *collection, *side;
-    gboolean full, comments, gc, addresses;
+    char *side;
+    gboolean full, comments, gc, addresses, dump;
 };
 
 static bool print_listing(const char *side, const struct context_listings *found, GError **error)
@@ -35,10 +35,13 @@ static void print_diff(const struct flags *flags, const struct plan *plan,
                     (flags->addresses || !plan->mask_addresses ? VIEW_ADDRESSES : 0);
     g_autofree char *diff =
         listing_diff(found->printed, view, flags->full ? ALL_LINES : CONTEXT_LINES);
-    const struct pack_entry *entry =
-        found->entries[found->entries[SIDE_BASE] ? SIDE_BASE : SIDE_DIFF];
-    g_autofree char *base = entry ? reproduce_command(plan, match->shard, SIDE_BASE, entry) : NULL;
-    g_autofree char *other = entry ? reproduce_command(plan, match->shard, SIDE_DIFF, entry) : NULL;
+    /* A binary comparison lists only the contexts that differ. */
+    const struct pack_entry unlisted = {.context = match->row.context};
+    const struct pack_entry *entry = found->entries[SIDE_BASE]   ? found->entries[SIDE_BASE]
+                                     : found->entries[SIDE_DIFF] ? found->entries[SIDE_DIFF]
+                                                                 : &unlisted;
+    g_autofree char *base = reproduce_command(plan, match->shard, SIDE_BASE, entry);
+    g_autofree char *other = reproduce_command(plan, match->shard, SIDE_DIFF, entry);
 
     struct report_source source = plan_source_of(plan, match->shard);
     g_autofree char *text = context_text(&source, &match->row, diff, (const char *[]){base, other},
@@ -46,43 +49,54 @@ static void print_diff(const struct flags *flags, const struct plan *plan,
     fputs(text, stdout);
 }
 
-static bool show_in(const struct flags *flags, const char *blob_folder,
-                    const struct stored_run *stored, const char *wanted, GError **error)
+static GBytes *dump_side(const char *blob_folder, const struct stored_run *run,
+                         const struct found_row *match, enum side side, GError **error)
 {
-    struct lookup lookup = {wanted, flags->target, flags->collection};
-    g_autoptr(GArray) matches = lookup_rows(blob_folder, stored, &lookup, error);
-    if (!matches)
-        return false;
-    struct listings *listings = listings_new(blob_folder, stored);
-    bool shown = true;
-    for (unsigned i = 0; shown && i < matches->len; i++) {
-        const struct found_row *match = &g_array_index(matches, struct found_row, i);
-        struct context_listings found;
-        shown = listings_read(listings, match->shard, match->row.context, &found, error);
-        if (shown && i > 0)
-            putchar('\n');
-        if (shown && flags->side)
-            shown = print_listing(flags->side, &found, error);
-        else if (shown)
-            print_diff(flags, stored->plan, match, &found);
-    }
-    listings_free(listings);
-    return shown;
+    const struct toolchain *toolchain = &plan_toolchain_of(run->plan, match->shard, side)->toolchain;
+    struct dumper *dumper = reproduce_fetch_tools(blob_folder, run, toolchain, error)
+                                ? dumper_new(blob_folder, toolchain, run->farm != NULL, error)
+                                : NULL;
+    g_autoptr(GBytes) record =
+        dumper ? reproduce_record(blob_folder, run, match->shard, match->row.context, error) : NULL;
+    GBytes *dump = record ? dumper_dump(dumper, text_of_bytes(record), error) : NULL;
+    dumper_free(dumper);
+    return dump;
 }
 
-static bool show(struct flags *flags, GStrv operands, GError **error)
+static bool show_dumps(const struct flags *flags, const char *blob_folder,
+                       const struct stored_run *run, const struct found_row *match, GError **error)
 {
-    if (g_strv_length(operands) != 1 || !*operands[0])
-        return error_input(error, "name one context, or a method by any part of its name");
+    g_autoptr(GBytes) base = dump_side(blob_folder, run, match, SIDE_BASE, error);
+    g_autoptr(GBytes) other = base ? dump_side(blob_folder, run, match, SIDE_DIFF, error) : NULL;
+    if (!other)
+        return false;
+    struct context_listings dumps = {.printed = {text_of_bytes(base), text_of_bytes(other)}};
+    if (flags->side)
+        return print_listing(flags->side, &dumps, error);
+    g_autofree char *diff = text_diff(dumps.printed[SIDE_BASE], dumps.printed[SIDE_DIFF],
+                                      flags->full ? ALL_LINES : CONTEXT_LINES);
+    g_autoptr(GString) text = g_string_new(*diff ? "" : "The two JitDumps are equal.\n");
+    context_text_append_diff(text, diff, command_wants_colour());
+    fputs(text->str, stdout);
+    return true;
+}
+
+static bool show(const char *blob_folder, const struct stored_run *run,
+                 const struct found_row *match, void *data, GError **error)
+{
+    const struct flags *flags = data;
     if (flags->side && !g_str_equal(flags->side, "base") && !g_str_equal(flags->side, "diff"))
         return error_input(error, "--side is base or diff");
-    int64_t id;
-    if (!command_read_run(flags->run, &id, error) ||
-        !source_open(&flags->source, ACCESS_READ, error))
-        return false;
-    struct stored_run *stored = source_load(&flags->source, id, error);
-    bool shown = stored && show_in(flags, flags->source.blob_folder, stored, operands[0], error);
-    stored_run_free(stored);
+    if (flags->dump)
+        return show_dumps(flags, blob_folder, run, match, error);
+    struct listings *listings = listings_new(blob_folder, run);
+    struct context_listings found;
+    bool shown = listings_read(listings, match->shard, match->row.context, &found, error);
+    if (shown && flags->side)
+        shown = print_listing(flags->side, &found, error);
+    else if (shown)
+        print_diff(flags, run->plan, match, &found);
+    listings_free(listings);
     return shown;
 }
 
@@ -90,23 +104,15 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
 {
     struct flags flags = {0};
     const GOptionEntry entries[] = {
-        FLAG_TEXT("run", &flags.run, "RUN", "The run's number (the latest)"),
-        FLAG_TEXT("target", &flags.target, "OS-ARCH", "Only this target (all that have it)"),
-        FLAG_TEXT("collection", &flags.collection, "NAME", "Only this collection"),
         FLAG_SWITCH("full", &flags.full, "Show the whole method, not just what changed"),
         FLAG_SWITCH("comments", &flags.comments, "Show comments"),
         FLAG_SWITCH("gc", &flags.gc, "Show GC liveness"),
         FLAG_SWITCH("addresses", &flags.addresses, "Show addresses"),
         FLAG_TEXT("side", &flags.side, "SIDE", "Print just base's or diff's listing, as it was"),
+        FLAG_SWITCH("dump", &flags.dump, "Compile a context of an .mch again, and show its JitDump"),
         {0},
     };
-    g_autofree GOptionEntry *source = source_entries(&flags.source);
-    g_auto(GStrv) operands =
-        command_parse(&command_show, argv, (const GOptionEntry *[]){entries, source, NULL}, error);
-    if (operands)
-        show(&flags, operands, error);
-    command_free_flags(entries);
-    source_fini(&flags.source);
+    context_flags_visit(&command_show, argv, entries, show, &flags, error);
     return EXIT_OK;
 }
 

@@ -125,10 +125,8 @@ static bool recall(struct slices *slices, const char *memo_path, const char *ide
         struct stored_slice slice;
         const char *hex;
         int count;
-        bool readable = json_unpack(json_array_get(list, i), "[si]", &hex, &count) == 0 &&
-                        digest_parse(hex, &slice.content);
-        g_autofree char *blob = readable ? blobs_find(blob_folder, &slice.content, NULL) : NULL;
-        if (!blob) {
+        if (json_unpack(json_array_get(list, i), "[si]", &hex, &count) != 0 ||
+            !digest_parse(hex, &slice.content) || !blobs_touch(blob_folder, &slice.content)) {
             g_ptr_array_set_size(slices->list, 0);
             return false;
         }

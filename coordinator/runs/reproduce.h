@@ -1,8 +1,8 @@
 /* What it takes to compile one context of a run again by hand, with the user's own tools. */
 #pragma once
 
+#include "coordinator/store/runs.h"
 #include "protocol/pack.h"
-#include "protocol/plan.h"
 
 /* A line for a POSIX shell that makes one side's listing. `entry` is the context's, from either
  * side's pack; for an .mch, only its `context` is used. */
@@ -14,5 +14,9 @@ char *reproduce_command_for_file(const struct plan *plan, unsigned shard, enum s
                                  const char *path);
 
 /* The record of a context of an .mch, from the stored slice: a one-context collection. */
-GBytes *reproduce_record(const char *blob_folder, const struct plan *plan, unsigned shard,
+GBytes *reproduce_record(const char *blob_folder, const struct stored_run *run, unsigned shard,
                          const char *context, GError **error);
+
+/* Brings the tools of a run that is on a farm into the folder. */
+bool reproduce_fetch_tools(const char *blob_folder, const struct stored_run *run,
+                           const struct toolchain *toolchain, GError **error);

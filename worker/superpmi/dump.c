@@ -35,7 +35,7 @@ static bool add_tool(const char *name, const struct digest *digest, void *data, 
            (chmod(full, 0500) == 0 || error_errno(error, "cannot make %s runnable", full));
 }
 
-struct dumper *dumper_new(const char *blob_folder, const struct toolchain *toolchain,
+struct dumper *dumper_new(const char *blob_folder, const struct toolchain *toolchain, bool sandbox,
                           GError **error)
 {
     if (toolchain->engine != ENGINE_SUPERPMI) {
@@ -51,7 +51,7 @@ struct dumper *dumper_new(const char *blob_folder, const struct toolchain *toolc
         .toolchain = toolchain,
         .folder = folder,
         .workspace = {.folder = folder,
-                      .limits = {.time_ms = TIME_LIMIT_MS, .output_bytes = OUTPUT_MAX_BYTES}},
+                      .limits = {.time_ms = TIME_LIMIT_MS, .output_bytes = OUTPUT_MAX_BYTES, .sandbox = sandbox}},
     };
     g_autoptr(GBytes) tree = blobs_read(blob_folder, &toolchain->tools, error);
     if (!tree || !tree_read(text_of_bytes(tree), add_tool, dumper, error))

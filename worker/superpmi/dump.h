@@ -6,8 +6,9 @@
 
 struct dumper;
 
-/* Keeps the pointer to `toolchain`. Fails unless its JIT is a Checked one. */
-struct dumper *dumper_new(const char *blob_folder, const struct toolchain *toolchain,
+/* Keeps the pointer to `toolchain`. Fails unless its JIT is a Checked one. Ask for the `sandbox`
+ * if the tools may be someone else's. */
+struct dumper *dumper_new(const char *blob_folder, const struct toolchain *toolchain, bool sandbox,
                           GError **error);
 void dumper_free(struct dumper *dumper);
 

@@ -1,0 +1,98 @@
+#include <stdio.h>
+
+#include "cli/context_flags.h"
+#include "coordinator/runs/listings.h"
+#include "coordinator/runs/reproduce.h"
+#include "dashboards/printable.h"
+#include "jit/files.h"
+#include "protocol/blobs.h"
+
+extern const struct command command_repro;
+
+/* The absolute path of the file that it wrote. */
+static char *write_record(const char *blob_folder, const struct stored_run *run,
+                          const struct found_row *match, const char *out, GError **error)
+{
+    if (out && !g_str_has_suffix(out, ".mc")) {
+        error_input(error, "superpmi knows its input by the name, so --out must end in .mc");
+        return NULL;
+    }
+    g_autoptr(GBytes) record =
+        reproduce_record(blob_folder, run, match->shard, match->row.context, error);
+    g_autofree char *name = g_strdup_printf("repro-%s.mc", match->row.context);
+    g_autofree char *path = g_canonicalize_filename(out ? out : name, NULL);
+    if (record && files_write(path, text_of_bytes(record), error))
+        return g_steal_pointer(&path);
+    error_blame_input(error);
+    return NULL;
+}
+
+/* All but the command is a comment, so that the output can be given to a shell. */
+static void print_side(const struct plan *plan, const struct found_row *match, enum side side,
+                       char *command)
+{
+    const struct row_side *result = &match->row.sides[side];
+    g_autofree char *note = printable(result->note ? result->note : "");
+    if (side == SIDE_DIFF || g_strcmp0(plan->joint_job, JOB_REPLAY) != 0)
+        printf("# %s, %s: %s%s%s\n%s\n", side_name(side), plan_source_of(plan, match->shard).target,
+               outcome_name(result->outcome), *note ? ": " : "", note, command);
+    g_free(command);
+}
+
+static bool repro_record(const char *blob_folder, const struct stored_run *run,
+                         const struct found_row *match, const char *out, GError **error)
+{
+    g_autofree char *path = write_record(blob_folder, run, match, out, error);
+    if (!path)
+        return false;
+    g_autofree char *shown = printable(path);
+    printf("# Context %s is in %s\n", match->row.context, shown);
+    FOR_EACH_SIDE (side)
+        print_side(run->plan, match, side, reproduce_command_for_file(run->plan, match->shard, side, path));
+    return true;
+}
+
+static bool repro_method(const char *blob_folder, const struct stored_run *run,
+                         const struct found_row *match, GError **error)
+{
+    struct listings *listings = listings_new(blob_folder, run);
+    struct context_listings found;
+    bool read = listings_read(listings, match->shard, match->row.context, &found, error);
+    const struct pack_entry *entry = found.entries[found.entries[SIDE_BASE] ? SIDE_BASE : SIDE_DIFF];
+    if (read && entry)
+        FOR_EACH_SIDE (side)
+            print_side(run->plan, match, side,
+                       reproduce_command(run->plan, match->shard, side, entry));
+    listings_free(listings);
+    return read;
+}
+
+static bool repro(const char *blob_folder, const struct stored_run *run,
+                  const struct found_row *match, void *data, GError **error)
+{
+    const char *out = *(char **)data;
+    if (plan_toolchain_of(run->plan, match->shard, SIDE_DIFF)->toolchain.engine == ENGINE_SUPERPMI)
+        return repro_record(blob_folder, run, match, out, error);
+    if (out)
+        return error_input(error, "a method of an assembly needs no file; leave out --out");
+    return repro_method(blob_folder, run, match, error);
+}
+
+static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
+{
+    char *out = NULL;
+    const GOptionEntry entries[] = {
+        FLAG_TEXT("out", &out, "FILE.mc", "Where the context goes (repro-CONTEXT.mc)"),
+        {0},
+    };
+    context_flags_visit(&command_repro, argv, entries, repro, &out, error);
+    return EXIT_OK;
+}
+
+const struct command command_repro = {
+    .name = "repro",
+    .operands = "CONTEXT|METHOD",
+    .summary = "Write one context to an .mc file, and print the commands that compile it",
+    .example = "jitfarm repro --collection aspnet.run.linux.x64.checked.mch 15127",
+    .run = run,
+};

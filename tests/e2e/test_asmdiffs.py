@@ -1,0 +1,154 @@
+"""jitfarm asmdiffs, in a small checkout with a stand-in build and a local store."""
+
+import subprocess
+
+import pytest
+
+import spmi
+from fake_store import GUID, FakeStore
+from harness import Output
+from spmi import HOST_ARCH
+
+ARM64_JIT = f"libclrjit_universal_arm64_{HOST_ARCH}.so"
+VERSION_HEADER = f"""\
+// The line has this form:
+//   constexpr GUID JITEEVersionIdentifier = {{ /* 00000000-0000-0000-0000-000000000000 */
+constexpr GUID JITEEVersionIdentifier = {{ /* {GUID} */
+"""
+
+
+class Checkout:
+    """Three commits of main change the JIT and one does not; then the user's branch starts."""
+
+    def __init__(self, jitfarm, store):
+        self.jitfarm = jitfarm
+        self.store = store
+        self.root = jitfarm.folder / "runtime"
+        self.spmi = self.root / "artifacts/spmi"
+        self.core_root = (
+            self.root / f"artifacts/tests/coreclr/linux.{HOST_ARCH}.Checked/Tests/Core_Root"
+        )
+        self.root.mkdir()
+        self.git("init")
+        self.commit("src/coreclr/inc/jiteeversionguid.h", VERSION_HEADER)
+        self.jit_commits = [self.commit("src/coreclr/jit/lower.cpp", text) for text in "abc"]
+        self.git("update-ref", "refs/remotes/upstream/main", self.commit("README", "not the JIT"))
+        self.commit("src/coreclr/jit/lower.cpp", "mine")
+
+    def git(self, *arguments):
+        command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments]
+        done = subprocess.run(command, cwd=self.root, check=True, capture_output=True, text=True)
+        return done.stdout.strip()
+
+    def commit(self, path, text):
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / path).write_text(text)
+        self.git("add", path)
+        self.git("commit", "-m", "change")
+        return self.git("rev-parse", "HEAD")
+
+    def publish(self, target, jit, commit):
+        for name in ("aspnet", "benchmarks"):
+            file = f"{name}.run.{target.replace('-', '.')}.checked.mch"
+            self.store.publish_collection(target, file, spmi.collection_bytes(12))
+        self.store.publish_jit(commit, HOST_ARCH, jit, spmi.jit_bytes())
+
+    def asmdiffs(self, *arguments, status=0):
+        process = self.jitfarm.run("asmdiffs", *arguments, cwd=self.root / "src", status=status)
+        return Output(self.spmi / "jitfarm", process)
+
+
+@pytest.fixture
+def checkout(jitfarm):
+    with FakeStore() as store:
+        jitfarm.environment["JITFARM_SPMI_STORE"] = store.url
+        jitfarm.environment.pop("SUPERPMI_CACHE_DIRECTORY", None)
+        yield Checkout(jitfarm, store)
+
+
+def names_in(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+def test_with_no_arguments_it_finds_the_build_the_collections_and_the_baseline(checkout):
+    checkout.publish(f"linux-{HOST_ARCH}", "libclrjit.so", checkout.jit_commits[2])
+    checkout.store.publish_jit(checkout.jit_commits[1], HOST_ARCH, "libclrjit.so", b"too old")
+    spmi.core_root(checkout.core_root, Change="3,4")
+    assert len(checkout.asmdiffs("-f", "aspnet").rows(status="changed")) == 2
+    out = checkout.asmdiffs()
+
+    assert len(out.rows(status="changed")) == 4
+    assert f"basejit/{checkout.jit_commits[2]}.linux.{HOST_ARCH}.Checked" in out.process.stderr
+    summary = (checkout.spmi / "diff_summary.1.md").read_text()
+    assert summary.startswith("Diffs are based on") and "3.dasm" in summary
+    assert "3.dasm" not in (checkout.spmi / "diff_short_summary.1.md").read_text()
+    listings = checkout.spmi / f"asm.benchmarks.run.linux.{HOST_ARCH}.checked"
+    assert names_in(listings / "base") == names_in(listings / "diff") == ["3.dasm", "4.dasm"]
+    assert spmi.method(3) in (listings / "diff/3.dasm").read_text()
+
+    checkout.store.requests.clear()
+    checkout.asmdiffs()
+    assert checkout.store.requests == []
+
+
+@pytest.mark.skipif(HOST_ARCH != "x64", reason="the published lines name an x64 machine")
+@pytest.mark.parametrize("arch, jit", [("arm64", ARM64_JIT), ("x64", "libclrjit.so")])
+def test_the_lines_of_a_published_report_run_as_they_are(checkout, arch, jit):
+    checkout.publish(f"linux-{arch}", jit, checkout.jit_commits[0])
+    spmi.core_root(checkout.root / "artifacts/bin/coreclr/linux.x64.Checked", jit=jit, Change=5)
+    out = checkout.asmdiffs(*f"-target_os linux -target_arch {arch} -arch x64".split())
+    assert len(out.rows(target=f"linux-{arch}", context="5")) == 2
+    assert "some diffs may not be yours" in out.process.stderr
+
+
+def test_the_everyday_flags(checkout, tmp_path):
+    root = spmi.core_root(tmp_path / "root", jit="other.so")
+    checkout.store.publish_jit(checkout.jit_commits[0], HOST_ARCH, "libclrjit.so", spmi.jit_bytes())
+    for name in ("one", "two", "three"):
+        spmi.collection(tmp_path / f"{name}.mch", 9)
+    place = tmp_path / "place"
+    process = checkout.asmdiffs(
+        "-build_type", "checked", "-base_git_hash", checkout.jit_commits[0][:10],
+        "-core_root", root, "-diff_jit_path", root / "other.so", "-spmi_location", place,
+        "-mch_files", *tmp_path.glob("*.mch"), "-filter", "one", "TWO", "-c", "1-6",
+        "-jitoption", "JitStress#1", "-base_jit_option", "FaultMiss=1", "-tag", "mine",
+        "-diff_jit_option=Change=3,7", "-metrics", "PerfScore", "-metrics", "SpillWeight",
+        "--altjit", "--alignloops", "--gcinfo", "--debuginfo", "--diff_jit_dump",
+    ).process
+
+    out = Output(place / "jitfarm")
+    assert sorted((row["collection"], row["context"], row["status"]) for row in out.rows()) == [
+        ("one.mch", "1", "missed"), ("one.mch", "3", "changed"),
+        ("two.mch", "1", "missed"), ("two.mch", "3", "changed"),
+    ]
+    script = checkout.jitfarm.run("repro", "--collection", "one.mch", 3).stdout.replace("'", "")
+    for option in ("force JitAlignLoops=1", "JitStress=1", "AltJit=*", "JitGCDump=*",
+                   "JitDebugDump=*"):
+        assert script.count(f"-jitoption {option} ") == 2
+    assert "Summary of Spill Weight" in process.stdout
+    assert names_in(place / "asm.mine.one/base") == ["3.dasm"]
+    assert "START compiling" in (place / "jitdump.mine.two/diff/3.txt").read_text()
+
+
+def test_outside_a_checkout_the_paths_are_enough(checkout, tmp_path):
+    root = spmi.core_root(tmp_path / "root", ChangePercent=100)
+    base = spmi.core_root(tmp_path / "base") / "libclrjit.so"
+    path = spmi.collection(tmp_path / "a.mch", 1500)
+    printed = checkout.jitfarm.run(
+        "asmdiffs", "-base_jit_path", base, "-diff_jit_path", root / "libclrjit.so",
+        "-mch_files", path,
+    ).stdout
+    written = len(names_in(tmp_path / "spmi/asm.a/diff"))
+    assert 200 <= written <= 1200 and f"Listings of {written} of 1500 diffs" in printed
+
+
+@pytest.mark.parametrize("arguments, message", [
+    (["-private_store", "x"], "asmdiffs has no flag -private_store"),
+    (["--git_diff"], "asmdiffs has no flag --git_diff"),
+    (["-arch", "x86"], "-arch and -host_os name the machine"),
+    (["-metrics", "Speed"], "Speed"),
+    (["-filter"], "-filter needs a value"),
+    ([], "there is no superpmi in"),
+])
+def test_mistakes_are_refused_by_name(checkout, arguments, message):
+    assert message in checkout.asmdiffs(*arguments, status=2).process.stderr

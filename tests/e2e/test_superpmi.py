@@ -1,0 +1,260 @@
+"""Diffs of .mch collections, under the stand-in superpmi."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+import spmi
+from harness import SHARED, Output
+
+EITHER_RELEASE = pytest.mark.parametrize("current", [True, False], ids=["10", "3.1"])
+
+
+def statuses(out):
+    return {int(row["context"]): row["status"] for row in out.rows()}
+
+
+def check_compared(rows):
+    for row in rows:
+        context = int(row["context"])
+        assert row["method"] == spmi.method(context)
+        assert int(row["base_bytes"]) == spmi.code_bytes(context)
+
+
+def test_inspect_counts_contexts_and_checks_the_table(jitfarm, tmp_path):
+    path = spmi.collection(tmp_path / "a.linux.arm64.mch", 30)
+    toc = tmp_path / "a.linux.arm64.mch.mct"
+    toc.write_bytes(spmi.table_of_contents(path.read_bytes()))
+    printed = jitfarm.run("inspect", path).stdout
+    assert "30 contexts" in printed and "linux-arm64" in printed and "agrees" in printed
+
+    spmi.collection(path, 31)
+    assert "stale: it lists 30 contexts, but the collection has 31" in jitfarm.run(
+        "inspect", path).stdout
+    path.write_bytes(path.read_bytes()[:-3])
+    assert "truncated at byte offset 555" in jitfarm.run("inspect", path, status=2).stderr
+
+
+def test_inspect_reads_past_4_gb(jitfarm, tmp_path):
+    """Sparse records make the file; its damage lies beyond what 32 bits can count."""
+    padding = 64 << 20
+    head = b"mc" + (padding + 6).to_bytes(4, "little") + b"\1" + padding.to_bytes(4, "little")
+    with open(tmp_path / "big.mch", "wb") as file:
+        for _ in range(65):
+            file.write(head)
+            file.seek(padding, os.SEEK_CUR)
+            file.write(b"B42")
+        end = file.tell()
+        file.write(b"not a record")
+    message = jitfarm.run("inspect", "big.mch", status=2).stderr
+    assert end > 1 << 32 and f"corrupt at byte offset {end}, in context 66" in message
+
+
+@EITHER_RELEASE
+def test_contexts_keep_their_numbers_and_figures_across_shards(jitfarm, tmp_path, current):
+    log = tmp_path / "starts"
+    base = spmi.core_root(tmp_path / "base", current, StartLog=log)
+    diff = spmi.core_root(tmp_path / "diff", current, Change="1,1000-1001,2100", ChangeConstant=7)
+    path = spmi.collection(tmp_path / "a.mch", 2100)
+    out = jitfarm.diff(path, "--all-rows", base=base, diff=diff)
+
+    assert len(out.rows()) == 2100
+    check_compared(out.rows())
+    changed = {int(row["context"]): row for row in out.rows(status="changed")}
+    assert sorted(changed) == [1, 7, 1000, 1001, 2100]
+    colder = changed[1001]
+    assert (colder["base_spills"], colder["diff_spills"]) == ("1", "2")
+    assert (colder["base_spill_weight"], colder["diff_spill_weight"]) == ("400", "50")
+    assert "JitEnableNoWayAssert=1 JitNoForceFallback=1 JitAlignLoops=0" in out.markdown
+    assert "Spill weight" in out.markdown
+    if current:
+        assert (colder["diff_LoopsCloned"], colder["diff_perfscore"]) == ("1", "7.25")
+        assert colder["base_resolution_weight"] == "100" and "LoopsCloned" in out.markdown
+    assert log.read_text().count("started") == 3
+
+
+@EITHER_RELEASE
+def test_each_fault_in_a_shard_costs_its_own_context(jitfarm, tmp_path, current):
+    faults = {
+        "FaultMiss": "1,5-6", "FaultLateAssert": 9, "FaultAssert": 10, "FaultSegv": 20,
+        "FaultHang": 30, "FaultLateMiss": 33, "FaultError": 35, "FaultNoCode": 36,
+        "FaultTwice": 37, "FaultCaughtSegv": 38,
+    }
+    base = spmi.core_root(tmp_path / "base", current, FaultMiss="5,40")
+    diff = spmi.core_root(tmp_path / "diff", current, Change="8,11,21,31", **faults)
+    path = spmi.collection(tmp_path / "a.mch", 40)
+    out = jitfarm.diff(path, "--all-rows", "--hang-limit-s", 2, base=base, diff=diff, status=1)
+
+    rows = {int(row["context"]): row for row in out.rows()}
+    assert {n: row["outcome_diff"] for n, row in rows.items() if row["note_diff"]} == {
+        1: "missed", 5: "missed", 6: "missed", 9: "assert", 10: "assert", 20: "crash",
+        30: "hang", 33: "missed", 35: "error", 36: "missed", 38: "crash",
+    }
+    assert [n for n, row in rows.items() if row["outcome_base"] != "compiled"] == [5, 40]
+    assert [n for n, row in rows.items() if row["status"] == "changed"] == [8, 11, 21, 31]
+    assert len(out.rows(status="same")) == 40 - 12 - 4
+    check_compared(out.rows(status="same"))
+    assert "SIGSEGV" in rows[20]["note_diff"]
+    assert "assert in 2 contexts" in out.process.stdout
+    assert "Assertion failed 'node != nullptr'" in out.process.stdout
+
+
+def test_a_second_run_reuses_the_slices_and_every_side_that_did_not_crash(jitfarm, tmp_path):
+    logs = {side: tmp_path / f"{side}.log" for side in ("base", "diff")}
+    base = spmi.core_root(tmp_path / "base", StartLog=logs["base"])
+    diff = spmi.core_root(tmp_path / "diff", StartLog=logs["diff"], FaultSegv=1)
+    path = spmi.collection(tmp_path / "a.mch", 1)
+    jitfarm.diff(path, base=base, diff=diff, status=1)
+    memo = next((jitfarm.state / "slices").iterdir())
+    written = memo.stat().st_mtime_ns
+    jitfarm.diff(path, base=base, diff=diff, status=1)
+    assert [log.read_text().count("started") for log in logs.values()] == [1, 2]
+    assert memo.stat().st_mtime_ns == written
+
+    times = path.stat()
+    path.write_bytes(spmi.collection_bytes(2)[times.st_size:])
+    os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
+    out = jitfarm.diff(path, "--all-rows", base=base, diff=diff)
+    assert [row["method"] for row in out.rows()] == [spmi.method(2)]
+
+
+def test_a_bare_jit_a_folder_of_collections_and_a_list_of_contexts(jitfarm, tmp_path):
+    engine = spmi.core_root(tmp_path / "root") / "superpmi"
+    (tmp_path / "mine.so").write_bytes(spmi.jit_bytes())
+    spmi.collection(tmp_path / "all/a.mch", 1200)
+    spmi.collection(tmp_path / "all/b.windows.arm64.mch", 1100)
+    (tmp_path / "some.mcl").write_bytes(b"\xef\xbb\xbf1100\r\n1001-1002\r\n\r\n")
+    sides = {"base": "mine.so", "diff": "mine.so"}
+    arguments = ["all", "--engine", engine, "--diff-option", "Change=1100", "--all-rows"]
+    out = jitfarm.diff(*arguments, "--contexts", "some.mcl", **sides)
+    check_compared(out.rows())
+    assert [(row["context"], row["status"]) for row in out.rows(target="windows-arm64")] == [
+        ("1001", "same"), ("1002", "same"), ("1100", "changed"),
+    ]
+    assert len(out.rows(collection="a.mch", target=f"linux-{spmi.HOST_ARCH}")) == 3
+    refused = jitfarm.diff(*arguments, "--contexts", "1101", status=2, **sides)
+    assert "b.windows.arm64.mch has no context 1101: it has 1100" in refused.process.stderr
+
+
+def test_binary_comparison_gives_superpmis_verdicts_and_caches_nothing(jitfarm, tmp_path):
+    root = spmi.core_root(tmp_path / "root")
+    path = spmi.collection(tmp_path / "a.mch", 20)
+    options = ["Change=3", "ChangeData=4", "FaultMiss=6", "FaultAssert=7", "FaultSegv=9"]
+    arguments = [word for option in options for word in ("--diff-option", option)]
+    out = jitfarm.diff(path, "--compare", "binary", *arguments, base=root, diff=root, status=1)
+
+    assert statuses(out) == {3: "changed", 4: "changed", 6: "missed", 7: "failed", 9: "failed"}
+    assert [(row["outcome_base"], row["outcome_diff"]) for row in out.rows(status="failed")] == [
+        ("compiled", "assert"), ("compiled", "crash"),
+    ]
+    check_compared(out.rows(status="changed"))
+    assert "+       mov      dword ptr [rbp-0x04], eax" in out.markdown
+    assert "has no listing" in jitfarm.run("show", 5, "--side", "base", status=2).stderr
+    assert "-c 5 " in jitfarm.run("show", 5).stdout
+
+    listed = jitfarm.diff(path, "--diff-option", "ChangeData=4", base=root, diff=root)
+    assert statuses(listed) == {} and "0 of 2 compiles were cached" in listed.process.stderr
+
+
+def test_repro_and_dump_work_from_what_the_run_stored(jitfarm, tmp_path):
+    base = spmi.core_root(tmp_path / "base")
+    diff = spmi.core_root(tmp_path / "the diff", Change=1003, FaultAssert=1005)
+    path = spmi.collection(tmp_path / "a.mch", 1010)
+    jitfarm.diff(path, base=base, diff=diff, status=1)
+    path.unlink()
+
+    script = jitfarm.run("repro", 1005).stdout
+    assert "1 contexts" in jitfarm.run("inspect", "repro-1005.mc").stdout
+    ran = subprocess.run(["sh"], input=script, capture_output=True, text=True)
+    assert ran.returncode == 1
+    assert ran.stdout.count("; Total bytes of code") == 1
+    assert f"Assertion failed 'node != nullptr' in '{spmi.method(1005)}'" in ran.stdout
+
+    shutil.rmtree(diff)
+    assert "-Final cost 8\n+Final cost 9\n" in jitfarm.run("show", "--dump", 1003).stdout
+    assert "START compiling" in jitfarm.run("show", "--dump", "--side", "base", 1003).stdout
+
+
+def test_replay_reports_the_failures_of_each_combination(jitfarm, tmp_path):
+    root = spmi.core_root(
+        tmp_path / "root", FaultStress=2, FaultAssert="3,4", FaultSegv=8, FaultMiss=9
+    )
+    path = spmi.collection(tmp_path / "a.mch", 10)
+    matrix = ["--matrix", "JitStressRegs=1,2", "--matrix", "JitStress=0x1"]
+    printed = jitfarm.run("replay", "--jit", root, *matrix, path, status=1).stdout
+    assert "JitStressRegs=1 JitStress=1: passed" in printed
+    assert "JitStressRegs=2 JitStress=1: FAILED" in printed
+    assert "10 contexts, 6 compiled, 1 missed, 2 assert, 1 crash" in printed
+    assert "assert in 2 contexts: Assertion failed 'node != nullptr' during 'Lowering'" in printed
+    assert "SIGSEGV; 8 of a.mch" in printed
+
+    script = jitfarm.run("repro", "--run", 2, 3).stdout
+    assert subprocess.run(["sh"], input=script, capture_output=True, text=True).returncode == 1
+
+
+def test_what_cannot_work_is_said_plainly(jitfarm, tmp_path):
+    root = spmi.core_root(tmp_path / "root")
+    old = spmi.core_root(tmp_path / "old", current=False)
+    (old / f"libclrjit_win_x86_{spmi.HOST_ARCH}.so").write_bytes(spmi.jit_bytes(False))
+    path = spmi.collection(tmp_path / "a.mch", 5)
+    (tmp_path / "cut.mch").write_bytes(path.read_bytes()[:40])
+    (tmp_path / "clrjit.dll").write_bytes(b"MZ" + bytes(200))
+
+    def refusal(*arguments, base=root, diff=root):
+        return jitfarm.diff(*arguments, base=base, diff=diff, status=2).process.stderr
+
+    assert "truncated at byte offset 40" in refusal("cut.mch")
+    assert "different JIT-EE versions" in refusal(path, "--diff-option", "WrongVersion=1")
+    assert "built to run on Windows" in refusal(path, diff="clrjit.dll")
+    assert "needs the -details file of superpmi 9" in refusal(
+        path, "--compare", "binary", base=old, diff=old)
+    assert "cannot replay a 32-bit collection" in refusal(
+        spmi.collection(tmp_path / "a.windows.x86.mch", 5), base=old, diff=old)
+
+
+def test_a_stale_table_and_a_collection_of_misses_are_warned_of(jitfarm, tmp_path):
+    root = spmi.core_root(tmp_path / "root")
+    few = spmi.collection(tmp_path / "few.mch", 3)
+    many = spmi.collection(tmp_path / "many.mch", 9)
+    (tmp_path / "many.mct").write_bytes(spmi.table_of_contents(few.read_bytes()))
+    out = jitfarm.diff(few, many, "--diff-option", "FaultMiss=1-3", base=root, diff=root)
+    assert "many.mct is stale" in out.process.stderr
+    assert "Every context of few.mch" in out.process.stdout and "Every context of" in out.markdown
+    assert "Every context of many.mch" not in out.process.stdout
+
+
+def test_report_renders_a_details_file_that_superpmi_wrote(jitfarm, tmp_path):
+    spmi.core_root(tmp_path, jit="base.so")
+    spmi.core_root(tmp_path, jit="diff.so", Change="3,4", FaultMiss=5)
+    spmi.collection(tmp_path / "a.mch", 9)
+    command = "./superpmi -a -details a.csv base.so diff.so a.mch".split()
+    subprocess.run(command, cwd=tmp_path, capture_output=True)
+    (tmp_path / "a.csv").write_bytes((tmp_path / "a.csv").read_bytes()[:-60])
+    out = Output(tmp_path / "out", jitfarm.run("report", "a.csv", "--out", "out"))
+    assert statuses(out) == {3: "changed", 4: "changed", 5: "missed", 9: "damaged"}
+    check_compared(out.rows(status="changed"))
+    assert "line 10 of the -details file is torn" in out.markdown
+
+    (tmp_path / "other.csv").write_text("a,b\n")
+    assert "no column 'Context'" in jitfarm.run("report", "other.csv", status=2).stderr
+
+
+@pytest.mark.skipif(not SHARED.exists(), reason="the shared cases are absent")
+def test_report_gives_the_answers_of_the_shared_cases(jitfarm, tmp_path):
+    def report(name, status=0):
+        path = SHARED / "data/cases" / name
+        return Output(tmp_path / "out", jitfarm.run("report", path, "--out", "out", status=status))
+
+    mixed = report("11-missed-contexts/mixed.details.csv", status=1)
+    assert statuses(mixed) == {1: "changed", 3: "missed", 4: "missed", 5: "missed", 6: "failed"}
+    for figure in ("+0.40%", "+5.00%", "+2.47%", "33.33%"):
+        assert figure in mixed.markdown
+    assert "verdict: no data" in report("11-missed-contexts/allmissed.details.csv").process.stdout
+
+    names = report("12-csv-utf8-names/details.csv")
+    assert "-4.67%" in names.markdown and "-24/+10" in names.markdown and names.json
+    assert [row["method"] for row in names.rows()][1:] == [
+        "Map.Say:\u201dhi\u201d(System.String)", "Map.Say:Raw\ufffd\ufffd(int)",
+    ]
