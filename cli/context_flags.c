@@ -15,7 +15,8 @@ static bool visit(struct flags *flags, GStrv operands, context_fn on_context, vo
     if (g_strv_length(operands) != 1 || !*operands[0])
         return error_input(error, "name one context, or a method by any part of its name");
     int64_t id;
-    if (!command_read_run(flags->run, &id, error) || !source_open(&flags->source, ACCESS_READ, error))
+    if (!command_read_run(flags->run, &id, error) ||
+        !source_open(&flags->source, ACCESS_READ, error))
         return false;
     struct stored_run *run = source_load(&flags->source, id, error);
     const char *blob_folder = flags->source.blob_folder;
@@ -25,7 +26,8 @@ static bool visit(struct flags *flags, GStrv operands, context_fn on_context, vo
     for (unsigned i = 0; done && i < matches->len; i++) {
         if (i > 0)
             putchar('\n');
-        done = on_context(blob_folder, run, &g_array_index(matches, struct found_row, i), data, error);
+        done =
+            on_context(blob_folder, run, &g_array_index(matches, struct found_row, i), data, error);
     }
     stored_run_free(run);
     return done;

@@ -244,6 +244,21 @@ void report_add_row(struct report *report, const struct report_source *source,
     candidate_fini(&candidate);
 }
 
+/* Beside other collections, one that tested nothing would pass for one without diffs. */
+static void warn_if_all_missed(struct report *report, const struct report_target *target,
+                               const struct report_collection *collection)
+{
+    uint64_t count = summary_context_count(collection->summary);
+    if (count == 0 || summary_status_count(collection->summary, STATUS_MISSED, OPTS_ALL) < count)
+        return;
+    g_autofree char *text = g_strdup_printf(
+        "Every context of %s missed for %s, so nothing in it was compared. Either it was recorded "
+        "for another target or JIT-EE version, or the JIT now asks the runtime something new and "
+        "needs a new collection.",
+        collection->name, target->name);
+    report_add_notice(report, NOTICE_WARNING, text);
+}
+
 void report_finish(struct report *report, report_diff_fn diff_of, void *data)
 {
     for (unsigned i = 0; i < report->targets->len; i++) {
@@ -254,6 +269,7 @@ void report_finish(struct report *report, report_diff_fn diff_of, void *data)
             groups_sort(&target->groups[grouping], GROUPS_BY_BYTES);
         for (unsigned j = 0; j < target->collections->len; j++) {
             struct report_collection *collection = target->collections->pdata[j];
+            warn_if_all_missed(report, target, collection);
             examples_choose(&collection->examples, diff_of, data);
         }
     }

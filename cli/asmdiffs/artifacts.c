@@ -60,7 +60,8 @@ static char *make_folder(const struct writer *writer, const char *kind, unsigned
 static bool write_side(const char *folder, enum side side, uint32_t number, const char *extension,
                        struct text text, GError **error)
 {
-    g_autofree char *path = g_strdup_printf("%s/%s/%u%s", folder, side_name(side), number, extension);
+    g_autofree char *path =
+        g_strdup_printf("%s/%s/%u%s", folder, side_name(side), number, extension);
     return g_file_set_contents_full(path, text.data, (gssize)text.length, G_FILE_SET_CONTENTS_NONE,
                                     0666, error);
 }
@@ -107,14 +108,15 @@ static bool write_dumps_of_side(const struct writer *writer, const GArray *chang
 {
     const struct plan *plan = writer->run->plan;
     const struct changed_context *all = (const struct changed_context *)changed->data;
-    struct dumper *dumper =
-        dumper_new(writer->blob_folder, &plan_toolchain_of(plan, all->shard, side)->toolchain, false, error);
+    struct dumper *dumper = dumper_new(
+        writer->blob_folder, &plan_toolchain_of(plan, all->shard, side)->toolchain, false, error);
     bool done = dumper != NULL;
     for (unsigned i = 0; done && i < changed->len; i++) {
         if (!all[i].chosen)
             continue;
         g_autofree char *name = g_strdup_printf("%u", all[i].number);
-        g_autoptr(GBytes) record = reproduce_record(writer->blob_folder, writer->run, all[i].shard, name, error);
+        g_autoptr(GBytes) record =
+            reproduce_record(writer->blob_folder, writer->run, all[i].shard, name, error);
         g_autoptr(GBytes) dump = record ? dumper_dump(dumper, text_of_bytes(record), error) : NULL;
         done = dump && write_side(folder, side, all[i].number, ".txt", text_of_bytes(dump), error);
     }
@@ -155,11 +157,12 @@ bool artifacts_write(const char *blob_folder, const struct stored_run *run,
     for (unsigned i = 0; i < run->plan->collections->len; i++)
         g_ptr_array_add(changed, g_array_new(false, false, sizeof(struct changed_context)));
     struct writer writer = {artifacts, blob_folder, run, changed};
-    bool done = files_make_folder(artifacts->spmi_location, 0777, error) &&
-                write_summary(artifacts, "diff_summary", report_diff_summary(report, target), error) &&
-                write_summary(artifacts, "diff_short_summary",
-                              report_diff_short_summary(report, target), error) &&
-                result_each_row(blob_folder, run, ROWS_NOT_SAME, collect, &writer, error);
+    bool done =
+        files_make_folder(artifacts->spmi_location, 0777, error) &&
+        write_summary(artifacts, "diff_summary", report_diff_summary(report, target), error) &&
+        write_summary(artifacts, "diff_short_summary", report_diff_short_summary(report, target),
+                      error) &&
+        result_each_row(blob_folder, run, ROWS_NOT_SAME, collect, &writer, error);
     for (unsigned i = 0; done && i < changed->len; i++)
         done = ((const GArray *)changed->pdata[i])->len == 0 ||
                (write_listings(&writer, i, error) &&

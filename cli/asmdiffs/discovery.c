@@ -8,7 +8,11 @@
 #include "jit/files.h"
 
 /* Where a build puts its tools, in the order of the search. */
-enum { CORE_ROOT, PRODUCT, PLACE_COUNT };
+enum {
+    CORE_ROOT,
+    PRODUCT,
+    PLACE_COUNT
+};
 
 struct search {
     const struct asmdiffs_flags *flags;
@@ -22,7 +26,8 @@ struct search {
 static const struct target *find_target(const char *os, const char *arch, GError **error)
 {
     const struct target *host = target_host();
-    g_autofree char *typed = g_strjoin("-", os ? os : host->os, arch ? arch : host->arch_name, NULL);
+    g_autofree char *typed =
+        g_strjoin("-", os ? os : host->os, arch ? arch : host->arch_name, NULL);
     g_autofree char *name = g_ascii_strdown(typed, -1);
     return target_find(name, error);
 }
@@ -82,7 +87,8 @@ static bool find_build(struct search *search, GError **error)
     search->places[PRODUCT] = flags->product_location
                                   ? g_strdup(flags->product_location)
                                   : checkout_product_folder(found->root, search->build_type);
-    search->jit_name = flags->jit_name ? g_strdup(flags->jit_name) : published_jit_name(found->target);
+    search->jit_name =
+        flags->jit_name ? g_strdup(flags->jit_name) : published_jit_name(found->target);
     found->superpmi = find_tool(search, "superpmi", "-core_root", error);
     if (found->superpmi)
         found->jits[SIDE_DIFF] =
@@ -114,8 +120,8 @@ static bool find_base(const struct search *search, GError **error)
     g_auto(GStrv) commits = baseline_commits(search, error);
     unsigned skipped = 0;
     if (commits)
-        found->jits[SIDE_BASE] = published_fetch_jit(&search->published, commits, search->build_type,
-                                                     search->jit_name, &skipped, error);
+        found->jits[SIDE_BASE] = published_fetch_jit(
+            &search->published, commits, search->build_type, search->jit_name, &skipped, error);
     if (!found->jits[SIDE_BASE]) {
         g_prefix_error(error, "no baseline JIT (name one with -base_jit_path or -base_git_hash): ");
         return false;
@@ -134,7 +140,8 @@ static GStrv named_collections(const struct asmdiffs_flags *flags, GError **erro
     for (GStrv named = flags->mch_files; *named; named++) {
         g_auto(GStrv) paths = replays_find(*named);
         if (!*paths) {
-            error_input(error, "-mch_files: %s is not an .mch file or a folder that holds one", *named);
+            error_input(error, "-mch_files: %s is not an .mch file or a folder that holds one",
+                        *named);
             return NULL;
         }
         for (GStrv path = paths; *path; path++) {
@@ -151,8 +158,8 @@ static GStrv named_collections(const struct asmdiffs_flags *flags, GError **erro
 }
 
 /* The store is asked only when some may be missing here, so that a second run needs no network. */
-static GStrv published_collections(struct search *search, const struct published_collections *wanted,
-                                   GError **error)
+static GStrv published_collections(struct search *search,
+                                   const struct published_collections *wanted, GError **error)
 {
     bool complete;
     g_auto(GStrv) cached = published_cached_collections(&search->published, wanted, &complete);

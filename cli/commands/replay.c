@@ -60,8 +60,7 @@ static struct plan *plan_replay(const struct flags *flags, GStrv collections, GS
     return planner_plan(&request, flags->execute.source.state, error);
 }
 
-static int report_replay(const char *blob_folder, const struct stored_run *run,
-                         GError **error)
+static int report_replay(const char *blob_folder, const struct stored_run *run, GError **error)
 {
     if (run->state != RUN_COMPLETE)
         return (run->state == RUN_REFUSED ? error_input : error_system)(error, "%s", run->message);
@@ -80,8 +79,7 @@ static int report_replay(const char *blob_folder, const struct stored_run *run,
     return status;
 }
 
-static int replay_once(struct flags *flags, GStrv collections, GStrv options,
-                       GError **error)
+static int replay_once(struct flags *flags, GStrv collections, GStrv options, GError **error)
 {
     struct plan *plan = plan_replay(flags, collections, options, error);
     int64_t id;
@@ -116,13 +114,14 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
         FLAG_LIST("matrix", &flags.matrix, "K=V1,V2",
                   "Replay once for each value; with several, for each combination"),
         FLAG_LIST("option", &flags.options, "K=V", "A JIT option for every replay"),
-        FLAG_LIST("target", &flags.targets, "OS-ARCH", "A target to compile for (the collection's)"),
+        FLAG_LIST("target", &flags.targets, "OS-ARCH",
+                  "A target to compile for (the collection's)"),
         FLAG_TEXT("contexts", &flags.contexts, "LIST", "Only these: 5,10-99 or an .mcl file"),
         {0},
     };
     g_autofree GOptionEntry *execute = execute_flags_entries(&flags.execute);
-    g_auto(GStrv) collections =
-        command_parse(&command_replay, argv, (const GOptionEntry *[]){entries, execute, NULL}, error);
+    g_auto(GStrv) collections = command_parse(
+        &command_replay, argv, (const GOptionEntry *[]){entries, execute, NULL}, error);
     int status = collections ? replay(&flags, collections, error) : EXIT_OK;
     command_free_flags(entries);
     execute_flags_fini(&flags.execute);

@@ -48,7 +48,8 @@ static bool repro_record(const char *blob_folder, const struct stored_run *run,
     g_autofree char *shown = printable(path);
     printf("# Context %s is in %s\n", match->row.context, shown);
     FOR_EACH_SIDE (side)
-        print_side(run->plan, match, side, reproduce_command_for_file(run->plan, match->shard, side, path));
+        print_side(run->plan, match, side,
+                   reproduce_command_for_file(run->plan, match->shard, side, path));
     return true;
 }
 
@@ -58,7 +59,8 @@ static bool repro_method(const char *blob_folder, const struct stored_run *run,
     struct listings *listings = listings_new(blob_folder, run);
     struct context_listings found;
     bool read = listings_read(listings, match->shard, match->row.context, &found, error);
-    const struct pack_entry *entry = found.entries[found.entries[SIDE_BASE] ? SIDE_BASE : SIDE_DIFF];
+    const struct pack_entry *entry =
+        found.entries[found.entries[SIDE_BASE] ? SIDE_BASE : SIDE_DIFF];
     if (read && entry)
         FOR_EACH_SIDE (side)
             print_side(run->plan, match, side,

@@ -52,7 +52,8 @@ static void print_diff(const struct flags *flags, const struct plan *plan,
 static GBytes *dump_side(const char *blob_folder, const struct stored_run *run,
                          const struct found_row *match, enum side side, GError **error)
 {
-    const struct toolchain *toolchain = &plan_toolchain_of(run->plan, match->shard, side)->toolchain;
+    const struct toolchain *toolchain =
+        &plan_toolchain_of(run->plan, match->shard, side)->toolchain;
     struct dumper *dumper = reproduce_fetch_tools(blob_folder, run, toolchain, error)
                                 ? dumper_new(blob_folder, toolchain, run->farm != NULL, error)
                                 : NULL;
@@ -109,7 +110,8 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
         FLAG_SWITCH("gc", &flags.gc, "Show GC liveness"),
         FLAG_SWITCH("addresses", &flags.addresses, "Show addresses"),
         FLAG_TEXT("side", &flags.side, "SIDE", "Print just base's or diff's listing, as it was"),
-        FLAG_SWITCH("dump", &flags.dump, "Compile a context of an .mch again, and show its JitDump"),
+        FLAG_SWITCH("dump", &flags.dump,
+                    "Compile a context of an .mch again, and show its JitDump"),
         {0},
     };
     context_flags_visit(&command_show, argv, entries, show, &flags, error);

@@ -27,7 +27,8 @@ char *diffable_listing(struct text printed)
 {
     GString *out = g_string_new(NULL);
     const char *header = text_find(printed, LISTING_HEADER);
-    struct listing_cursor cursor = {.rest = header ? scan_range(header, scan_end(printed)) : printed};
+    struct listing_cursor cursor = {.rest =
+                                        header ? scan_range(header, scan_end(printed)) : printed};
     const char *copied = printed.data;
     struct listing_line line;
     while (listing_next_line(&cursor, &line)) {

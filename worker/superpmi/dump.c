@@ -51,7 +51,9 @@ struct dumper *dumper_new(const char *blob_folder, const struct toolchain *toolc
         .toolchain = toolchain,
         .folder = folder,
         .workspace = {.folder = folder,
-                      .limits = {.time_ms = TIME_LIMIT_MS, .output_bytes = OUTPUT_MAX_BYTES, .sandbox = sandbox}},
+                      .limits = {.time_ms = TIME_LIMIT_MS,
+                                 .output_bytes = OUTPUT_MAX_BYTES,
+                                 .sandbox = sandbox}},
     };
     g_autoptr(GBytes) tree = blobs_read(blob_folder, &toolchain->tools, error);
     if (!tree || !tree_read(text_of_bytes(tree), add_tool, dumper, error))
