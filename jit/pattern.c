@@ -5,6 +5,7 @@
 
 /* Lines kept around the part that differs, so that no idiom is cut in two. */
 #define MARGIN_LINES 4
+#define REORDERED "the same instructions in another order"
 
 G_STATIC_ASSERT((EDIT_MAX_TERMS + 2) * (SHAPE_MAX_BYTES + 8) <= PATTERN_MAX_BYTES);
 
@@ -40,26 +41,7 @@ static void add_term(GString *pattern, const struct term *term)
     add_step(pattern, term->balance < 0 ? '-' : '+', text_of(term->text));
 }
 
-/* Whether, outside the edit and the frame, both sides have the same constants, conditions and
- * callees. The diff of shapes cannot see those. */
-static bool particulars_agree(const struct shapes shapes[SIDE_COUNT], const struct edit *edit)
-{
-    uint64_t sums[SIDE_COUNT] = {0};
-    FOR_EACH_SIDE (side) {
-        for (unsigned i = 0; i < shapes[side].list->len; i++) {
-            const struct shape *shape = shapes_at(&shapes[side], i);
-            if (shape->role != ROLE_FRAME &&
-                !edit_has(edit, changes_describe(&shapes[side], shape, edit->level)))
-                sums[side] += shape->particulars;
-        }
-    }
-    return sums[SIDE_BASE] == sums[SIDE_DIFF];
-}
-
-/* Each of these writes the pattern and returns whether it is the whole change. */
-
-static bool explain_edit(GString *pattern, const struct edit *edit, const struct changes *changes,
-                         const struct shapes shapes[SIDE_COUNT])
+static void add_terms(GString *pattern, const struct edit *edit)
 {
     for (unsigned i = 0; i < edit->count; i++)
         add_term(pattern, edit->terms[i]);
@@ -67,6 +49,30 @@ static bool explain_edit(GString *pattern, const struct edit *edit, const struct
         add_step(pattern, '~', text_of("and much else, such as"));
         add_term(pattern, edit->besides);
     }
+}
+
+/* Whether, outside the edit, both sides have the same constants, conditions and
+ * callees. The diff of shapes cannot see those. */
+static bool particulars_agree(const struct shapes shapes[SIDE_COUNT], const struct edit *edit)
+{
+    uint64_t sums[SIDE_COUNT] = {0};
+    FOR_EACH_SIDE (side) {
+        for (unsigned i = 0; i < shapes[side].list->len; i++) {
+            const struct shape *shape = shapes_at(&shapes[side], i);
+            if (!edit_has(edit, changes_describe(&shapes[side], shape, edit->level)))
+                sums[side] += shape->particulars;
+        }
+    }
+    return sums[SIDE_BASE] == sums[SIDE_DIFF];
+}
+
+/* Each of these writes the pattern and returns whether it is the whole change, the frame
+ * aside. */
+
+static bool explain_edit(GString *pattern, const struct edit *edit, const struct changes *changes,
+                         const struct shapes shapes[SIDE_COUNT])
+{
+    add_terms(pattern, edit);
     for (unsigned i = 0; i < changes->list->len; i++) {
         const struct change *change = changes_at(changes, i);
         if (!change_is_net(change, edit->level) ||
@@ -82,9 +88,7 @@ static bool explain_order(GString *pattern, const struct changes *changes,
     bool flow_moved = false;
     for (unsigned i = 0; i < changes->list->len; i++)
         flow_moved |= changes_at(changes, i)->terms[LEVEL_SHAPE]->role >= ROLE_JUMP;
-    add_step(pattern, '~',
-             text_of(flow_moved ? "the same blocks in another order"
-                                : "the same instructions in another order"));
+    add_step(pattern, '~', text_of(flow_moved ? "the same blocks in another order" : REORDERED));
     return particulars_agree(shapes, &(struct edit){0});
 }
 
@@ -95,38 +99,70 @@ static const char *name_particular(enum role role)
     return role >= ROLE_SELECT ? "with another condition" : "with another constant or width";
 }
 
-/* The two sides have the same shapes, line for line. */
-static bool explain_operands(GString *pattern, const struct shapes shapes[SIDE_COUNT])
+/* The first of the most telling shapes whose particulars differ, or NULL. From here on, the two
+ * bodies have the same shapes, line for line. */
+static const struct shape *find_particular(const struct shapes bodies[SIDE_COUNT], bool *alone)
 {
+    const struct shapes *base = &bodies[SIDE_BASE];
     const struct shape *lead = NULL;
-    bool one_shape = true;
-    bool registers = false;
-    bool offsets = false;
-    for (unsigned i = 0; i < shapes[SIDE_BASE].list->len; i++) {
-        const struct shape *base = shapes_at(&shapes[SIDE_BASE], i);
-        const struct shape *diff = shapes_at(&shapes[SIDE_DIFF], i);
-        registers |= base->registers != diff->registers;
-        offsets |= base->offsets != diff->offsets;
-        if (base->particulars == diff->particulars || base->role == ROLE_FRAME)
+    *alone = true;
+    for (unsigned i = 0; i < base->list->len; i++) {
+        const struct shape *shape = shapes_at(base, i);
+        if (shape->particulars == shapes_at(&bodies[SIDE_DIFF], i)->particulars)
             continue;
-        one_shape &= !lead || scan_same(shapes_text(shapes, lead), shapes_text(shapes, base));
-        if (!lead || base->role > lead->role)
-            lead = base;
+        *alone &= !lead || scan_same(shapes_text(base, lead), shapes_text(base, shape));
+        if (!lead || shape->role > lead->role)
+            lead = shape;
     }
-    if (lead && particulars_agree(shapes, &(struct edit){0})) {
-        add_step(pattern, '~', text_of("the same instructions in another order"));
+    return lead;
+}
+
+static const char *name_abstracted(const struct shapes bodies[SIDE_COUNT],
+                                   const struct shapes frames[SIDE_COUNT])
+{
+    bool offsets = !particulars_agree(frames, &(struct edit){0});
+    for (unsigned i = 0; i < bodies[SIDE_BASE].list->len; i++) {
+        const struct shape *base = shapes_at(&bodies[SIDE_BASE], i);
+        const struct shape *diff = shapes_at(&bodies[SIDE_DIFF], i);
+        if (base->registers != diff->registers)
+            return "the same instructions with other registers";
+        offsets |= base->offsets != diff->offsets;
+    }
+    return offsets ? "the same instructions with other offsets"
+                   : "the same instructions with other targets or encodings";
+}
+
+static void explain_frame(GString *pattern, const struct shapes bodies[SIDE_COUNT],
+                          const struct shapes frames[SIDE_COUNT])
+{
+    struct changes changes;
+    struct edit edit;
+    changes_find(&changes, frames);
+    if (edit_choose(&edit, &changes)) {
+        add_terms(pattern, &edit);
+        add_step(pattern, '~', text_of("only the frame or padding changes"));
+    } else {
+        add_step(pattern, '~', text_of(name_abstracted(bodies, frames)));
+    }
+    changes_fini(&changes);
+}
+
+static bool explain_same_shapes(GString *pattern, const struct shapes bodies[SIDE_COUNT],
+                                const struct shapes frames[SIDE_COUNT])
+{
+    bool alone;
+    const struct shape *lead = find_particular(bodies, &alone);
+    if (!lead) {
+        explain_frame(pattern, bodies, frames);
         return true;
     }
-    if (lead) {
-        add_step(pattern, '~', shapes_text(shapes, lead));
-        g_string_append_printf(pattern, " %s", name_particular(lead->role));
-        return one_shape;
+    if (particulars_agree(bodies, &(struct edit){0})) {
+        add_step(pattern, '~', text_of(REORDERED));
+        return true;
     }
-    add_step(pattern, '~',
-             text_of(registers ? "the same instructions with other registers"
-                     : offsets ? "the same instructions with other offsets"
-                               : "the same instructions with other targets, padding or encodings"));
-    return true;
+    add_step(pattern, '~', shapes_text(&bodies[SIDE_BASE], lead));
+    g_string_append_printf(pattern, " %s", name_particular(lead->role));
+    return alone;
 }
 
 void pattern_find(struct row *row, enum arch arch, const struct text code[SIDE_COUNT])
@@ -137,24 +173,28 @@ void pattern_find(struct row *row, enum arch arch, const struct text code[SIDE_C
         return;
 
     struct text middles[SIDE_COUNT] = {code[SIDE_BASE], code[SIDE_DIFF]};
-    struct shapes shapes[SIDE_COUNT];
+    struct shapes bodies[SIDE_COUNT];
+    struct shapes frames[SIDE_COUNT];
     struct changes changes;
     struct edit edit;
     trim_common_ends(middles);
     FOR_EACH_SIDE (side)
-        shapes_read(&shapes[side], middles[side], arch, shapes_use_frame_pointer(code[side], arch));
-    changes_find(&changes, shapes);
+        shapes_read(&bodies[side], &frames[side], middles[side], arch,
+                    shapes_use_frame_pointer(code[side], arch));
+    changes_find(&changes, bodies);
 
     GString *pattern = g_string_new(NULL);
     if (changes.list->len == 0)
-        row->pattern_is_whole = explain_operands(pattern, shapes);
+        row->pattern_is_whole = explain_same_shapes(pattern, bodies, frames);
     else if (edit_choose(&edit, &changes))
-        row->pattern_is_whole = explain_edit(pattern, &edit, &changes, shapes);
+        row->pattern_is_whole = explain_edit(pattern, &edit, &changes, bodies);
     else
-        row->pattern_is_whole = explain_order(pattern, &changes, shapes);
+        row->pattern_is_whole = explain_order(pattern, &changes, bodies);
     row->pattern = g_string_free(pattern, false);
 
     changes_fini(&changes);
-    FOR_EACH_SIDE (side)
-        shapes_fini(&shapes[side]);
+    FOR_EACH_SIDE (side) {
+        shapes_fini(&bodies[side]);
+        shapes_fini(&frames[side]);
+    }
 }

@@ -39,18 +39,14 @@ static void add_change(struct changes *changes, struct change change, const stru
 }
 
 static void add_hunks(struct changes *changes, const GArray *hunks,
-                      const struct shapes shapes[SIDE_COUNT], bool of_frame)
+                      const struct shapes shapes[SIDE_COUNT])
 {
     for (unsigned i = 0; i < hunks->len; i++) {
         const struct line_hunk *hunk = &g_array_index(hunks, struct line_hunk, i);
-        FOR_EACH_SIDE (side) {
-            for (unsigned j = 0; j < hunk->count[side]; j++) {
-                const struct shape *shape = shapes_at(&shapes[side], hunk->first[side] + j);
-                if ((shape->role == ROLE_FRAME) == of_frame)
-                    add_change(changes, (struct change){.side = side, .hunk = i}, &shapes[side],
-                               shape);
-            }
-        }
+        FOR_EACH_SIDE (side)
+            for (unsigned j = 0; j < hunk->count[side]; j++)
+                add_change(changes, (struct change){.side = side, .hunk = i}, &shapes[side],
+                           shapes_at(&shapes[side], hunk->first[side] + j));
     }
 }
 
@@ -64,9 +60,7 @@ void changes_find(struct changes *changes, const struct shapes shapes[SIDE_COUNT
     FOR_EACH_SIDE (side)
         texts[side] = (struct text){shapes[side].text->str, shapes[side].text->len};
     g_autoptr(GArray) hunks = line_diff_edits(texts);
-    add_hunks(changes, hunks, shapes, false);
-    if (changes->list->len == 0)
-        add_hunks(changes, hunks, shapes, true);
+    add_hunks(changes, hunks, shapes);
 }
 
 void changes_fini(struct changes *changes)

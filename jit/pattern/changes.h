@@ -29,7 +29,6 @@ struct changes {
     GHashTable *terms[LEVEL_COUNT];
 };
 
-/* Changes to the frame are listed only if there are no others. */
 void changes_find(struct changes *changes, const struct shapes shapes[SIDE_COUNT]);
 void changes_fini(struct changes *changes);
 

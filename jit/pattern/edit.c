@@ -134,8 +134,8 @@ bool edit_choose(struct edit *edit, const struct changes *changes)
     struct span span = survey_hunks(edit, changes, lead);
     /* A change of control flow is known by the code that goes with it. */
     if (lead->role < ROLE_JUMP || !quote_hunk(edit, changes, span)) {
-        /* A shape's counterpart may stand anywhere: that it exists is why the level was chosen. */
-        if (edit->level == LEVEL_SHAPE)
+        /* A shape's counterpart may stand anywhere, and a frame's parts lie far apart. */
+        if (edit->level == LEVEL_SHAPE || lead->role == ROLE_FRAME)
             span = (struct span){0, changes->list->len};
         edit->terms[0] = lead;
         edit->terms[1] = find_counterpart(changes, span, lead, edit->level);

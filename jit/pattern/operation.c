@@ -129,7 +129,7 @@ static enum role register_role(const struct operation *operation)
     if (is_among(mnemonic, " mov movs movz movn movk movi movaps vmovaps fmov ")) {
         if (source->type == OPERAND_CONSTANT)
             return ROLE_CONSTANT;
-        return source->type == operation->operands[0].type ? ROLE_COPY : ROLE_COMPUTE;
+        return operand_is_register(source) ? ROLE_COPY : ROLE_COMPUTE;
     }
     if (is_among(mnemonic, " xor xorps vxorps ") && operation->operand_count >= 2 &&
         scan_same(operation->operands[operation->operand_count - 2].text,

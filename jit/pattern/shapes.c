@@ -150,7 +150,7 @@ static bool continues_idiom(const struct operation *operation, const struct draf
         return scan_same(operands[0].text, held) || scan_same(operands[0].base, held);
     if (held_role != ROLE_COMPUTE)
         return false;
-    if (operation_forms_address(operation))
+    if (draft->shape.role == ROLE_COMPUTE && operation_forms_address(operation))
         return scan_same(operands[0].text, held) && (text_equals(operation->mnemonic, "add") ||
                                                      text_equals(operation->mnemonic, "movt"));
     return draft->shape.role == ROLE_LOAD && scan_same(operands[1].base, held);
@@ -170,10 +170,25 @@ static void absorb_last(struct shapes *shapes, struct draft *draft)
     }
 }
 
-void shapes_read(struct shapes *shapes, struct text code, enum arch arch, bool has_frame_pointer)
+static struct shapes empty_shapes(void)
 {
-    *shapes = (struct shapes){g_string_sized_new(code.length),
-                              g_array_sized_new(false, false, sizeof(struct shape), 64)};
+    return (struct shapes){g_string_sized_new(512),
+                           g_array_sized_new(false, false, sizeof(struct shape), 32)};
+}
+
+static void append_draft(struct shapes *shapes, struct draft *draft)
+{
+    draft->shape.start = shapes->text->len;
+    g_string_append_len(shapes->text, draft->text, draft->shape.length);
+    g_string_append_c(shapes->text, '\n');
+    g_array_append_val(shapes->list, draft->shape);
+}
+
+void shapes_read(struct shapes *body, struct shapes *frame, struct text code, enum arch arch,
+                 bool has_frame_pointer)
+{
+    *body = empty_shapes();
+    *frame = empty_shapes();
     struct text held = {0}; /* the register that the last shape left an address or its value in */
     enum role held_role = ROLE_COMPUTE;
     struct text line;
@@ -183,15 +198,13 @@ void shapes_read(struct shapes *shapes, struct text code, enum arch arch, bool h
         operation_parse(&operation, line, arch, has_frame_pointer);
         draft_shape(&draft, &operation);
         if (held.length > 0 && continues_idiom(&operation, &draft, held, held_role))
-            absorb_last(shapes, &draft);
+            absorb_last(body, &draft);
 
         held_role = draft.shape.role;
-        bool holds = held_role == ROLE_STATIC_LOAD || operation_forms_address(&operation);
+        bool holds = held_role == ROLE_STATIC_LOAD ||
+                     (held_role == ROLE_COMPUTE && operation_forms_address(&operation));
         held = holds ? operation.operands[0].text : (struct text){0};
-        draft.shape.start = shapes->text->len;
-        g_string_append_len(shapes->text, draft.text, draft.shape.length);
-        g_string_append_c(shapes->text, '\n');
-        g_array_append_val(shapes->list, draft.shape);
+        append_draft(draft.shape.role == ROLE_FRAME ? frame : body, &draft);
     }
 }
 

@@ -46,8 +46,10 @@ struct shapes {
 /* Whether the method, as normaliser_text() gives it, sets up a frame pointer. */
 bool shapes_use_frame_pointer(struct text code, enum arch arch);
 
-/* `code` is some lines of normaliser_text(). An idiom such as "adrp, add, ldr" makes one shape. */
-void shapes_read(struct shapes *shapes, struct text code, enum arch arch, bool has_frame_pointer);
+/* `code` is some lines of normaliser_text(). Those of ROLE_FRAME go to `frame` and the rest to
+ * `body`, where an idiom such as "adrp, add, ldr" makes one shape. */
+void shapes_read(struct shapes *body, struct shapes *frame, struct text code, enum arch arch,
+                 bool has_frame_pointer);
 void shapes_fini(struct shapes *shapes);
 
 static inline const struct shape *shapes_at(const struct shapes *shapes, unsigned index)

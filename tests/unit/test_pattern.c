@@ -49,6 +49,12 @@ UNIT_TEST(an_epilog_is_one_step_on_every_target)
            "push {r4, lr}\nmovs r0, 0\npop {r4, pc}\nadds r0, 1\npop {r4, pc}\n", pattern, WHOLE);
 }
 
+UNIT_TEST(an_epilog_does_not_split_an_edit)
+{
+    expect(ARCH_X64, X64("call [A:B()]\nnop\n"), PROLOG "pop rbx\npop rbp\ntail.jmp [A:B()]\n",
+           "- call <method>; - <epilog>; + <tail call>", WHOLE);
+}
+
 UNIT_TEST(a_call_through_an_address_is_one_step)
 {
     expect(ARCH_ARM64, ARM64(""), ARM64(ARM64_CALL), "+ call <method>", WHOLE);
@@ -87,7 +93,7 @@ UNIT_TEST(the_frame_is_an_edit_only_when_nothing_else_changed)
     expect(ARCH_X64, "inc eax\nret\n", "push rax\ndec eax\nadd rsp, 8\nret\n",
            "- inc reg; + dec reg", WHOLE);
     expect(ARCH_X64, "push rax\ninc eax\nret\n", "sub rsp, 0x18\ninc eax\nret\n",
-           "- push reg; + sub sp, imm", WHOLE);
+           "- push reg; + sub sp, imm; ~ only the frame or padding changes", WHOLE);
 }
 
 UNIT_TEST(a_changed_constant_or_callee_is_not_hidden)
@@ -113,7 +119,7 @@ UNIT_TEST(changes_that_add_nothing_say_what_they_are)
     expect(ARCH_X64, X64("inc eax\ndec ecx\nneg edx\njmp IG\n"),
            X64("jmp IG\ninc eax\ndec ecx\nneg edx\n"), "~ the same blocks in another order", WHOLE);
     expect(ARCH_X64, X64("je IG\n"), X64("je IG\n"),
-           "~ the same instructions with other targets, padding or encodings", WHOLE);
+           "~ the same instructions with other targets or encodings", WHOLE);
 }
 
 UNIT_TEST(a_rewrite_does_not_pass_for_its_most_telling_edit)
@@ -189,6 +195,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(registers_and_offsets_do_not_tell_edits_apart),
         cmocka_unit_test(an_epilog_is_one_step_on_every_target),
+        cmocka_unit_test(an_epilog_does_not_split_an_edit),
         cmocka_unit_test(a_call_through_an_address_is_one_step),
         cmocka_unit_test(helpers_are_named),
         cmocka_unit_test(the_most_telling_change_leads),
