@@ -55,13 +55,23 @@ void deliver_flags_fini(struct deliver_flags *flags)
     command_free_flags(entries);
 }
 
+static char *csv_path(const struct deliver_flags *flags)
+{
+    return g_build_filename(flags->out, "contexts.csv", NULL);
+}
+
+static enum comparison_rows csv_rows(const struct deliver_flags *flags)
+{
+    return flags->all_rows ? ROWS_ALL : ROWS_NOT_SAME;
+}
+
 static bool write_files(const struct deliver_flags *flags, const struct report *report,
                         deliver_csv_fn write_csv, void *data, GError **error)
 {
-    g_autofree char *csv = g_build_filename(flags->out, "contexts.csv", NULL);
+    g_autofree char *csv = csv_path(flags);
     unsigned comment_bytes;
     return report_files_write(report, flags->out, error) &&
-           write_csv(report, flags->all_rows ? ROWS_ALL : ROWS_NOT_SAME, csv, data, error) &&
+           (!write_csv || write_csv(report, csv_rows(flags), csv, data, error)) &&
            read_comment_bytes(flags, &comment_bytes, error) &&
            report_files_write_comment(report, flags->out, comment_bytes, error);
 }
@@ -109,27 +119,23 @@ int deliver_finished(const struct deliver_flags *flags, struct report *report,
     return judge(flags, report, error);
 }
 
-struct run_rows {
-    const char *blob_folder;
-    const struct stored_run *run;
-};
-
-static bool write_run_csv(const struct report *report, enum comparison_rows which, const char *path,
-                          void *data, GError **error)
+static bool add_rows(const struct deliver_flags *flags, const char *blob_folder,
+                     const struct stored_run *run, struct report *report, GError **error)
 {
-    const struct run_rows *rows = data;
-    return result_write_csv(rows->blob_folder, rows->run, report, which, path, error);
+    if (!flags->out)
+        return result_add_rows(blob_folder, run, report, error);
+    g_autofree char *csv = csv_path(flags);
+    return result_add_rows_with_csv(blob_folder, run, report, csv_rows(flags), csv, error);
 }
 
 static int deliver(const struct deliver_flags *flags, const char *blob_folder,
                    const struct stored_run *run, GError **error)
 {
     struct report *report = report_new();
-    struct run_rows rows = {blob_folder, run};
     int status = EXIT_OK;
     if (result_add_totals(blob_folder, run, report, error) &&
-        result_add_rows(blob_folder, run, report, error))
-        status = deliver_finished(flags, report, write_run_csv, &rows, error);
+        add_rows(flags, blob_folder, run, report, error))
+        status = deliver_finished(flags, report, NULL, NULL, error);
     if (flags->write_more && !*error)
         flags->write_more(blob_folder, run, report, flags->more_data, error);
     report_free(report);

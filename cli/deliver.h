@@ -31,7 +31,7 @@ void deliver_flags_fini(struct deliver_flags *flags);
 int deliver_report(const struct deliver_flags *flags, struct source *source, int64_t id,
                    GError **error);
 
-/* The same for a finished report that is no run's. */
+/* The same for a finished report that is no run's. `write_csv` is NULL if that is done. */
 int deliver_finished(const struct deliver_flags *flags, struct report *report,
                      deliver_csv_fn write_csv, void *data, GError **error);
 

@@ -194,3 +194,9 @@ bool contexts_csv_close(struct contexts_csv *csv, GError **error)
     g_free(csv);
     return written;
 }
+
+void contexts_csv_abandon(struct contexts_csv *csv)
+{
+    csv->write_errno = ECANCELED;
+    contexts_csv_close(csv, NULL);
+}

@@ -141,10 +141,18 @@ bool result_add_totals(const char *blob_folder, const struct stored_run *run, st
     return true;
 }
 
-static bool add_to_report(const struct report_source *source, const struct row *row, void *data,
-                          GError **error G_GNUC_UNUSED)
+struct row_takers {
+    struct report *report;
+    struct contexts_csv *csv; /* may be NULL */
+};
+
+static bool take_row(const struct report_source *source, const struct row *row, void *data,
+                     GError **error G_GNUC_UNUSED)
 {
-    report_add_row(data, source, row);
+    const struct row_takers *takers = data;
+    report_add_row(takers->report, source, row);
+    if (takers->csv)
+        contexts_csv_add(takers->csv, source, row);
     return true;
 }
 
@@ -163,31 +171,32 @@ unsigned result_view_of(enum status status)
     return status == STATUS_GC_ONLY ? VIEW_GC : 0;
 }
 
-bool result_add_rows(const char *blob_folder, const struct stored_run *run, struct report *report,
-                     GError **error)
+static bool add_rows(const char *blob_folder, const struct stored_run *run,
+                     enum comparison_rows which, struct row_takers takers, GError **error)
 {
-    if (!result_each_row(blob_folder, run, ROWS_NOT_SAME, add_to_report, report, error))
+    if (!result_each_row(blob_folder, run, which, take_row, &takers, error))
         return false;
     struct listings *listings = listings_new(blob_folder, run);
-    report_finish(report, diff_of, listings);
+    report_finish(takers.report, diff_of, listings);
     listings_free(listings);
     return true;
 }
 
-static bool add_to_csv(const struct report_source *source, const struct row *row, void *data,
-                       GError **error G_GNUC_UNUSED)
+bool result_add_rows(const char *blob_folder, const struct stored_run *run, struct report *report,
+                     GError **error)
 {
-    contexts_csv_add(data, source, row);
-    return true;
+    return add_rows(blob_folder, run, ROWS_NOT_SAME, (struct row_takers){report, NULL}, error);
 }
 
-bool result_write_csv(const char *blob_folder, const struct stored_run *run,
-                      const struct report *report, enum comparison_rows which, const char *path,
-                      GError **error)
+bool result_add_rows_with_csv(const char *blob_folder, const struct stored_run *run,
+                              struct report *report, enum comparison_rows which, const char *path,
+                              GError **error)
 {
     struct contexts_csv *csv = contexts_csv_open(path, report, error);
     if (!csv)
         return false;
-    bool walked = result_each_row(blob_folder, run, which, add_to_csv, csv, error);
-    return contexts_csv_close(csv, walked ? error : NULL) && walked;
+    if (add_rows(blob_folder, run, which, (struct row_takers){report, csv}, error))
+        return contexts_csv_close(csv, error);
+    contexts_csv_abandon(csv);
+    return false;
 }

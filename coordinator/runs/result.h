@@ -18,15 +18,15 @@ bool result_add_totals(const char *blob_folder, const struct stored_run *run, st
 /* Then adds the rows, and finishes it with its examples. */
 bool result_add_rows(const char *blob_folder, const struct stored_run *run, struct report *report,
                      GError **error);
+/* The same, writing contexts.csv on the way: reading the rows is most of a report's time. */
+bool result_add_rows_with_csv(const char *blob_folder, const struct stored_run *run,
+                              struct report *report, enum comparison_rows which, const char *path,
+                              GError **error);
 
 /* Adds a shard that has just been compared to the running totals. One that cannot be read is
  * left out, for the report to complain of. */
 void result_add_to_progress(const char *blob_folder, const struct stored_run *run, unsigned shard,
                             struct run_progress *progress);
-
-bool result_write_csv(const char *blob_folder, const struct stored_run *run,
-                      const struct report *report, enum comparison_rows which, const char *path,
-                      GError **error);
 
 /* The enum listing_view in which a difference of this status can be seen. */
 unsigned result_view_of(enum status status);

@@ -95,6 +95,7 @@ static void the_csv_keeps_names_and_leaves_the_unknown_empty(void **state)
     }
     assert_false(g_file_test(path, G_FILE_TEST_EXISTS));
     assert_true(contexts_csv_close(csv, NULL));
+    contexts_csv_abandon(contexts_csv_open(path, report, NULL));
 
     g_autofree char *text = NULL;
     assert_true(g_file_get_contents(path, &text, NULL, NULL));
