@@ -14,6 +14,8 @@ GOptionEntry *deliver_flags_entries(struct deliver_flags *flags)
     const GOptionEntry entries[] = {
         FLAG_TEXT("out", &flags->out, "DIR", "Folder for report.md, report.json and contexts.csv"),
         FLAG_SWITCH("all-rows", &flags->all_rows, "List unchanged contexts in contexts.csv too"),
+        FLAG_LIST("group-by", &flags->groupings, "KEY",
+                  "Also sum the diffs by namespace, generic (definition) or tier"),
         FLAG_LIST("fail-if-worse", &flags->gates, "GATE",
                   "Exit 1 past a limit: bytes=0.1%, spills=5,by=worst, misses,target=linux-x64"),
         FLAG_TEXT("comment-bytes", &flags->comment_bytes, "N",
@@ -34,7 +36,9 @@ bool deliver_flags_check(const struct deliver_flags *flags, GError **error)
 {
     unsigned comment_bytes;
     g_autoptr(GArray) gates = gates_parse(flags->gates, error);
-    if (!gates || !read_comment_bytes(flags, &comment_bytes, error))
+    bool groupings[GROUPING_COUNT];
+    if (!gates || !read_comment_bytes(flags, &comment_bytes, error) ||
+        !groupings_parse(flags->groupings, groupings, error))
         return false;
     if (!flags->out)
         return true;
@@ -133,7 +137,8 @@ static int deliver(const struct deliver_flags *flags, const char *blob_folder,
 {
     struct report *report = report_new();
     int status = EXIT_OK;
-    if (result_add_totals(blob_folder, run, report, error) &&
+    if (groupings_parse(flags->groupings, report->groupings, error) &&
+        result_add_totals(blob_folder, run, report, error) &&
         add_rows(flags, blob_folder, run, report, error))
         status = deliver_finished(flags, report, NULL, NULL, error);
     if (flags->write_more && !*error)

@@ -14,6 +14,7 @@ struct deliver_flags {
     char *out; /* NULL for just the terminal's summary */
     gboolean all_rows;
     GStrv gates;
+    GStrv groupings;
     char *comment_bytes;
     deliver_more_fn write_more; /* for a command that has files of its own to write; or NULL */
     void *more_data;

@@ -80,7 +80,9 @@ int details_report(const struct deliver_flags *flags, GStrv paths, GError **erro
 {
     struct reading reading = {.report = report_new()};
     int status = EXIT_OK;
-    if (deliver_flags_check(flags, error) && read_files(&reading, paths, error)) {
+    if (deliver_flags_check(flags, error) &&
+        groupings_parse(flags->groupings, reading.report->groupings, error) &&
+        read_files(&reading, paths, error)) {
         report_finish(reading.report, NULL, NULL);
         status = deliver_finished(flags, reading.report, write_csv, paths, error);
     }
