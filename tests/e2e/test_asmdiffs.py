@@ -6,7 +6,8 @@ import pytest
 
 import spmi
 from fake_store import GUID, FakeStore
-from harness import Output
+from harness import PROGRAM, Output
+from manual import run_page
 from spmi import HOST_ARCH
 
 ARM64_JIT = f"libclrjit_universal_arm64_{HOST_ARCH}.so"
@@ -152,3 +153,17 @@ def test_outside_a_checkout_the_paths_are_enough(checkout, tmp_path):
 ])
 def test_mistakes_are_refused_by_name(checkout, arguments, message):
     assert message in checkout.asmdiffs(*arguments, status=2).process.stderr
+
+
+def test_the_manual_page(checkout):
+    checkout.publish("linux-arm64", ARM64_JIT, checkout.jit_commits[2])
+    checkout.publish(f"linux-{HOST_ARCH}", "libclrjit.so", checkout.jit_commits[2])
+    spmi.core_root(checkout.core_root, jit=ARM64_JIT, Change=7)
+    spmi.core_root(checkout.core_root, Change=7)
+    environment = {
+        **checkout.jitfarm.environment, "CORE_ROOT": str(checkout.core_root),
+        "BASE": str(spmi.core_root(checkout.root / "base")),
+        "MCH": str(spmi.collection(checkout.root / "a.mch", 12)),
+    }
+    printed = "".join(run_page("superpmi.md", PROGRAM, checkout.root, environment))
+    assert "Listings of 1 of 1 diffs" in printed and "JitStressRegs=80: passed" in printed

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 import spmi
+from farm import Farm
 from harness import SHARED, Output
 
 EITHER_RELEASE = pytest.mark.parametrize("current", [True, False], ids=["10", "3.1"])
@@ -175,6 +176,20 @@ def test_repro_and_dump_work_from_what_the_run_stored(jitfarm, tmp_path):
     shutil.rmtree(diff)
     assert "-Final cost 8\n+Final cost 9\n" in jitfarm.run("show", "--dump", 1003).stdout
     assert "START compiling" in jitfarm.run("show", "--dump", "--side", "base", 1003).stdout
+
+
+def test_a_sandboxed_worker_gets_only_its_slice_and_any_client_can_reproduce(jitfarm, tmp_path):
+    root = spmi.core_root(tmp_path / "root", Change=1002)
+    base = spmi.core_root(tmp_path / "base", current=False)
+    path = spmi.collection(tmp_path / "a.mch", 1005)
+    with Farm(jitfarm) as farm:
+        worker = farm.start_worker("worker")
+        out = farm.diff("--base", base, "--diff", root, "--contexts", "1001-1005", path)
+        assert statuses(out) == {1002: "changed"}
+        cached = [file.read_bytes() for file in worker.folder.glob("cache/**/*") if file.is_file()]
+        assert [file for file in cached if file.startswith(b"mc")] == [path.read_bytes()[-5 * 18:]]
+        dump = farm.client("show", "--dump", 1002, "--state", tmp_path / "other", token="read")
+        assert "-Final cost 7\n" in dump
 
 
 def test_replay_reports_the_failures_of_each_combination(jitfarm, tmp_path):
