@@ -6,7 +6,7 @@
 
 /* What the lines between header and footer add up to. */
 struct body {
-    uint64_t instructions;
+    uint64_t instructions; /* counted only if the footer does not say */
     uint64_t scored_groups;
     fixed group_scores;
     struct text first_label;
@@ -148,8 +148,16 @@ static void read_body_line(struct listing *listing, struct body *body,
         read_opening_comment(listing, line->comment);
     else if (line->kind == LINE_COMMENT)
         read_group_score(body, line->comment);
-    else
-        body->instructions += listing_line_is_code(line);
+}
+
+static uint64_t count_instructions(struct text listing)
+{
+    struct listing_cursor cursor = {.rest = listing};
+    struct listing_line line;
+    uint64_t count = 0;
+    while (listing_next_line(&cursor, &line) && line.kind != LINE_FOOTER)
+        count += listing_line_is_code(&line);
+    return count;
 }
 
 /* The size term is what the method's score has beyond the sum of its groups' scores, each of
@@ -203,17 +211,15 @@ static enum listing_state read_lines(struct listing *listing, struct text method
     struct listing_cursor cursor = {.rest = listing->text};
     struct listing_line line;
     struct body body = {0};
-    struct text footer = listing->text;
-    bool counted = scan_past(&footer, LISTING_FOOTER) &&
-                   scan_find(scan_first_line(footer), ", instruction count ");
-    while ((counted ? listing_next_remark : listing_next_line)(&cursor, &line) &&
-           line.kind != LINE_FOOTER)
+    while (listing_next_remark(&cursor, &line) && line.kind != LINE_FOOTER)
         read_body_line(listing, &body, &line);
     if (cursor.previous != LINE_FOOTER)
         return body.mixed || scan_find(listing->text, LISTING_FOOTER) ? LISTING_TORN : LISTING_CUT;
     if (body.mixed || scan_find(cursor.rest, LISTING_FOOTER))
         return LISTING_TORN;
     bool is_own_footer = read_footer(listing, line.whole, method);
+    if (!metrics_find(&listing->metrics, METRIC_INSTRUCTIONS))
+        body.instructions = count_instructions(listing->text);
     if (scan_end(line.whole) == scan_end(listing->text) &&
         footer_is_cut(listing, &body, line.whole))
         return LISTING_CUT;
@@ -221,7 +227,7 @@ static enum listing_state read_lines(struct listing *listing, struct text method
         return LISTING_TORN;
 
     listing->perfscore_form = find_perfscore_form(&listing->metrics, &body);
-    if (body.instructions && !metrics_find(&listing->metrics, METRIC_INSTRUCTIONS))
+    if (body.instructions)
         metrics_set(&listing->metrics, METRIC_INSTRUCTIONS,
                     fixed_from_int((int64_t)body.instructions), false);
     listing_figures_read_trailer(&listing->metrics, cursor.rest, method);

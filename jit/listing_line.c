@@ -173,12 +173,18 @@ bool listing_next_line(struct listing_cursor *cursor, struct listing_line *line)
     return true;
 }
 
+/* ";  V00 this  [V00,T18] ...", of which a Checked listing has hundreds. */
+static bool describes_a_local(const char *at, const char *end)
+{
+    return end - at > 4 && at[3] == 'V' && scan_is_digit(at[4]);
+}
+
 bool listing_next_remark(struct listing_cursor *cursor, struct listing_line *line)
 {
     const char *end = scan_end(cursor->rest);
     for (const char *at = cursor->rest.data; at < end; at++) {
         at = skip_blanks(at, end);
-        if (at < end && (*at == ';' || *at == 'G')) {
+        if (at < end && (*at == 'G' || (*at == ';' && !describes_a_local(at, end)))) {
             cursor->rest = scan_range(at, end);
             return listing_next_line(cursor, line);
         }

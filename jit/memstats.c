@@ -115,10 +115,10 @@ void memstats_read_lines(struct memstats_reader *reader, struct text lines)
 {
     /* Most text holds no table, but one may begin near its end. */
     enum {
-        BLOCK_HEAD_MAX_BYTES = 8192
+        BLOCK_HEAD_MAX_BYTES = 2048
     };
     if (reader->scope == MEMSTATS_NONE && lines.length > BLOCK_HEAD_MAX_BYTES &&
-        !scan_find(lines, TABLE_TITLE))
+        !scan_find_rare(lines, strchr(TABLE_TITLE, '\'')))
         lines = text_after(lines, lines.length - BLOCK_HEAD_MAX_BYTES);
     if (reader->scope == MEMSTATS_NONE && !scan_find(lines, MEMSTATS_METHOD_TITLE) &&
         !scan_find(lines, " methods:"))

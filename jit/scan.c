@@ -11,6 +11,18 @@ static vector load_vector(const char *at)
     return bytes;
 }
 
+const char *scan_find_rare(struct text text, const char *needle)
+{
+    size_t length = strlen(needle);
+    while (text.length >= length) {
+        const char *at = memchr(text.data, needle[0], text.length - length + 1);
+        if (!at || memcmp(at, needle, length) == 0)
+            return at;
+        text = scan_range(at + 1, scan_end(text));
+    }
+    return NULL;
+}
+
 /* Looks closer only at the blocks where three of the needle's bytes stand in the right places. */
 const char *scan_find(struct text text, const char *needle)
 {
@@ -29,14 +41,11 @@ const char *scan_find(struct text text, const char *needle)
                              (load_vector(text.data + i + late) == needle[late]));
         uint64_t halves[2];
         memcpy(halves, &hits, sizeof halves);
-        for (size_t i = 0; (halves[0] | halves[1]) && i < BLOCK; i++)
-            if (text.data[i] == needle[0] && memcmp(text.data + i, needle, last + 1) == 0)
-                return text.data + i;
+        const char *found = (halves[0] | halves[1]) ? scan_find_rare((struct text){text.data, BLOCK + last}, needle) : NULL;
+        if (found)
+            return found;
     }
-    for (; text.length > last; text = text_after(text, 1))
-        if (text.data[0] == needle[0] && memcmp(text.data, needle, last + 1) == 0)
-            return text.data;
-    return NULL;
+    return scan_find_rare(text, needle);
 }
 
 bool scan_past(struct text *text, const char *needle)

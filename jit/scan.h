@@ -50,6 +50,8 @@ static inline bool scan_skip(struct text *text, const char *prefix)
 
 /* As text_find(), for a needle that is not empty, and several times quicker on listings. */
 const char *scan_find(struct text text, const char *needle);
+/* Quicker again if the needle's first byte is rare. */
+const char *scan_find_rare(struct text text, const char *needle);
 /* Moves *text past the first `needle`, if it holds one. */
 bool scan_past(struct text *text, const char *needle);
 /* Where `needle` last stands in `text`, or NULL. */

@@ -17,6 +17,7 @@ struct input {
     char *path;
     int fd;
     bool started;
+    bool lines_end_in_cr; /* as on the classic Mac OS */
 
     ZSTD_DStream *zstd; /* NULL for a plain file */
     GString *compressed;
@@ -196,13 +197,18 @@ static struct text plain_spaces(char *text, size_t length)
 bool input_read(struct input *input, struct text *lines, GError **error)
 {
     g_string_erase(input->text, 0, (gssize)input->text_given);
-    if (!input->started && !start(input, error))
+    bool first = !input->started;
+    if (first && !start(input, error))
         return false;
     GString *text = input->text;
+    if (first)
+        input->lines_end_in_cr = !memchr(text->str, '\n', text->len) && memchr(text->str, '\r', text->len);
     const char *last_break;
     size_t length;
     do {
         length = text->len;
+        for (size_t i = 0; input->lines_end_in_cr && i < length; i++)
+            text->str[i] = text->str[i] == '\r' ? '\n' : text->str[i];
         last_break = memrchr(text->str, '\n', length);
         if (!last_break && length < LINE_MAX_BYTES && !read_text(input, error))
             return false;
