@@ -38,7 +38,8 @@ struct listing_cursor {
 
 /* False when no line is left. Every line after the footer, blank or not, is a LINE_TRAILER. */
 bool listing_next_line(struct listing_cursor *cursor, struct listing_line *line);
-/* The same up to the footer, but quickly passing over code, data, blank lines and the table of locals. */
+/* The same up to the footer, but quickly passing over code, data, blank lines and the table of
+ * locals. */
 bool listing_next_remark(struct listing_cursor *cursor, struct listing_line *line);
 
 /* Whether the line stands for machine code: an instruction, but not an "align [0 bytes]". */

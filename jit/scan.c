@@ -41,7 +41,9 @@ const char *scan_find(struct text text, const char *needle)
                              (load_vector(text.data + i + late) == needle[late]));
         uint64_t halves[2];
         memcpy(halves, &hits, sizeof halves);
-        const char *found = (halves[0] | halves[1]) ? scan_find_rare((struct text){text.data, BLOCK + last}, needle) : NULL;
+        const char *found = (halves[0] | halves[1])
+                                ? scan_find_rare((struct text){text.data, BLOCK + last}, needle)
+                                : NULL;
         if (found)
             return found;
     }

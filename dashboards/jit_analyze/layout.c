@@ -7,6 +7,7 @@
 #include "dashboards/printable.h"
 
 #define PERCENT_WIDTH 6
+#define RATIO_MAX 1e28
 
 /* As .NET's invariant culture has it, "1,204.50 % of base"; or "new" from a base of zero. */
 static struct phrase share_of_base(struct pair pair, int width)
@@ -14,7 +15,11 @@ static struct phrase share_of_base(struct pair pair, int width)
     struct percent change = percent_of_change(pair.base, pair.diff);
     if (!change.known)
         return phrase_printf("new");
-    struct phrase digits = phrase_amount(fixed_from_double(fabs(change.value)), METRIC_PERFSCORE);
+    /* .NET rounds the ratio as the double that it is, and ties go to the even digit. */
+    double ratio = pair.base ? fixed_to_double(pair_delta(pair)) / fixed_to_double(pair.base) : 0;
+    fixed rounded = 0;
+    fixed_parse(text_of(phrase_printf("%.4fe2", MIN(fabs(ratio), RATIO_MAX)).text), &rounded);
+    struct phrase digits = phrase_amount(rounded, METRIC_PERFSCORE);
     struct phrase percent = phrase_printf("%s%s %%", change.value < 0 ? "-" : "", digits.text);
     return phrase_printf("%*s of base", width, percent.text);
 }

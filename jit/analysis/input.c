@@ -202,7 +202,8 @@ bool input_read(struct input *input, struct text *lines, GError **error)
         return false;
     GString *text = input->text;
     if (first)
-        input->lines_end_in_cr = !memchr(text->str, '\n', text->len) && memchr(text->str, '\r', text->len);
+        input->lines_end_in_cr =
+            !memchr(text->str, '\n', text->len) && memchr(text->str, '\r', text->len);
     const char *last_break;
     size_t length;
     do {

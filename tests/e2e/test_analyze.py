@@ -115,7 +115,8 @@ def test_markdown_tsv_json_and_the_report(jitfarm, folders):
 
     files = json.loads((jitfarm.folder / "a.json").read_text())
     assert [(file["metric"], file["baseName"]) for file in files] == [
-        (metric, name) for metric in ("CodeSize", "InstrCount") for name in ("Ink.dasm", "Pen.dasm")]
+        (metric, f"{name}.dasm") for metric in ("CodeSize", "InstrCount") for name in ("Ink", "Pen")
+    ]
     (method,) = files[1]["methodDeltaList"]
     assert (method["name"], method["deltaMetrics"]["metrics"][0]["Value"]) == (
         "Pen:Dry() (FullOpts)", 2)
@@ -145,7 +146,8 @@ def test_flags_that_shape_the_summary(jitfarm, folders):
 
 
 def test_subfolders_extensions_and_concatenation(jitfarm):
-    write(jitfarm.folder, {"base/a b/1.txt": release("A:B()", 2), "diff/c/2.txt": release("A:B()", 3)})
+    write(jitfarm.folder, {"base/a b/1.txt": release("A:B()", 2),
+                           "diff/c/2.txt": release("A:B()", 3)})
     sides = ["analyze", "--base", "base", "--diff", "diff"]
     assert "--recursive and --file-extension" in jitfarm.run(*sides, status=2).stderr
     flags = ["-r", "--file-extension", ".txt"]

@@ -38,7 +38,8 @@ def test_release_listings_have_sizes_and_no_scores(jitfarm):
 
 def test_older_scores_are_not_compared_with_newer_ones(jitfarm):
     older = checked("T:M()", 10, "7.00", group_score="4.00")
-    analysis = Analysis.of(jitfarm, older, checked("T:M()", 10, "4.00"), "-m", "PerfScore", status=0)
+    analysis = Analysis.of(jitfarm, older, checked("T:M()", 10, "4.00"), "-m", "PerfScore",
+                           status=0)
     analysis.says("the base's is of the older form", "Without that size term: 4.00 -> 4.00")
     assert "improvement" not in analysis.text
     Analysis.of(jitfarm, older, older, "-m", "PerfScore").says("of base: 7.00")
@@ -61,7 +62,8 @@ def test_changes_of_the_same_size_are_told_apart(jitfarm):
     shown = jitfarm.run("analyze", "--show", "base.dasm", "diff.dasm").stdout
     assert "-       mov      eax, 0x12345\n+       mov      eax, 0x12346\n" in shown
     assert "+       ; byrRegs +[rax]" in shown and "0x7FFA" not in shown and "Note" not in shown
-    shown = jitfarm.run("analyze", "--show", "base.dasm", "diff.dasm", "--no-mask", "--method", "Make")
+    shown = jitfarm.run("analyze", "--show", "base.dasm", "diff.dasm", "--no-mask",
+                        "--method", "Make")
     assert "+       mov      rcx, 0x7FFA23455670\n" in shown.stdout and "Limit" not in shown.stdout
 
 

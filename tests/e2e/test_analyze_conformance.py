@@ -69,21 +69,25 @@ def unpack(name, folder):
     return folder / name
 
 
-def test_memory_of_two_shards_adds_up_to_the_whole(jitfarm):
+def test_methods_memory_adds_up_to_the_jits_own_table_across_shards(jitfarm):
     folder = unpack("memstats", jitfarm.folder)
     for side in ("base", "diff"):
         (folder / side).mkdir()
         for half in ("half1", "half2"):
-            (folder / f"{side}-{half}.txt.zst").rename(folder / side / f"{half}.txt.zst")
-    whole = Analysis(jitfarm, folder / "base-whole.summary.txt", folder / "diff-whole.summary.txt")
-    whole.says("Methods 2,000 2,000")
-    assert Analysis(jitfarm, folder / "base", folder / "diff", "--file-extension", ".txt").text == (
-        whole.text)
+            text = subprocess.check_output(["zstdcat", folder / f"{side}-{half}.txt.zst"])
+            (folder / side / f"{half}.methods").write_bytes(text.split(b"All allocations:")[0])
+            (folder / f"{side}-{half}.summary.txt").rename(folder / side / f"{half}.table")
+    methods, tables = (
+        Analysis(jitfarm, folder / "base", folder / "diff", "--file-extension", extension)
+        for extension in (".methods", ".table"))
+    tables.says("Methods 2,000 2,000")
+    assert methods.text == tables.text
 
 
 def comparable_lines(output):
-    """Totals to the hundredth and all lists, without the order that jit-analyze leaves to chance."""
-    kept = re.findall(r"^(?:Total .*|\d+ total .*| +-?[\d.]+ (?::|\(.* of base\) :) .*)$", output, re.M)
+    """Totals to the hundredth and all lists, in no order: jit-analyze leaves ties to chance."""
+    kept = re.findall(
+        r"^(?:Total .*|\d+ total .*| +-?[\d.]+ (?::|\(.* of base\) :) .*)$", output, re.M)
     return sorted(
         re.sub(r"(?<=: )[\d.]+$", lambda total: f"{float(total[0]):.2f}", line.replace(" %", "%"))
         for line in kept)

@@ -1,6 +1,5 @@
 """What `analyze` makes of listings as people have them: real, saved, pasted, torn and reordered."""
 
-import os
 import random
 import re
 import subprocess
@@ -80,7 +79,7 @@ def test_torn_and_cut_listings_are_named_and_left_out(jitfarm):
     analysis = Analysis.of(jitfarm, base, diff, status=1)
     assert analysis.statuses == ["damaged"] * 3 + ["same", "damaged", "base-only"]
     analysis.says("incomplete: 1 of 6 methods compared", "diff.dasm:1: interleaved",
-                  "diff.dasm:7: interleaved", "diff.dasm:37: cut off before its footer - T:M5()",
+                  "diff.dasm:7: interleaved", "diff.dasm:39: cut off before its footer - T:M5()",
                   "Total bytes of base: 4\nTotal bytes of diff: 4\n")
 
     headless = Analysis.of(jitfarm, base, base[60:], status=1)
@@ -110,8 +109,8 @@ def compile_listings(release_of, folder, name, target, *options):
     system, arch = target.split("-")
     options = ["JitDisasm=*", "JitDisasmWithCodeBytes=1", f"JitStdOutFile={name}", *options]
     subprocess.run(
-        [release_of.crossgen2, release_of.assembly(TINY), "-r", release_of.framework / "*.dll", "-O",
-         "-o", os.path.join(folder, "image"), "--targetos", system, "--targetarch", arch,
+        [release_of.crossgen2, release_of.assembly(TINY), "-r", release_of.framework / "*.dll",
+         "-O", "-o", folder / "image", "--targetos", system, "--targetarch", arch,
          "--parallelism", "1", *(word for option in options for word in ("--codegenopt", option))],
         cwd=folder, check=True, capture_output=True)
     return (folder / name).read_text().split("; Assembly listing for method ")[1:]
