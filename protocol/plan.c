@@ -237,6 +237,13 @@ static bool read_toolchain(struct plan *plan, json_t *json)
            json_to_strv(json_object_get(json, "typed_arguments"), &to->typed_arguments);
 }
 
+struct plan_toolchain *plan_copy_toolchain(struct plan *plan, const struct plan_toolchain *from)
+{
+    json_auto_t *json = toolchain_json(from);
+    read_toolchain(plan, json);
+    return plan->toolchains->pdata[plan->toolchains->len - 1];
+}
+
 static bool read_collection(struct plan *plan, json_t *json)
 {
     struct plan_collection *to = plan_add_collection(plan);

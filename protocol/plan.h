@@ -70,6 +70,8 @@ void plan_free(struct plan *plan);
 struct plan_toolchain *plan_add_toolchain(struct plan *plan);
 struct plan_collection *plan_add_collection(struct plan *plan);
 struct plan_shard *plan_add_shard(struct plan *plan);
+/* Appends a copy of another plan's toolchain. */
+struct plan_toolchain *plan_copy_toolchain(struct plan *plan, const struct plan_toolchain *from);
 /* Adds nothing if the plan has this text already. */
 void plan_add_notice(struct plan *plan, enum notice_kind kind, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

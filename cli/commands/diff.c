@@ -2,21 +2,20 @@
 
 #include "cli/deliver.h"
 #include "cli/execute.h"
-#include "cli/request_flags.h"
+#include "cli/only_flags.h"
+#include "cli/run_file.h"
 
 extern const struct command command_diff;
 
 struct flags {
     struct request_flags request;
+    struct only_flags only;
     struct execute_flags execute;
     struct deliver_flags deliver;
 };
 
 static int diff(struct flags *flags, GStrv collections, GError **error)
 {
-    struct plan_request request;
-    if (!request_flags_read(&flags->request, collections, &request, error))
-        return EXIT_OK;
     if (flags->execute.detach && flags->deliver.out)
         return error_input(error,
                            "--detach writes no report; give --out to 'jitfarm report' later");
@@ -26,7 +25,8 @@ static int diff(struct flags *flags, GStrv collections, GError **error)
         !deliver_flags_check(&flags->deliver, error))
         return EXIT_OK;
 
-    struct plan *plan = planner_plan(&request, flags->execute.source.state, error);
+    struct plan *plan =
+        only_flags_plan(&flags->only, &flags->request, collections, &flags->execute.source, error);
     int64_t id;
     if (!plan || !execute_plan(&flags->execute, plan, &id, error))
         return EXIT_OK;
@@ -41,6 +41,7 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
 {
     struct flags flags = {0};
     g_autofree GOptionEntry *request = request_flags_entries(&flags.request);
+    g_autofree GOptionEntry *only = only_flags_entries(&flags.only);
     g_autofree GOptionEntry *deliver = deliver_flags_entries(&flags.deliver);
     g_autofree GOptionEntry *execute = execute_flags_entries(&flags.execute);
     const GOptionEntry own[] = {
@@ -48,10 +49,12 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
                     "With --farm: print the run's number and leave it running"),
         {0},
     };
-    g_auto(GStrv) collections = command_parse(
-        &command_diff, argv, (const GOptionEntry *[]){request, deliver, execute, own, NULL}, error);
+    g_auto(GStrv) collections =
+        run_file_parse(&command_diff, argv,
+                       (const GOptionEntry *[]){request, only, deliver, execute, own, NULL}, error);
     int status = collections ? diff(&flags, collections, error) : EXIT_OK;
     request_flags_fini(&flags.request);
+    command_free_flags(only);
     execute_flags_fini(&flags.execute);
     deliver_flags_fini(&flags.deliver);
     return status;

@@ -25,6 +25,8 @@ enum comparing {
 
 struct plan_request {
     struct side_request sides[SIDE_COUNT];
+    /* May be NULL. For the targets that it has, its diff side is the base, from the blobs. */
+    const struct plan *base_from;
     GStrv collections;
     GStrv targets;
     GStrv assembly_globs;

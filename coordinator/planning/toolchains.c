@@ -70,6 +70,31 @@ static void warn_if_alike(struct plan *plan, const unsigned indexes[SIDE_COUNT])
                         base->toolchain.target->name);
 }
 
+static const struct plan_toolchain *find_diff(const struct plan *plan, enum engine engine,
+                                              const struct target *target)
+{
+    for (unsigned i = 0; plan && i < plan->toolchains->len; i++) {
+        const struct plan_toolchain *planned = plan->toolchains->pdata[i];
+        if (planned->side == SIDE_DIFF && planned->toolchain.engine == engine &&
+            planned->toolchain.target == target)
+            return planned;
+    }
+    return NULL;
+}
+
+struct plan_toolchain *toolchains_add(struct planning *planning, enum side side, enum engine engine,
+                                      const struct target *target, GError **error)
+{
+    const struct plan_toolchain *earlier =
+        side == SIDE_BASE ? find_diff(planning->request->base_from, engine, target) : NULL;
+    struct plan_toolchain *planned =
+        earlier ? plan_copy_toolchain(planning->plan, earlier) : plan_add_toolchain(planning->plan);
+    planned->side = side;
+    planned->toolchain.engine = engine;
+    planned->toolchain.target = target;
+    return earlier || fill(planning, planned, error) ? planned : NULL;
+}
+
 bool toolchains_get(struct planning *planning, enum engine engine, const struct target *target,
                     unsigned indexes[SIDE_COUNT], GError **error)
 {
@@ -85,11 +110,7 @@ bool toolchains_get(struct planning *planning, enum engine engine, const struct 
     }
     FOR_EACH_SIDE (side) {
         indexes[side] = plan->toolchains->len;
-        struct plan_toolchain *planned = plan_add_toolchain(plan);
-        planned->side = side;
-        planned->toolchain.engine = engine;
-        planned->toolchain.target = target;
-        if (!fill(planning, planned, error)) {
+        if (!toolchains_add(planning, side, engine, target, error)) {
             if (is_comparing)
                 g_prefix_error(error, "the %s side: ", side_name(side));
             return false;

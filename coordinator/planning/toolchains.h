@@ -6,3 +6,7 @@
 /* Finds both sides' toolchains in the plan, adding them if they are new. */
 bool toolchains_get(struct planning *planning, enum engine engine, const struct target *target,
                     unsigned indexes[SIDE_COUNT], GError **error);
+
+/* Appends one side's toolchain, whether or not the plan has its like. */
+struct plan_toolchain *toolchains_add(struct planning *planning, enum side side, enum engine engine,
+                                      const struct target *target, GError **error);

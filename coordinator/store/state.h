@@ -3,6 +3,7 @@
  *   store.db    runs, the caches' indexes, and the rows that are not `same`
  *   blobs/      inputs, packs and comparisons, by digest
  *   releases/   what dotnet:N stands for
+ *   series/     a lock for each nightly series
  *   scratch/    the folders of local workers, while a command runs
  */
 #pragma once

@@ -19,7 +19,7 @@ static double median_size(const struct trend *trend)
     struct trend sorted = *trend;
     unsigned count = MIN(trend->count, TREND_WINDOW);
     qsort(sorted.sizes, count, sizeof(double), compare_sizes);
-    return count ? sorted.sizes[(count - 1) / 2] : 0;
+    return count >= TREND_WINDOW_LEAST ? sorted.sizes[(count - 1) / 2] : 0;
 }
 
 bool trend_step(struct trend *trend, double percent, double least_percent)

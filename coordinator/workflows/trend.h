@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #define TREND_WINDOW 30
+#define TREND_WINDOW_LEAST 5 /* fewer steps say nothing of what is usual */
 /* A step stands out if it is this many times the median of the steps in the window before it. */
 #define TREND_FACTOR 5
 /* It must also reach these. */

@@ -1,0 +1,152 @@
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cli/deliver.h"
+#include "cli/execute.h"
+#include "cli/request_flags.h"
+#include "cli/run_file.h"
+#include "coordinator/workflows/history_routes.h"
+#include "coordinator/workflows/nightly.h"
+#include "dashboards/history_text.h"
+
+extern const struct command command_nightly;
+
+struct flags {
+    struct request_flags request;
+    struct execute_flags execute;
+    struct deliver_flags deliver;
+    char *series;
+};
+
+/* What the history says of a series. All zeroes for a new one. */
+struct last_night {
+    int64_t run;
+    bool is_timed;
+};
+
+static bool find_last_night(const struct flags *flags, struct last_night *last, GError **error)
+{
+    const struct source *source = &flags->execute.source;
+    json_auto_t *list = history_ask(source->farm, source->state, &(struct history_query){0}, error);
+    *last = (struct last_night){0};
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *series = json_array_get(list, i);
+        if (g_strcmp0(json_string_value(json_object_get(series, "name")), flags->series) == 0)
+            *last = (struct last_night){json_integer_value(json_object_get(series, "last_run")),
+                                        json_is_true(json_object_get(series, "last_is_timed"))};
+    }
+    return list != NULL;
+}
+
+/* Sets *id to tonight's run, or to the last night's if there is nothing new. */
+static bool carry_out(struct flags *flags, const struct plan_request *request, int64_t *id,
+                      GError **error)
+{
+    struct source *source = &flags->execute.source;
+    struct last_night night;
+    struct stored_run *last = NULL;
+    if (!find_last_night(flags, &night, error) ||
+        (night.run && !(last = source_load(source, night.run, error))))
+        return false;
+    struct plan *plan = nightly_plan(*request, flags->series, last, source->state, error);
+    bool repeats = plan && nightly_repeats(plan, last);
+    stored_run_free(last);
+    if (!repeats)
+        return plan && execute_plan(&flags->execute, plan, id, error);
+    plan_free(plan);
+    *id = night.run;
+    printf("Nothing is new since run %" G_GINT64_FORMAT ", which is reported again.\n", *id);
+    return true;
+}
+
+static bool print_flags(const struct flags *flags, GError **error)
+{
+    const struct source *source = &flags->execute.source;
+    struct history_query query = {.series = flags->series, .nights = 1};
+    json_auto_t *history = history_ask(source->farm, source->state, &query, error);
+    g_autofree char *text = history ? history_text_flags(history) : NULL;
+    if (text && *text)
+        printf("\n%s", text);
+    return history != NULL;
+}
+
+static int do_night(struct flags *flags, const struct plan_request *request, GError **error)
+{
+    int64_t id;
+    if (!carry_out(flags, request, &id, error))
+        return EXIT_OK;
+    int status = deliver_own_run(&flags->deliver, &flags->execute.source, id, error);
+    struct last_night night;
+    if (*error || !find_last_night(flags, &night, error))
+        return status;
+    if (night.run == id)
+        print_flags(flags, error);
+    else
+        printf("Another run ended first, and is tonight's in the history.\n");
+    return status;
+}
+
+/* With no --base, the first night compares the JIT with itself, which compiles it just once. */
+static bool read_request(struct request_flags *flags, GStrv collections,
+                         struct plan_request *request, GError **error)
+{
+    g_autofree char *pattern = g_steal_pointer(&flags->sides[SIDE_DIFF]);
+    if (!pattern)
+        return error_input(error, "--diff is missing; give the newest JIT, or a pattern of builds");
+    flags->sides[SIDE_DIFF] = nightly_newest(pattern, error);
+    bool has_base = flags->sides[SIDE_BASE] != NULL;
+    if (!has_base)
+        flags->sides[SIDE_BASE] = g_strdup(flags->sides[SIDE_DIFF]);
+    if (!flags->sides[SIDE_DIFF] || !request_flags_read(flags, collections, request, error))
+        return false;
+    if (!has_base)
+        request->sides[SIDE_BASE] = request->sides[SIDE_DIFF];
+    return true;
+}
+
+static int nightly(struct flags *flags, GStrv collections, GError **error)
+{
+    if (!flags->series)
+        return error_input(error, "--series is missing; give the series a name, such as main");
+    if (!execute_flags_check(&flags->execute, error) ||
+        !deliver_flags_check(&flags->deliver, error))
+        return EXIT_OK;
+    int lock = nightly_lock(flags->execute.source.state, flags->series, error);
+    if (lock < 0)
+        return EXIT_OK;
+    struct plan_request request;
+    int status = read_request(&flags->request, collections, &request, error)
+                     ? do_night(flags, &request, error)
+                     : EXIT_OK;
+    close(lock);
+    return status;
+}
+
+static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
+{
+    struct flags flags = {0};
+    const GOptionEntry own[] = {
+        FLAG_TEXT("series", &flags.series, "NAME", "The series; its last JIT is the base"),
+        {0},
+    };
+    g_autofree GOptionEntry *request = request_flags_entries(&flags.request);
+    g_autofree GOptionEntry *deliver = deliver_flags_entries(&flags.deliver);
+    g_autofree GOptionEntry *execute = execute_flags_entries(&flags.execute);
+    g_auto(GStrv) collections =
+        run_file_parse(&command_nightly, argv,
+                       (const GOptionEntry *[]){own, request, deliver, execute, NULL}, error);
+    int status = collections ? nightly(&flags, collections, error) : EXIT_OK;
+    command_free_flags(own);
+    request_flags_fini(&flags.request);
+    execute_flags_fini(&flags.execute);
+    deliver_flags_fini(&flags.deliver);
+    return status;
+}
+
+const struct command command_nightly = {
+    .name = "nightly",
+    .operands = "COLLECTION...",
+    .summary = "Diff the newest JIT of a series against the one before, and keep its history",
+    .example = "jitfarm nightly --series main --diff '/builds/*/Core_Root' --out out /corpus",
+    .run = run,
+};

@@ -1,0 +1,8 @@
+/* A command's answer on standard output. A failed write is an error, unless the reader left. */
+#pragma once
+
+#include "protocol/json.h"
+
+bool print_text(const char *text, GError **error);
+/* Indented, and ended by a newline. */
+bool print_json(const json_t *json, GError **error);
