@@ -18,7 +18,7 @@ static inline struct text text_of(const char *string)
 static inline bool text_starts_with(struct text text, const char *prefix)
 {
     size_t length = strlen(prefix);
-    return text.length >= length && memcmp(text.data, prefix, length) == 0;
+    return text.length >= length && (length == 0 || memcmp(text.data, prefix, length) == 0);
 }
 
 static inline bool text_equals(struct text text, const char *string)
