@@ -89,7 +89,9 @@ static bool check_side(const struct analysis *analysis, const struct analysis_sp
     else if (other_has_only_memory)
         advice = "nor any memory statistics, which a Release JIT does not print even with "
                  "JitMemStats=1";
-    return error_input(error, "no listings were found in %s; %s", spec->paths[side], advice);
+    return error_input(error, "no listings were found in %s; %s",
+                       g_str_equal(spec->paths[side], "-") ? "standard input" : spec->paths[side],
+                       advice);
 }
 
 struct analysis *analysis_run(const struct analysis_spec *spec, GError **error)

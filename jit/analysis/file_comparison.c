@@ -83,6 +83,18 @@ static struct analysis_context *pack(const struct row *row, bool identical)
     return context;
 }
 
+static bool same_but_for_blanks(struct text one, struct text other)
+{
+    for (size_t i = 0, j = 0;; i++, j++) {
+        while (i < one.length && g_ascii_isspace(one.data[i]))
+            i++;
+        while (j < other.length && g_ascii_isspace(other.data[j]))
+            j++;
+        if (i == one.length || j == other.length || one.data[i] != other.data[j])
+            return i == one.length && j == other.length;
+    }
+}
+
 static bool add_context(const struct stream_listing pair[SIDE_COUNT], void *data, GError **error)
 {
     struct comparison *comparison = data;
@@ -102,7 +114,9 @@ static bool add_context(const struct stream_listing pair[SIDE_COUNT], void *data
     struct analysis_context *context = pack(&row, base == diff);
     row_fini(&row);
     g_ptr_array_add(comparison->file->contexts, context);
-    context->text_differs = base != diff;
+    context->text_differs =
+        context->row.status != STATUS_SAME ||
+        (base != diff && !same_but_for_blanks(texts[SIDE_BASE], texts[SIDE_DIFF]));
     context->target = name_target(comparison, base->method ? base : diff);
     context->targets_differ = base->arch && diff->arch && base->arch != diff->arch;
     FOR_EACH_SIDE (side) {

@@ -181,15 +181,30 @@ static bool start(struct input *input, GError **error)
     return true;
 }
 
-static struct text plain_spaces(char *text, size_t length)
+/* The length of the "ESC [ 1;32 m" at the start of `text`, or 0. */
+static size_t colour_code_length(struct text text)
 {
-    char *out = memchr(text, '\xC2', length);
-    if (!out)
+    struct text rest = text;
+    if (!scan_skip(&rest, "\033["))
+        return 0;
+    while (rest.length && (scan_is_digit(rest.data[0]) || rest.data[0] == ';'))
+        rest = text_after(rest, 1);
+    return scan_skip(&rest, "m") || scan_skip(&rest, "K") ? text.length - rest.length : 0;
+}
+
+static struct text undecorate(char *text, size_t length)
+{
+    if (!memchr(text, '\xC2', length) && !memchr(text, '\033', length))
         return (struct text){text, length};
-    for (const char *at = out; at < text + length; at++) {
-        bool is_space = at[0] == '\xC2' && at[1] == '\xA0';
-        at += is_space;
-        *out++ = is_space ? ' ' : *at;
+    char *out = text;
+    for (struct text rest = {text, length}; rest.length;) {
+        size_t passed = colour_code_length(rest);
+        if (passed == 0) {
+            bool is_space = text_starts_with(rest, "\xC2\xA0");
+            *out++ = is_space ? ' ' : rest.data[0];
+            passed = is_space ? 2 : 1;
+        }
+        rest = text_after(rest, passed);
     }
     return scan_range(text, out);
 }
@@ -215,6 +230,6 @@ bool input_read(struct input *input, struct text *lines, GError **error)
             return false;
     } while (text->len > length);
     input->text_given = last_break ? (size_t)(last_break + 1 - text->str) : text->len;
-    *lines = plain_spaces(text->str, input->text_given);
+    *lines = undecorate(text->str, input->text_given);
     return true;
 }

@@ -12,5 +12,6 @@ struct input *input_open(const char *path, GError **error);
 void input_close(struct input *input);
 
 /* *lines holds until the next call, and is empty at the end. Only a line of more than a megabyte
- * comes in parts. No-break spaces, which web pages indent with, become spaces. */
+ * comes in parts. No-break spaces, which web pages indent with, become spaces, and a terminal's
+ * colour codes are dropped. */
 bool input_read(struct input *input, struct text *lines, GError **error);

@@ -143,6 +143,20 @@ static bool deliver(struct pairing *pairing, struct stream_listing *pair,
     return pairing->spec->on_pair(pair, pairing->spec->data, error);
 }
 
+/* .NET 9 prints "ubyte" for .NET 8's "bool" too, so its name alone could be either overload. */
+static bool heads_are_respelled(const struct pairing *pairing)
+{
+    const char *base = pairing->keys[SIDE_BASE]->str;
+    const char *diff = pairing->keys[SIDE_DIFF]->str;
+    if (!strstr(base, "ubyte") && !strstr(diff, "ubyte"))
+        return false;
+    g_autoptr(GString) common_base = g_string_new(NULL);
+    g_autoptr(GString) common_diff = g_string_new(NULL);
+    operands_write_common_name(common_base, text_of(base), pairing->pointers_are_32_bits);
+    operands_write_common_name(common_diff, text_of(diff), pairing->pointers_are_32_bits);
+    return g_string_equal(common_base, common_diff);
+}
+
 /* Most streams agree in their order, so the heads pair up and nothing has to wait. */
 static bool step(struct pairing *pairing, GError **error)
 {
@@ -155,7 +169,8 @@ static bool step(struct pairing *pairing, GError **error)
             return deliver(pairing, pair, parked, error) && advance(pairing, side, error);
     }
     if (has_head(pairing, SIDE_BASE) && has_head(pairing, SIDE_DIFF) &&
-        g_string_equal(pairing->keys[SIDE_BASE], pairing->keys[SIDE_DIFF]))
+        (g_string_equal(pairing->keys[SIDE_BASE], pairing->keys[SIDE_DIFF]) ||
+         heads_are_respelled(pairing)))
         return deliver(pairing, pair, parked, error) && advance(pairing, SIDE_BASE, error) &&
                advance(pairing, SIDE_DIFF, error);
     FOR_EACH_SIDE (side)

@@ -28,6 +28,7 @@ SAVED_AS = {
     "PowerShell": lambda text: powershell("noise\n" * 30000 + text),
     "pasted": lambda text: re.sub(r"(?m)^ ", "", re.sub(r"[ \t]+", " ", text)).rstrip(),
     "from a web page": lambda text: text.replace("       ", "\u00a0" * 7),
+    "coloured": lambda text: re.sub(r"(?m)^(.+)$", "\x1b[1;32m\\1\x1b[0m", text),
     "double-spaced": lambda text: text.replace("\n", "\n\n"),
     "decimal commas": lambda text: re.sub(r"(\d)\.(\d)", r"\1,\2", text),
     "zstd frames": lambda text: zstd(text[:99].encode()) + zstd(text[99:].encode()),
@@ -40,6 +41,7 @@ def test_a_file_as_people_save_it(jitfarm, form):
     analysis = Analysis.of(jitfarm, BASE, SAVED_AS[form](DIFF), status=255)
     assert analysis.column("method", "status", "diff_bytes", "diff_perfscore") == [
         ("Pén:Dry()", "changed", "3", "2"), ("Pén:Cap()", "same", "2", "1")]
+    assert form == "decimal commas" or "Same but for comments" not in analysis.text
 
 
 def test_standard_input_and_compressed_folders(jitfarm):
@@ -101,6 +103,9 @@ def test_contexts_pair_in_any_order_and_namesakes_do_not_cancel(jitfarm):
 def test_releases_pair_across_spellings_and_missing_tiers(jitfarm):
     analysis = Analysis.of(jitfarm, release("T:F(bool)", 1, tier=None), release("T:F(ubyte)", 1))
     assert analysis.statuses == ["same"]
+    overloads = [release("T:F(bool)", 1), release("T:F(ubyte)", 1), release("T:F(ubyte)", 2)]
+    analysis = Analysis.of(jitfarm, overloads[0] + overloads[2], overloads[1] + overloads[2])
+    assert analysis.statuses == ["same", "same"]
     analysis = Analysis.of(jitfarm, release("T:F()", 4), release("T:F()", 4, platform=ARM64))
     analysis.says("the two sides are for different targets")
 
