@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "dashboards/report_html.h"
 #include "dashboards/report_json.h"
 #include "dashboards/report_markdown.h"
 #include "jit/files.h"
@@ -25,7 +26,9 @@ bool report_files_write(const struct report *report, const char *folder, GError 
 {
     g_autofree char *markdown = report_markdown(report);
     g_autofree char *json = json_document(report);
+    g_autofree char *html = report_html(report);
     return write_file(folder, "report.md", markdown, error) &&
+           write_file(folder, "report.html", html, error) &&
            write_file(folder, "report.json", json, error);
 }
 

@@ -43,6 +43,13 @@ json_t *report_row_to_json(const struct report_source *source, const struct row 
     return json;
 }
 
+json_t *report_placed_row_to_json(const struct report_source *source, const struct row *row)
+{
+    json_t *json = report_row_to_json(source, row);
+    set_text(json, "target", source->target);
+    return json;
+}
+
 json_t *report_kept_to_json(const struct kept_row *kept)
 {
     return report_row_to_json(&kept->source, &kept->row);
@@ -93,6 +100,31 @@ static json_t *top_to_json(const struct report_target *target)
                                                   "regressions",
                                                   direction_to_json(target, headline, true)));
     }
+    return list;
+}
+
+static json_t *distribution_to_json(const struct distribution *distribution, unsigned headline)
+{
+    json_t *edges = json_array(), *falls = json_array(), *rises = json_array();
+    for (unsigned i = 0; i < DISTRIBUTION_BUCKETS; i++) {
+        json_array_append_new(edges, json_integer(distribution_edge(headline, i)));
+        json_array_append_new(falls, json_integer((json_int_t)distribution->moved[false][i]));
+        json_array_append_new(rises, json_integer((json_int_t)distribution->moved[true][i]));
+    }
+    struct measure measure = headline_measure(headline);
+    return json_pack("{ss sb ss so so so sI}", "metric", measure.metric, "estimated",
+                     measure.estimated, "unit",
+                     distribution_is_by_amount(headline) ? "amount" : "percent", "edges", edges,
+                     "down", falls, "up", rises, "unchanged", (json_int_t)distribution->unchanged);
+}
+
+static json_t *distributions_to_json(const struct report_target *target)
+{
+    json_t *list = json_array();
+    for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
+        if (headline_is_known(target->summary, headline))
+            json_array_append_new(list,
+                                  distribution_to_json(&target->distributions[headline], headline));
     return list;
 }
 
@@ -153,6 +185,7 @@ static json_t *target_to_json(const struct report *report, const struct report_t
     json_t *json = named_totals(target->name, target->summary, target->spreads);
     json_object_set_new(json, "remarks", remarks_to_json(target->summary));
     json_object_set_new(json, "problems", problems_to_json(&target->problems));
+    json_object_set_new(json, "distributions", distributions_to_json(target));
     json_object_set_new(json, "patterns", report_patterns_to_json(&target->patterns));
     json_object_set_new(json, "groups", report_groups_to_json(report, target));
     json_object_set_new(json, "top", top_to_json(target));

@@ -104,7 +104,8 @@ void examples_choose(struct examples *examples, report_diff_fn diff_of, void *da
     examples->count = 0;
     for (unsigned i = 0; diff_of && i < wanted; i++) {
         struct example example = examples->chosen[i];
-        g_autofree char *text = diff_of(&example.kept->source, &example.kept->row, data);
+        g_autofree char *text =
+            diff_of(&example.kept->source, &example.kept->row, EXAMPLE_CONTEXT_LINES, data);
         if (!text || !*text)
             continue;
         example.text = example_cut(g_steal_pointer(&text));

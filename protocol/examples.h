@@ -5,12 +5,13 @@
 #include "protocol/ranking.h"
 
 #define EXAMPLES_MAX 12
+#define EXAMPLE_CONTEXT_LINES 3
 #define EXAMPLE_MAX_LINES 150
 #define EXAMPLE_MAX_BYTES 12000
 
 /* A row's diff text, as listing_diff() gives it, or NULL if there is none. */
 typedef char *(*report_diff_fn)(const struct report_source *source, const struct row *row,
-                                void *data);
+                                unsigned context_lines, void *data);
 
 struct example {
     const struct kept_row *kept;

@@ -39,18 +39,25 @@ void join_free(struct join *join)
     g_free(join);
 }
 
-void join_match_by_name(struct join *join, const char *target, const char *collection)
+char *join_family_of(const char *target, const char *collection)
 {
     const struct target *known = target_find(target, NULL);
-    if (!known || g_hash_table_contains(join->families, collection))
-        return;
+    if (!known)
+        return NULL;
     g_autofree char *lower = g_ascii_strdown(collection, -1);
     g_auto(GStrv) words = g_strsplit_set(lower, "./-_", -1);
     GString *family = g_string_new(NULL);
     for (GStrv word = words; *word; word++)
         if (!g_str_equal(*word, known->os) && !g_str_equal(*word, known->arch_name))
             g_string_append_printf(family, "%s.", *word);
-    g_hash_table_insert(join->families, g_strdup(collection), g_string_free(family, FALSE));
+    return g_string_free(family, FALSE);
+}
+
+void join_match_by_name(struct join *join, const char *target, const char *collection)
+{
+    if (!g_hash_table_contains(join->families, collection))
+        g_hash_table_insert(join->families, g_strdup(collection),
+                            join_family_of(target, collection));
 }
 
 /* -1 for another target. */

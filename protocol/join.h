@@ -58,6 +58,8 @@ struct join {
 struct join *join_new(const char *first_target, const char *second_target, const char *metric);
 void join_free(struct join *join);
 
+/* What the name of a collection shares with those of its kind for other targets; or NULL. */
+char *join_family_of(const char *target, const char *collection);
 /* Says that just one of the targets compiled this collection. Call it before adding rows. */
 void join_match_by_name(struct join *join, const char *target, const char *collection);
 

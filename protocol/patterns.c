@@ -78,7 +78,8 @@ static void merge_regressions(struct regressions *into, const struct regressions
 
 static char *example_text(const struct kept_row *kept, report_diff_fn diff_of, void *data)
 {
-    g_autofree char *text = diff_of ? diff_of(&kept->source, &kept->row, data) : NULL;
+    g_autofree char *text =
+        diff_of ? diff_of(&kept->source, &kept->row, EXAMPLE_CONTEXT_LINES, data) : NULL;
     return text && *text ? example_cut(g_steal_pointer(&text)) : NULL;
 }
 

@@ -22,6 +22,7 @@ static void free_target(void *data)
     g_ptr_array_unref(target->collections);
     for (unsigned headline = 0; headline < HEADLINE_COUNT; headline++)
         spread_fini(&target->spreads[headline]);
+    gallery_fini(&target->gallery);
     leaders_fini(&target->leaders);
     patterns_fini(&target->patterns);
     for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
@@ -106,6 +107,7 @@ static struct report_target *open_target(struct report *report, const char *name
     target->name = g_intern_string(name);
     target->summary = summary_new();
     target->collections = g_ptr_array_new_with_free_func(free_collection);
+    gallery_init(&target->gallery);
     leaders_init(&target->leaders);
     problems_init(&target->problems);
     target->uncompared.capacity = UNCOMPARED_LISTED;
@@ -220,6 +222,8 @@ static void offer_compared(const struct report *report, struct report_target *ta
     if (scope_of_status(status) != SCOPE_DIFFS)
         return;
 
+    for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
+        distribution_add(&target->distributions[headline], headline, pairs[headline]);
     struct report_collection *collection = open_collection(target, candidate->source->collection);
     leaders_offer(&target->leaders, candidate, pairs);
     leaders_offer(&collection->leaders, candidate, pairs);
@@ -241,6 +245,7 @@ void report_add_row(struct report *report, const struct report_source *source,
         offer_compared(report, target, &candidate);
     else
         offer_uncompared(target, &candidate);
+    gallery_offer(&target->gallery, &candidate);
     candidate_fini(&candidate);
 }
 
@@ -259,6 +264,24 @@ static void warn_if_all_missed(struct report *report, const struct report_target
     report_add_notice(report, NOTICE_WARNING, text);
 }
 
+/* What the page of a run links to, from its top down. */
+static void want_listed_rows(struct report_target *target)
+{
+    struct gallery *gallery = &target->gallery;
+    for (unsigned i = 0; i < MIN(target->problems.sorted->len, GALLERY_PER_LIST); i++)
+        gallery_want_first(gallery, &((struct problem *)target->problems.sorted->pdata[i])->first);
+    for (unsigned i = 0; i < target->patterns.common_count; i++)
+        gallery_want(gallery, target->patterns.common[i].smallest);
+    for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
+        for (int rose = 0; rose < 2; rose++) {
+            gallery_want_first(gallery, &target->leaders.by_amount[headline][rose]);
+            gallery_want_first(gallery, &target->leaders.by_percent[headline][rose]);
+        }
+    for (enum regression regression = 0; regression < REGRESSION_COUNT; regression++)
+        gallery_want_first(gallery, &target->patterns.unexplained[regression].worst);
+    gallery_want_first(gallery, &target->worth_timing);
+}
+
 void report_finish(struct report *report, report_diff_fn diff_of, void *data)
 {
     for (unsigned i = 0; i < report->targets->len; i++) {
@@ -272,6 +295,9 @@ void report_finish(struct report *report, report_diff_fn diff_of, void *data)
             warn_if_all_missed(report, target, collection);
             examples_choose(&collection->examples, diff_of, data);
         }
+        want_listed_rows(target);
+        gallery_finish(&target->gallery, GALLERY_EXHIBITS_MAX / report->targets->len, diff_of,
+                       data);
     }
 }
 

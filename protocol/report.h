@@ -2,7 +2,8 @@
  * are not `same`, in any order, and keeps only bounded lists of the rows. */
 #pragma once
 
-#include "protocol/examples.h"
+#include "protocol/distribution.h"
+#include "protocol/gallery.h"
 #include "protocol/grouping.h"
 #include "protocol/leaders.h"
 #include "protocol/patterns.h"
@@ -57,6 +58,8 @@ struct report_target {
     struct summary *summary; /* of all its collections */
     GPtrArray *collections;  /* of struct report_collection */
     struct spread spreads[HEADLINE_COUNT];
+    struct distribution distributions[HEADLINE_RANKED_COUNT];
+    struct gallery gallery;
     struct leaders leaders;
     struct patterns patterns;
     struct groups groups[GROUPING_COUNT]; /* empty unless the report has that grouping */

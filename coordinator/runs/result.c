@@ -5,8 +5,6 @@
 #include "jit/listing_diff.h"
 #include "protocol/blobs.h"
 
-#define EXAMPLE_CONTEXT_LINES 3
-
 struct row_walk {
     struct report_source source;
     result_row_fn on_row;
@@ -156,12 +154,13 @@ static bool take_row(const struct report_source *source, const struct row *row, 
     return true;
 }
 
-static char *diff_of(const struct report_source *source, const struct row *row, void *data)
+static char *diff_of(const struct report_source *source, const struct row *row,
+                     unsigned context_lines, void *data)
 {
     struct context_listings found;
     if (!listings_read(data, source->shard, row->context, &found, NULL))
         return NULL;
-    return listing_diff(found.printed, result_view_of(row->status), EXAMPLE_CONTEXT_LINES);
+    return listing_diff(found.printed, result_view_of(row->status), context_lines);
 }
 
 unsigned result_view_of(enum status status)

@@ -2,7 +2,10 @@
 
 static json_t *progress_to_json(const struct run_progress *progress)
 {
-    return json_pack("{s:I, s:I, s:I, s:I, s:I, s:I}", "compiles_cached",
+    uint64_t left_ms;
+    bool can_tell = progress->state == RUN_RUNNING && run_progress_time_left(progress, 0, &left_ms);
+    return json_pack("{s:o, s:I, s:I, s:I, s:I, s:I, s:I}", "left_ms",
+                     can_tell ? json_integer((json_int_t)left_ms) : json_null(), "compiles_cached",
                      (json_int_t)progress->compiles_cached, "contexts_compiled",
                      (json_int_t)progress->contexts_compiled, "work_total_ms",
                      (json_int_t)progress->work_total_ms, "work_done_ms",

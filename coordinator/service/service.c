@@ -6,6 +6,7 @@
 #include "coordinator/http/farm_routes.h"
 #include "coordinator/http/listener.h"
 #include "coordinator/http/run_routes.h"
+#include "coordinator/http/web/routes.h"
 #include "coordinator/store/state.h"
 #include "coordinator/workflows/history_routes.h"
 #include "jit/files.h"
@@ -19,9 +20,7 @@
 
 /* Every table of routes; the first match serves a request. */
 static const struct http_route *const route_tables[] = {
-    run_routes,
-    farm_routes,
-    history_routes,
+    run_routes, farm_routes, history_routes, page_routes, result_routes, context_routes,
 };
 
 /* Each worker takes two descriptors, and nanomsg spins when they run out. */
@@ -117,6 +116,7 @@ static bool start_coordinator(struct service *service, const struct service_conf
 bool service_start(struct service *service, const struct service_config *config, GError **error)
 {
     *service = (struct service){.state_folder = g_strdup(config->state_folder),
+                                .answers = answers_new(),
                                 .lock = -1,
                                 .retention = config->retention,
                                 .stop_order = g_async_queue_new()};
@@ -135,10 +135,15 @@ static void on_signal(uv_signal_t *handle, int number)
     uv_stop(handle->loop);
 }
 
+/* A viewer has no ledger. */
+static bool check_ledger(const struct service *service, GError **error)
+{
+    return !service->coordinator.ledger || ledger_check(service->coordinator.ledger, error);
+}
+
 static void on_watch(uv_timer_t *timer)
 {
-    const struct service *service = timer->data;
-    if (!ledger_check(service->coordinator.ledger, NULL))
+    if (!check_ledger(timer->data, NULL))
         uv_stop(timer->loop);
 }
 
@@ -154,7 +159,7 @@ bool service_wait(struct service *service, GError **error)
     uv_timer_start(&watch, on_watch, WATCH_INTERVAL_MS, WATCH_INTERVAL_MS);
     uv_run(&loop, UV_RUN_DEFAULT);
     loop_fini(&loop);
-    return ledger_check(service->coordinator.ledger, error);
+    return check_ledger(service, error);
 }
 
 void service_stop(struct service *service)
@@ -165,6 +170,7 @@ void service_stop(struct service *service)
     coordinator_stop(&service->coordinator);
     if (service->lock >= 0)
         close(service->lock);
+    answers_free(service->answers);
     g_async_queue_unref(service->stop_order);
     g_free(service->state_folder);
     g_free(service->blob_folder);

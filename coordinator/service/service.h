@@ -8,6 +8,7 @@
 #pragma once
 
 #include "coordinator/coordinator.h"
+#include "coordinator/http/web/answers.h"
 #include "coordinator/store/retention.h"
 
 #define SERVICE_DEFAULT_PORT 7420
@@ -32,6 +33,7 @@ struct service {
     char *state_folder;
     char *blob_folder;
     struct farm_key key;
+    struct answers *answers;
 
     int lock;
     struct retention retention;

@@ -4,8 +4,6 @@
 #include "dashboards/jit_analyze/accounting.h"
 #include "jit/listing_diff.h"
 
-#define EXAMPLE_CONTEXT_LINES 3
-
 /* A context as a row of a report, with the strings that an analysis does not keep. */
 struct full_row {
     struct report_source source;
@@ -39,7 +37,8 @@ struct example_source {
     unsigned view;
 };
 
-static char *diff_of(const struct report_source *source, const struct row *row, void *data)
+static char *diff_of(const struct report_source *source, const struct row *row,
+                     unsigned context_lines, void *data)
 {
     const struct example_source *from = data;
     const struct analysis_file *file = from->analysis->files->pdata[source->shard];
@@ -49,7 +48,7 @@ static char *diff_of(const struct report_source *source, const struct row *row, 
     char *hunks = NULL;
     if (context->listings[SIDE_BASE].text_bytes &&
         analysis_load_listings(from->analysis, context, &listings, NULL))
-        hunks = listing_diff(listings.texts, view, EXAMPLE_CONTEXT_LINES);
+        hunks = listing_diff(listings.texts, view, context_lines);
     analysis_listings_fini(&listings);
     return hunks;
 }

@@ -84,7 +84,7 @@ void report_add_sketches(struct report *report, const struct report_source *sour
 }
 
 char *sketch_diff(const struct report_source *source G_GNUC_UNUSED, const struct row *row,
-                  void *data G_GNUC_UNUSED)
+                  unsigned context_lines G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
 {
     return g_strdup_printf("-context %s\n+call %s\n", row->context, row->method ? row->method : "");
 }

@@ -26,7 +26,8 @@ struct report *report_of_sketches(const struct row_sketch *sketches, size_t coun
 #define REPORT_OF(sketches) report_of_sketches(sketches, G_N_ELEMENTS(sketches))
 
 /* A report_diff_fn whose two lines name the row's context and method. */
-char *sketch_diff(const struct report_source *source, const struct row *row, void *data);
+char *sketch_diff(const struct report_source *source, const struct row *row, unsigned context_lines,
+                  void *data);
 
 #define assert_holds(text, part) assert_text_holds(text, part, true)
 #define assert_lacks(text, part) assert_text_holds(text, part, false)

@@ -1,0 +1,72 @@
+/* The coordinator's JSON API, which docs/api.md describes. */
+/* exported ApiError, request, serverSource, takeTokenFromAddress, preference, setPreference */
+
+class ApiError extends Error {
+    /** @param {number} status 0 if there was no answer @param {string} message */
+    constructor(status, message) {
+        super(message);
+        this.status = status;
+    }
+}
+
+/** A browser may deny storage to a file or a frame; the choices then last until a reload. */
+const preferences = new Map();
+
+/** @param {string} name @returns {string} */
+function preference(name) {
+    try {
+        return localStorage.getItem(`jitfarm.${name}`) || "";
+    } catch (error) {
+        return preferences.get(name) || "";
+    }
+}
+
+/** @param {string} name @param {string} value */
+function setPreference(name, value) {
+    try {
+        localStorage.setItem(`jitfarm.${name}`, value);
+    } catch (error) {
+        preferences.set(name, value);
+    }
+}
+
+/* A fragment reaches no server or log. The token is then kept by origin, and not in a cookie,
+ * which the browser would also send to other users' ports on this host. */
+function takeTokenFromAddress() {
+    const {token} = currentAddress().query;
+    if (token) {
+        setPreference("token", token);
+        amend({token: ""});
+    }
+}
+
+/**
+ * @param {(string | number)[]} path below /api/v1
+ * @param {Query} [query]
+ * @param {{method?: string, token?: string}} [options]
+ */
+async function request(path, query = {}, options = {}) {
+    const {method = "GET", token = preference("token")} = options;
+    if (!/^\w+$/.test(token))
+        throw new ApiError(401, "there is no token");
+    /* Relative, so that it works below any path of a proxy. */
+    const response = await fetch(`api/v1${pathOf(path, query)}`, {
+        method, headers: {Authorization: `Bearer ${token}`}, cache: "no-store",
+    }).catch(() => {
+        throw new ApiError(0, "jitfarm does not answer. Is it still running?");
+    });
+    const body = await response.json().catch(() => null);
+    if (!response.ok || !body)
+        throw new ApiError(response.status, body ? body.error : `HTTP status ${response.status}`);
+    return body;
+}
+
+/** @returns {Source} */
+function serverSource() {
+    return {
+        run: (run) => request(["runs", run]),
+        report: (run, detail) => request(["runs", run, "report"], {detail}),
+        contexts: (run, query) => request(["runs", run, "contexts"], query),
+        context: (run, place, query) => request(["runs", run, "contexts", ...place], query),
+    };
+}

@@ -1,0 +1,54 @@
+/* Histograms of how far the contexts with diffs moved. */
+/* exported distributionCharts */
+
+/** @param {Distribution} distribution @param {number} bucket @param {string} sign */
+function bucketTitles({edges, unit}, bucket, sign) {
+    const [least, next] = edges.slice(bucket);
+    const mark = unit === "percent" ? "%" : "";
+    const most = unit === "percent" ? next : next - 1;
+    const range = !next ? `${least}${mark} or more` : least === most ? `${least}` :
+        `${least} to ${most}${mark}`;
+    return {short: least ? `${sign}${least}${mark}` : `${sign}<${next}${mark}`, range};
+}
+
+/** @param {RunPage} page @param {string} target @param {Distribution} distribution */
+function distributionChart(page, target, distribution) {
+    const {metric, estimated, down, up, unchanged} = distribution;
+    /** @param {number[]} counts @param {string} sign @param {string} direction */
+    const bars = (counts, sign, direction) => counts.map((count, bucket) => {
+        const {short, range} = bucketTitles(distribution, bucket, sign);
+        return {
+            x: short, y: count, tip: `${countOf(count, "context")} ${direction} by ${range}`,
+            href: runAddress(page.id, ["contexts"], {
+                target, metric, direction, sort: distribution.unit === "percent" && "percent",
+            }),
+        };
+    });
+    const data = [...bars(down, "-", "better").reverse(), ...bars(up, "+", "worse")];
+    const [better, worse] = [down, up].map((counts) => counts.reduce((sum, n) => sum + n, 0));
+    const label = data.filter((bar) => bar.y).map((bar) => bar.tip).join("; ");
+    return el("figure", {},
+        el("figcaption", {}, el("strong", {}, metricTitle(metric)), estimateMark(estimated), " ",
+            el("span", {class: "muted"}, `${formatNumber(better)} better, ` +
+                `${formatNumber(worse)} worse, ${formatNumber(unchanged)} unchanged`)),
+        better + worse === 0 ? el("p", {class: "empty"}, "None moved.") : chart(label, 140, {
+            type: "bar",
+            data: {datasets: [{
+                data, categoryPercentage: 0.95,
+                backgroundColor: data.map((_, i) => colour(i < down.length ? "fall" : "rise")),
+            }]},
+            options: {
+                interaction: {mode: "index", intersect: false},
+                scales: {
+                    x: {grid: {display: false}, ticks: {autoSkip: false, font: {size: 10}}},
+                    y: axis("", {ticks: {precision: 0, maxTicksLimit: 4}}),
+                },
+            },
+        }));
+}
+
+/** @param {RunPage} page @param {Target} target */
+function distributionCharts(page, target) {
+    return section("Distribution of changes", el("div", {class: "columns"},
+        target.distributions.map((one) => distributionChart(page, target.name, one))));
+}

@@ -1,0 +1,57 @@
+/* How far a run has come, and how to stop it. */
+/* exported progressOf, cancelButton */
+
+/** A run that another command carries out has only its shards to go by.
+ * @param {Status} status */
+function timeLeftMs({progress, shards_done: done, shards_total: total, created_unix_ms: created}) {
+    if (progress)
+        return progress.left_ms;
+    return done > 0 && (Date.now() - created) * (total - done) / done;
+}
+
+/** @param {Status} status */
+function progressOf(status) {
+    const {progress, shards_done: done, shards_total: total} = status;
+    const leftMs = timeLeftMs(status);
+    return [
+        progress && progress.work_total_ms > 0 ?
+            meter(progress.work_done_ms, progress.work_total_ms, "Progress") :
+            meter(done, total, "Progress"),
+        ` ${formatNumber(done)} of ${countOf(total, "shard")}`,
+        leftMs > 0 && `, about ${formatDuration(Math.ceil(leftMs / 1000) * 1000)} left`,
+    ];
+}
+
+/** Asks first, and for the submit token if the reader's is not that.
+ * @param {Status} status */
+async function askToCancel({id, submitter}) {
+    const trouble = el("p", {class: "bad", role: "alert"});
+    function close() {
+        dialog.remove();
+    }
+    const dialog = el("dialog", {close, "aria-label": "Cancel the run"},
+        el("h2", {}, `Cancel run ${id}?`),
+        submitter && el("p", {}, `It is for ${submitter}. Its finished shards stay cached.`));
+    /** @param {string} [token] */
+    const cancel = (token) => request(["runs", id, "cancel"], {}, {method: "POST", token}).then(
+        () => {
+            close();
+            showCurrentView();
+        }, (error) => replaceContent(trouble, error.message));
+    const session = await request(["session"]).catch(() => ({}));
+    const yes = "Cancel the run";
+    dialog.append(trouble, el("div", {class: "toolbar"},
+        session.may_submit ? el("button", {type: "button", click: () => cancel()}, yes) :
+            tokenForm("Submit token", yes, cancel),
+        el("button", {type: "button", click: close, autofocus: true}, "Let it run")));
+    document.body.append(dialog);
+    dialog.showModal();
+}
+
+/** Only the coordinator that carries a run out knows its progress.
+ * @param {Status} status */
+function cancelButton(status) {
+    return status.progress && el("button", {
+        id: `cancel-${status.id}`, type: "button", click: () => askToCancel(status),
+    }, "Cancel");
+}

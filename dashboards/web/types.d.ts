@@ -1,0 +1,266 @@
+/* The shapes of the API's answers (docs/api.md) and of the page's own data, for tsc alone. */
+
+type Content = Node | string | false | 0 | null | undefined | Content[];
+type Attributes = Record<string, string | number | boolean | ((event: any) => unknown)>;
+type Query = Record<string, string | number | false>;
+
+interface Address { path: string[]; query: Record<string, string> }
+
+interface Column<Item> {
+    title: Content;
+    cell: (item: Item) => Content;
+    style?: string;
+    hint?: string;
+    sorted?: string | false;
+}
+
+/** Where the run page gets its data: the API, or report.html itself. */
+interface Source {
+    embedded?: Embedded;
+    run(run: string): Promise<Status | null>;
+    report(run: string | number, detail: "glance" | "totals" | "page"): Promise<Report>;
+    contexts(run: string, query: Query): Promise<{total: number; rows: Row[]}>;
+    context(run: string, place: string[], query: Query): Promise<ContextDetail>;
+}
+
+interface Embedded {
+    report: Report;
+    contexts: {row: Row; hunks: string | null; is_cut: boolean}[];
+    lists_cut_at: number | null;
+}
+
+interface RunPage { visit: Visit; id: string; status: Status | null; totals: Report }
+
+/* Runs and reports */
+
+interface Status {
+    id: number;
+    state: string;
+    message: string | null;
+    title: string | null;
+    submitter: string | null;
+    series: string | null;
+    created_unix_ms: number;
+    ended_unix_ms: number | null;
+    shards_done: number;
+    shards_total: number;
+    progress?: {work_done_ms: number; work_total_ms: number; left_ms: number | null};
+}
+
+interface ListedRun { status: Status; glance?: Report }
+
+interface Report {
+    verdict: string;
+    title: string;
+    failed: boolean;
+    partial: object | null;
+    notices: Record<string, string[]>;
+    jits: Jit[];
+    targets: Target[];
+}
+
+interface Jit {
+    target: string;
+    side: string;
+    label: string;
+    engine: string;
+    file: string;
+    version: string | null;
+    digest: string;
+    options: string[];
+    forced_options: string[];
+    arguments: string[];
+}
+
+interface Totals {
+    name: string;
+    verdict: string;
+    contexts: {total: number; compared: number; with_diffs: number};
+    statuses: Record<string, number>;
+    metrics: Measure[];
+}
+
+interface Target extends Totals {
+    collections: Totals[];
+    remarks: string[];
+    problems: Problem[];
+    distributions: Distribution[];
+    patterns: {
+        common: Group[];
+        remainder: Group;
+        unexplained_regressions: Record<string, {contexts: number; worst: Row[]}>;
+    };
+    top: {metric: string; improvements: Leaders; regressions: Leaders}[];
+    worth_timing: Row[];
+}
+
+interface Measure {
+    metric: string;
+    estimated: boolean;
+    all: Statistics | null;
+    diffs: Statistics | null;
+    minopts?: Statistics | null;
+    fullopts?: Statistics | null;
+}
+
+interface Statistics {
+    base: number;
+    diff: number;
+    delta: number;
+    down: {contexts: number};
+    up: {contexts: number};
+    sum_percent: number | null;
+    geomean_percent: number | null;
+    median_percent: number | null;
+}
+
+interface Distribution {
+    metric: string;
+    estimated: boolean;
+    unit: "percent" | "amount";
+    edges: number[];
+    down: number[];
+    up: number[];
+    unchanged: number;
+}
+
+interface Group {
+    pattern?: string;
+    example?: {row: Row; text: string | null};
+    contexts: number;
+    methods: number;
+    wholly_explained: number;
+    metrics: {metric: string; estimated: boolean; delta: number; geomean_percent: number}[];
+}
+
+interface Leaders { by_amount: Row[]; by_percent: Row[] }
+interface Problem { side: string; outcome: string; note: string; contexts: number; example: Row }
+
+/* Contexts */
+
+interface Named { collection: string; context: string; method: string | null; tier: string | null }
+
+interface Row extends Named {
+    target?: string;
+    status: string;
+    pattern: string | null;
+    base: RowSide;
+    diff: RowSide;
+}
+
+interface RowSide {
+    outcome: string;
+    note: string | null;
+    figures: Record<string, number>;
+    estimated: string[];
+}
+
+interface ContextDetail {
+    row: Row;
+    hunks: string | null;
+    is_cut?: boolean;
+    elsewhere: Row[];
+    commands: {base: string; diff: string} | null;
+}
+
+interface DiffLine { number: number; text: string }
+interface LinePair { base: DiffLine | null; diff: DiffLine | null; areAlike?: boolean }
+interface DiffBlock { kind: "same" | "change" | "gap"; pairs: LinePair[] }
+
+interface Join {
+    targets: string[];
+    metric: string;
+    counts: Record<string, number>;
+    methods: Joined[];
+}
+
+interface Joined { kind: string; method: string; tier: string; targets: (JoinHalf | null)[] }
+
+interface JoinHalf {
+    collection: string;
+    context: string;
+    status: string;
+    base: number | null;
+    diff: number | null;
+    estimated: boolean;
+}
+
+/* History */
+
+interface SeriesHistory { nights: Night[]; metrics: string[]; trends: Trend[] }
+
+interface Night {
+    run: number;
+    run_is_kept: boolean;
+    time_ms: number;
+    jit: string;
+    jit_version: string | null;
+}
+
+interface Trend {
+    target: string;
+    collection: string | null;
+    method: string | null;
+    metric: string;
+    estimated: boolean;
+    points: {run: number; percent: number | null; level: number; flagged: boolean}[];
+}
+
+/* The farm */
+
+interface Task { label: string; run: number; start_unix_ms: number }
+interface Span extends Task { worker: string; outcome: string; reason?: string; elapsed_ms: number }
+
+interface Step {
+    shard: number;
+    target: string;
+    collection: string;
+    file: string | null;
+    step: string;
+    worker: string | null;
+    start_unix_ms: number;
+    elapsed_ms: number;
+}
+
+interface Work {
+    done: number;
+    failed: number;
+    busy_ms: number;
+    cache_hits: number;
+    cache_misses: number;
+    fetched_bytes: number;
+}
+
+interface FarmWorker extends Work {
+    name: string;
+    host: string;
+    state: string;
+    task: Task | null;
+    joined_unix_ms: number;
+}
+
+interface Farm extends Work {
+    workers: FarmWorker[];
+    attempts: Span[];
+    queued: number;
+    lost: number;
+    reissued: number;
+}
+
+/* As much of Chart.js as the page uses */
+
+interface Datum { x: unknown; y: unknown; tip: string | string[]; href: string | false }
+
+interface ChartConfig {
+    type: string;
+    data: {labels?: string[]; datasets: {label?: string; data: Datum[]; [style: string]: unknown}[]};
+    options: object;
+}
+
+declare class Chart {
+    static instances: Record<string, Chart>;
+    static defaults: {color: string; font: object};
+    constructor(canvas: HTMLCanvasElement, config: ChartConfig);
+    canvas: HTMLCanvasElement;
+    destroy(): void;
+}

@@ -1,0 +1,73 @@
+/* What the views of one run share: its heading, its progress and its tabs. */
+/* exported runView */
+
+/** @param {RunPage} page @param {boolean} isCompact */
+function runHeading({id, status, totals}, isCompact) {
+    const name = status && (status.title || `Run ${id}`);
+    const isOver = !status || status.state !== "running";
+    return el("div", {class: "heading"},
+        el(isCompact ? "strong" : "h1", {}, name || "Report"),
+        isOver && el("span", {id: "verdict"}, badge(totals.failed ? "failed" : totals.verdict,
+            totals.title)),
+        totals.jits.length > 0 &&
+            el("span", {}, sideLabel(totals, "base"), " → ", sideLabel(totals, "diff")),
+        status && el("span", {class: "muted"}, `Run ${id}`,
+            status.submitter && ` by ${status.submitter}`, ", ", timeAgo(status.created_unix_ms),
+            isOver && `, took ${formatDuration(status.ended_unix_ms - status.created_unix_ms)}`));
+}
+
+/** @param {RunPage} page @returns {Content} */
+function runState({visit, id, status}) {
+    if (!status || status.state === "complete")
+        return null;
+    if (status.state !== "running")
+        return el("p", {class: "callout warn"}, `This run is ${status.state}: ${status.message}`);
+    const load = async () => {
+        const latest = await visit.source.run(id);
+        if (latest.state !== "running" && !visit.isOver)
+            showCurrentView();
+        return latest;
+    };
+    return el("div", {id: "progress", class: "callout toolbar"}, badge("running"),
+        visit.follow(status, load, progressOf), cancelButton(status));
+}
+
+/** @param {RunPage} page @param {string} current */
+function runTabs({id, status, totals, visit}, current) {
+    const tabs = [
+        ["", "Summary"],
+        ["contexts", "Contexts"],
+        status && totals.targets.length > 1 && ["cross", "Cross-architecture"],
+        status && ["timeline", "Timeline"],
+    ].filter(Boolean);
+    const addresses = tabs.map(([tab]) => runAddress(id, tab ? [tab] : []));
+    addresses.forEach((address, i) => visit.keys.set(`${i + 1}`, () => location.assign(address)));
+    return el("nav", {class: "tabs", "aria-label": "Run"}, tabs.map(([tab, title], i) =>
+        el("a", {href: addresses[i], "aria-current": tab === current && "page"}, title)));
+}
+
+/** @param {Visit} visit @param {string} id @param {string[]} path what follows the run */
+async function runView(visit, id, [tab = "", ...place]) {
+    /* In this order, so that a run that has ended never comes with partial totals. */
+    const status = await visit.source.run(id);
+    const number = status ? String(status.id) : "";
+    const page = {visit, status, id: number, totals: await visit.source.report(number, "totals")};
+    visit.title = status ? status.title || `Run ${page.id}` : page.totals.title;
+
+    /** @type {Map<string, (page: RunPage, place: string[]) => Content | Promise<Content>>} */
+    const views = new Map();
+    views.set("", summaryView).set("contexts", place.length ? contextView : contextsView);
+    if (status)
+        views.set("cross", crossView).set("timeline", runTimelineView);
+    if (!views.has(tab))
+        throw new ApiError(404, "there is no such page");
+    const {embedded} = visit.source;
+    return [
+        runHeading(page, place.length > 0),
+        runState(page),
+        embedded && embedded.lists_cut_at && el("p", {class: "callout warn"},
+            `To bound this file, its lists end at ${embedded.lists_cut_at}. See report.json.`),
+        runTabs(page, tab),
+        await Promise.resolve(views.get(tab)(page, place)).catch(errorPanel),
+    ];
+}

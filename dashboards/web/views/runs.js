@@ -1,0 +1,88 @@
+/* The list of runs. */
+/* exported runsView */
+
+const RUNS_PER_PAGE = 30;
+
+/** @param {Report} glance @param {string} metric @param {(measure: Measure) => Content} render */
+function perTarget(glance, metric, render) {
+    return glance && glance.targets.map((target) =>
+        el("div", {}, measureLines(target, metric, render)));
+}
+
+/** @param {ListedRun} run */
+function runStanding({status, glance}) {
+    if (status.state === "running")
+        return el("div", {class: "toolbar"}, badge("running"), el("span", {}, progressOf(status)),
+            cancelButton(status));
+    if (status.state !== "complete")
+        return el("span", {title: status.message}, badge(status.state));
+    return glance ? badge(glance.failed ? "failed" : glance.verdict, glance.title) : "complete";
+}
+
+/** @param {ListedRun} run */
+function runName({status, glance}) {
+    const sides = glance && glance.jits.length > 0 &&
+        [sideLabel(glance, "base"), " → ", sideLabel(glance, "diff")];
+    return [
+        el("a", {href: runAddress(status.id), class: "clipped run"},
+            status.title || sides || `Run ${status.id}`),
+        status.title && el("div", {class: "clipped muted"}, sides),
+    ];
+}
+
+/** @param {ListedRun[]} runs */
+function runsTable(runs) {
+    if (runs.length === 0)
+        return el("p", {class: "empty"}, "There are no runs yet. Start one with ",
+            el("code", {}, "jitfarm diff"), ".");
+    const last = runs[runs.length - 1].status;
+    return [
+        table([
+            {title: "Run", style: "number muted", cell: ({status}) => String(status.id)},
+            {title: "Name", style: "wide", cell: runName},
+            {title: "State", cell: runStanding},
+            {title: "Target", style: "muted", cell: ({glance}) =>
+                glance && glance.targets.map(({name}) => el("div", {}, name))},
+            {title: "Size in bytes", style: "number",
+                cell: ({glance}) => perTarget(glance, "bytes", netOf)},
+            {title: "PerfScore", style: "number",
+                cell: ({glance}) => perTarget(glance, "perfscore", geomeanOf)},
+            {title: "For", style: "group", cell: ({status}) => status.series ?
+                link(addressOf(["history", status.series]), status.series) : status.submitter},
+            {title: "Started", style: "muted", cell: ({status}) => [
+                timeAgo(status.created_unix_ms),
+                status.ended_unix_ms && el("div", {},
+                    `took ${formatDuration(status.ended_unix_ms - status.created_unix_ms)}`),
+            ]},
+        ], runs),
+        runs.length === RUNS_PER_PAGE &&
+            el("p", {}, link(addressOf(["runs"], {before: last.id}), "Older runs")),
+    ];
+}
+
+/** @param {Visit} visit */
+async function runsView(visit) {
+    /** By run and by how many of its shards were done.
+     * @type {Map<string, Report>} */
+    const glances = new Map();
+
+    /** @param {boolean} mayWait for totals; a run whose files are gone is listed without them */
+    async function load(mayWait) {
+        /** @type {{runs: Status[]}} */
+        const {runs} = await request(["runs"], {before: visit.query.before, limit: RUNS_PER_PAGE});
+        const glanced = runs.map(async (status) => {
+            const key = `${status.id} ${status.shards_done}`;
+            if (!glances.has(key))
+                glances.set(key, await visit.source.report(status.id, "glance").catch(() => null));
+        });
+        const patience = new Promise((resolve) => mayWait || setTimeout(resolve, LOADING_AFTER_MS));
+        await Promise.race([Promise.all(glanced), patience]);
+        return runs.map((status) =>
+            ({status, glance: glances.get(`${status.id} ${status.shards_done}`)}));
+    }
+
+    visit.title = "Runs";
+    visit.keys.set("j", () => stepThrough("a.run", 1)).set("k", () => stepThrough("a.run", -1));
+    return [el("h1", {}, "Runs"),
+        el("div", {id: "runs"}, visit.follow(await load(false), () => load(true), runsTable))];
+}

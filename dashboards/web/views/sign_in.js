@@ -1,0 +1,35 @@
+/* Asks for a token, and then shows the view that was wanted. */
+/* exported signInView, tokenForm */
+
+/** @param {string} label @param {string} action @param {(token: string) => void} onToken */
+function tokenForm(label, action, onToken) {
+    const input = el("input", {
+        id: "token", type: "password", required: true, autocomplete: "off", size: 40,
+    });
+    /** @param {Event} event */
+    const submit = (event) => {
+        event.preventDefault();
+        /* A whole link will do. */
+        onToken(input.value.trim().replace(/^.*token=/, ""));
+    };
+    setTimeout(() => input.focus());
+    return el("form", {class: "toolbar", submit}, el("label", {for: "token"}, label), input,
+        el("button", {}, action));
+}
+
+/** @param {Visit} visit */
+function signInView(visit) {
+    const wasRefused = Boolean(preference("token"));
+    setPreference("token", "");
+    visit.title = "Sign in";
+    return el("div", {class: "narrow"},
+        el("h1", {}, "Sign in"),
+        wasRefused && el("p", {class: "callout warn", role: "alert"},
+            "That token is not this server's."),
+        el("p", {}, "Open the link that ", el("code", {}, "jitfarm serve"), " printed. On a farm, ",
+            "paste what ", el("code", {}, "read.token"), " in its state folder holds."),
+        tokenForm("Token", "Sign in", (token) => {
+            setPreference("token", token);
+            showCurrentView();
+        }));
+}
