@@ -66,3 +66,12 @@ struct stored_run *source_load(struct source *source, int64_t id, GError **error
     store_close(store);
     return run;
 }
+
+struct stored_run *source_open_run(struct source *source, GStrv operands, GError **error)
+{
+    int64_t id;
+    bool is_open = (g_strv_length(operands) <= 1 || error_input(error, "name one run")) &&
+                   command_read_run(operands[0], &id, error) &&
+                   source_open(source, ACCESS_READ, error);
+    return is_open ? source_load(source, id, error) : NULL;
+}

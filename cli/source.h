@@ -23,3 +23,5 @@ void source_fini(struct source *source);
 
 /* An `id` of 0 means the latest. The run's comparisons are then in source->blob_folder. */
 struct stored_run *source_load(struct source *source, int64_t id, GError **error);
+/* For a command whose operands are [RUN]: opens the source for reading, and loads that run. */
+struct stored_run *source_open_run(struct source *source, GStrv operands, GError **error);

@@ -69,7 +69,7 @@ static double percent_moved(double base, double diff)
     return 100 * fabs(diff - base) / MAX(fabs(base), 1e-30);
 }
 
-static bool figures_match(const struct query *query, double base, double diff)
+bool query_takes_figures(const struct query *query, double base, double diff)
 {
     return (query->direction != QUERY_WORSE || diff > base) &&
            (query->direction != QUERY_BETTER || diff < base) &&
@@ -133,7 +133,7 @@ static bool offer(struct scan *scan, unsigned shard, sqlite3_stmt *row)
         return false;
     double base = read_figure(scan, row, COLUMN_BASE);
     double diff = read_figure(scan, row, COLUMN_DIFF);
-    if (!figures_match(query, base, diff))
+    if (!query_takes_figures(query, base, diff))
         return false;
 
     struct hit hit = {

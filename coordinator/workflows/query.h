@@ -44,6 +44,11 @@ struct query {
 bool query_parse_direction(struct query *query, const char *text, GError **error);
 bool query_parse_order(struct query *query, const char *text, GError **error);
 bool query_parse_statuses(struct query *query, const char *text, GError **error);
+/* "16" or "2.5%". */
+bool query_parse_least(struct query *query, const char *text, GError **error);
+
+/* Whether two figures of its metric meet its direction and its least change. */
+bool query_takes_figures(const struct query *query, double base, double diff);
 
 /* False, with *error set, stops the query. */
 typedef bool (*query_row_fn)(unsigned shard, const struct row *row, void *data, GError **error);
@@ -60,3 +65,6 @@ bool query_import(struct store *store, const struct stored_run *run, GError **er
  * plan. query_run() just finds nothing there. */
 bool query_check_place(const struct plan *plan, const char *target, const char *collection,
                        GError **error);
+/* The same for a metric that no context of the run has. NULL will do. */
+bool query_check_metric(const char *blob_folder, const struct stored_run *run, const char *metric,
+                        GError **error);

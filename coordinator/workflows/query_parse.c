@@ -1,4 +1,5 @@
 /* Reads and checks the words of a query. */
+#include "coordinator/runs/result.h"
 #include "coordinator/workflows/query.h"
 
 /* -1, with an error that lists the choices, if it is none of them. */
@@ -43,6 +44,19 @@ bool query_parse_statuses(struct query *query, const char *text, GError **error)
     return true;
 }
 
+bool query_parse_least(struct query *query, const char *text, GError **error)
+{
+    if (!text)
+        return true;
+    bool is_percent = g_str_has_suffix(text, "%");
+    fixed least;
+    if (!fixed_parse((struct text){text, strlen(text) - is_percent}, &least) || least < 0)
+        return error_input(error, "the least change is a number such as 16 or 2.5%%, not '%s'",
+                           text);
+    *(is_percent ? &query->least_percent : &query->least_delta) = fixed_to_double(least);
+    return true;
+}
+
 static void add_once(GPtrArray *names, const char *name)
 {
     if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
@@ -63,4 +77,23 @@ bool query_check_place(const struct plan *plan, const char *target, const char *
     return (!target || choose("target", target, (void *)targets->pdata, error) >= 0) &&
            (!collection ||
             choose("collection", collection, (void *)collections->pdata, error) >= 0);
+}
+
+bool query_check_metric(const char *blob_folder, const struct stored_run *run, const char *metric,
+                        GError **error)
+{
+    if (!metric)
+        return true;
+    struct report *report = report_new();
+    g_autoptr(GPtrArray) metrics = g_ptr_array_new();
+    bool is_known = result_add_totals(blob_folder, run, report, error);
+    for (unsigned i = 0; i < report->targets->len; i++) {
+        const struct report_target *target = report->targets->pdata[i];
+        for (unsigned j = 0; j < target->summary->tallies->len; j++)
+            add_once(metrics, summary_measure(target->summary, j).metric);
+    }
+    g_ptr_array_add(metrics, NULL);
+    is_known = is_known && choose("metric", metric, (void *)metrics->pdata, error) >= 0;
+    report_free(report);
+    return is_known;
 }

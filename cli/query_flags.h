@@ -1,0 +1,24 @@
+/* The flags that choose among the rows of a stored run, and asking for those rows. */
+#pragma once
+
+#include "cli/source.h"
+#include "coordinator/workflows/query.h"
+
+/* Start it as zeroes. */
+struct query_flags {
+    struct query query; /* whole after query_flags_check() */
+    char *statuses;
+    char *least;
+};
+
+/* A table for command_parse() that stores into *flags. The caller frees it. */
+GOptionEntry *query_flags_entries(struct query_flags *flags);
+
+/* Reads the flags, and refuses a target, collection or metric that the run does not have. */
+bool query_flags_check(struct query_flags *flags, const struct source *source,
+                       const struct stored_run *run, GError **error);
+
+/* query_run(), on a run that source_load() gave. */
+bool query_flags_run(const struct query_flags *flags, const struct source *source,
+                     const struct stored_run *run, query_row_fn on_row, void *data, uint64_t *total,
+                     GError **error);
