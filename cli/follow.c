@@ -13,7 +13,24 @@
 #define ABSENCE_MAX_MINUTES 15
 
 static const int stop_signals[] = {SIGINT, SIGTERM};
+static struct sigaction earlier_actions[G_N_ELEMENTS(stop_signals)];
 static volatile sig_atomic_t is_interrupted;
+
+static void on_signal(int number G_GNUC_UNUSED)
+{
+    is_interrupted = true;
+}
+
+/* A second signal ends the command at once. */
+static void catch_signals(void)
+{
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) {
+        sigaction(stop_signals[i], NULL, &earlier_actions[i]);
+        if (earlier_actions[i].sa_handler != SIG_IGN)
+            sigaction(stop_signals[i], &action, NULL);
+    }
+}
 
 static bool has_worker(const json_t *workers, const char *host)
 {
@@ -45,17 +62,15 @@ bool follow_submit(const struct source *source, const struct plan *plan, int64_t
 {
     uint64_t sent_bytes = 0;
     g_autofree char *blob_folder = state_blob_folder(source->state, error);
-    if (!blob_folder || !remote_submit(source->farm, plan, blob_folder, id, &sent_bytes, error))
+    if (!blob_folder || !remote_upload(source->farm, plan, blob_folder, &sent_bytes, error))
+        return false;
+    catch_signals();
+    if (!remote_submit(source->farm, plan, id, error))
         return false;
     fprintf(stderr, "Run %" G_GINT64_FORMAT ": submitted, with %.1f MB of new files\n", *id,
             (double)sent_bytes / 1e6);
     warn_of_missing_workers(source, plan);
     return true;
-}
-
-static void on_signal(int number G_GNUC_UNUSED)
-{
-    is_interrupted = true;
 }
 
 static bool ask(const struct source *source, int64_t id, struct run_progress *progress,
@@ -96,16 +111,8 @@ static bool watch(const struct source *source, int64_t id, GError **error)
 
 bool follow_run(const struct source *source, int64_t id, bool is_ours, GError **error)
 {
-    /* A second signal ends the command at once. */
-    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND};
-    struct sigaction before[G_N_ELEMENTS(stop_signals)];
-    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) {
-        sigaction(stop_signals[i], NULL, &before[i]);
-        if (is_ours && before[i].sa_handler != SIG_IGN)
-            sigaction(stop_signals[i], &action, NULL);
-    }
     bool ended = watch(source, id, error);
-    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
-        sigaction(stop_signals[i], &before[i], NULL);
+    for (size_t i = 0; is_ours && i < G_N_ELEMENTS(stop_signals); i++)
+        sigaction(stop_signals[i], &earlier_actions[i], NULL);
     return ended;
 }

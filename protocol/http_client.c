@@ -10,6 +10,7 @@
 #define CONNECT_TIMEOUT_S 10L
 #define STALL_TIMEOUT_S 120L
 #define CANCEL_CHECK_MS 50
+#define RETRY_PAUSE_MS 500
 #define REDIRECTS_MAX 8L
 #define BUFFER_BYTES (256L << 10)
 #define QUOTE_MAX_BYTES 300
@@ -21,6 +22,7 @@ struct http_client {
     char *token;
     char *ca_file;
     const atomic_bool *cancel;
+    unsigned patience_s;
 };
 
 struct exchange {
@@ -39,7 +41,8 @@ struct http_client *http_client_new(const struct http_client_config *config)
                                    .base_url = g_strdup(config->base_url ? config->base_url : ""),
                                    .token = g_strdup(config->token),
                                    .ca_file = g_strdup(config->ca_file),
-                                   .cancel = config->cancel};
+                                   .cancel = config->cancel,
+                                   .patience_s = config->patience_s};
     for (size_t end = strlen(client->base_url); end && client->base_url[end - 1] == '/'; end--)
         client->base_url[end - 1] = '\0';
     return client;
@@ -132,12 +135,17 @@ static void set_method(CURL *easy, const struct http_call *call)
     }
 }
 
+static bool is_cancelled(const struct http_client *client)
+{
+    return client->cancel && *client->cancel;
+}
+
 /* curl_easy_perform() would notice a cancellation only once a second. */
 static CURLcode perform(struct http_client *client)
 {
     CURLcode code = CURLE_ABORTED_BY_CALLBACK;
     curl_multi_add_handle(client->multi, client->easy);
-    while (!client->cancel || !*client->cancel) {
+    while (!is_cancelled(client)) {
         int count;
         if (curl_multi_perform(client->multi, &count) != CURLM_OK)
             break;
@@ -238,7 +246,22 @@ static bool exchange_to_file(struct http_client *client, struct http_call *call,
 
 bool http_client_call(struct http_client *client, struct http_call *call, GError **error)
 {
-    return (call->save_as ? exchange_to_file : exchange_once)(client, call, error);
+    bool is_repeatable = !call->method || !g_str_equal(call->method, "POST");
+    int64_t deadline_us = g_get_monotonic_time() + client->patience_s * G_TIME_SPAN_SECOND;
+    for (;;) {
+        g_autoptr(GError) failure = NULL;
+        if ((call->save_as ? exchange_to_file : exchange_once)(client, call, &failure))
+            return true;
+        /* An upload that is cut off has had only its "100 Continue". */
+        bool is_unanswered = call->status < 200 && error_code_of(failure) == ERROR_SYSTEM;
+        if (!is_repeatable || !is_unanswered || is_cancelled(client) ||
+            g_get_monotonic_time() >= deadline_us) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return false;
+        }
+        for (int ms = 0; ms < RETRY_PAUSE_MS && !is_cancelled(client); ms += CANCEL_CHECK_MS)
+            g_usleep(CANCEL_CHECK_MS * 1000);
+    }
 }
 
 json_t *http_client_json(struct http_client *client, const char *method, const char *path,

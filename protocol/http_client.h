@@ -10,12 +10,13 @@
 /* An answer that is kept in memory may be this large. */
 #define HTTP_ANSWER_MAX_BYTES ((size_t)256 << 20)
 
-/* Every member may be NULL. The strings are copied. */
+/* Every member may be NULL or 0. The strings are copied. */
 struct http_client_config {
     const char *base_url;      /* goes before each path that starts with a slash */
     const char *token;         /* sent as a bearer token, but not on to another host */
     const char *ca_file;       /* certificates to trust instead of the system's */
     const atomic_bool *cancel; /* once set, a call fails within moments */
+    unsigned patience_s; /* how long a call other than POST is tried again while nobody answers */
 };
 
 struct http_client;

@@ -31,6 +31,13 @@ static bool take_chunk(struct text chunk, void *data, GError **error)
     return open_receiver(download, error) && blob_receiver_write(download->receiver, chunk, error);
 }
 
+/* If the coordinator's own copy is the bad one it drops it, so that the next run brings a new. */
+static void report_damage(struct http_client *client, const char *blob_path)
+{
+    g_autofree char *path = g_strconcat(blob_path, "/verify", NULL);
+    http_client_call(client, &(struct http_call){.method = "POST", .path = path}, NULL);
+}
+
 bool transfer_download(struct http_client *client, const struct digest *digest, const char *folder,
                        uint64_t *wire_bytes, GError **error)
 {
@@ -44,9 +51,12 @@ bool transfer_download(struct http_client *client, const struct digest *digest, 
               blob_receiver_commit(download.receiver, false, error);
     g_clear_pointer(&download.receiver, blob_receiver_free);
     *wire_bytes += download.wire_bytes;
-    if (!ok)
-        g_prefix_error(error, "cannot fetch blob %s: ", digest->hex);
-    return ok;
+    if (ok)
+        return true;
+    if (call.status == 200 && error && error_code_of(*error) == ERROR_INPUT)
+        report_damage(client, path);
+    g_prefix_error(error, "cannot fetch blob %s: ", digest->hex);
+    return false;
 }
 
 bool transfer_upload(struct http_client *client, const struct digest *digest, struct text encoded,

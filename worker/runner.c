@@ -2,6 +2,30 @@
 
 #include "jit/files.h"
 #include "protocol/message.h"
+#include "worker/launcher.h"
+
+/* With less, an engine may not start, and what it says then sounds like a fault of the run's. */
+#define AMPLE_MEMORY_MB 512
+
+bool runner_check(struct runner *runner, GError **error)
+{
+    if (!runner->limits.sandbox)
+        return true;
+    g_autofree char *folder = g_build_filename(cache_scratch_folder(runner->cache), "check", NULL);
+    struct workspace workspace = {folder, runner->cache, runner->limits, &runner->cancel};
+    struct launch launch = {.argv = (GStrv)(const char *[]){"/bin/true", NULL}};
+    struct launch_result result = {0};
+    g_autoptr(GError) cause = NULL;
+    bool works = launcher_add_text(&workspace, text_of(""), "in/empty", &cause) &&
+                 launcher_run(&workspace, &launch, &result, &cause) &&
+                 process_succeeded(&result.process);
+    launch_result_fini(&result);
+    files_remove_tree(folder);
+    return works || error_input(error,
+                                "the sandbox does not work here (%s); install bubblewrap and allow "
+                                "user namespaces, or give --no-sandbox if you trust every JIT",
+                                cause ? cause->message : "a trial run failed");
+}
 
 static json_t *run_in(struct runner *runner, const char *folder, GError **error)
 {
@@ -33,6 +57,9 @@ static void run(uv_work_t *work)
         runner->outcome = json_pack("{s:o, s:I}", "result", result, "elapsed_ms", elapsed_ms);
         return;
     }
+    unsigned memory_mb = runner->limits.memory_bytes >> 20;
+    if (memory_mb > 0 && memory_mb < AMPLE_MEMORY_MB)
+        g_prefix_error(&error, "(the worker allows an engine only %u MB) ", memory_mb);
     if (!runner->cancel)
         cache_trim(runner->cache); /* in case the disk is full */
     runner->outcome =

@@ -23,5 +23,8 @@ struct runner {
     json_t *outcome;
 };
 
+/* Fails, with advice, if a sandbox is wanted and this machine cannot make one. */
+bool runner_check(struct runner *runner, GError **error);
+
 /* It must not be busy. */
 void runner_start(struct runner *runner, uv_loop_t *loop, const char *job);

@@ -12,6 +12,8 @@
 #define RETRY_MIN_MS 100
 #define RETRY_MAX_MS 5000
 #define FAREWELL_MS 150
+/* So that a restart of the coordinator does not waste a finished compile. */
+#define TRANSFER_PATIENCE_S 120
 
 struct worker {
     const struct worker_config *config;
@@ -255,13 +257,16 @@ bool worker_run(const struct worker_config *config, GError **error)
                    .data = &worker},
     };
     struct token token = key_token(config->key, ACCESS_WORKER);
-    struct http_client_config http = {config->url, token.text, config->ca_file, &worker.is_leaving};
+    struct http_client_config http = {config->url, token.text, config->ca_file,
+                                      .cancel = &worker.is_leaving};
     worker.finder = http_client_new(&http);
     http.cancel = &worker.runner.cancel;
+    http.patience_s = TRANSFER_PATIENCE_S;
     struct cache_config cache = {config->cache_folder, config->cache_limit_bytes,
                                  http_client_new(&http), http.cancel};
     worker.runner.cache = cache_open(&cache, error);
-    bool ok = worker.runner.cache ? run_loop(&worker, error) : error_blame_input(error);
+    bool ok = worker.runner.cache ? runner_check(&worker.runner, error) && run_loop(&worker, error)
+                                  : error_blame_input(error);
     g_clear_pointer(&worker.runner.cache, cache_close);
     http_client_free(cache.client);
     http_client_free(worker.finder);

@@ -1,8 +1,7 @@
-#include <stdio.h>
-
-#include "cli/follow.h"
-#include "coordinator/runs/remote.h"
 #include "coordinator/runs/status.h"
+#include "cli/follow.h"
+#include "cli/print.h"
+#include "coordinator/runs/remote.h"
 #include "dashboards/status_text.h"
 
 #define RUNS_LISTED 20
@@ -54,13 +53,10 @@ static bool print_status(const struct flags *flags, int64_t id, GError **error)
         return false;
     if (flags->json) {
         json_auto_t *whole = json_pack("{s:O, s:O*}", "runs", runs, "farm", farm);
-        json_dumpf(whole, stdout, JSON_INDENT(2));
-        putchar('\n');
-    } else {
-        g_autofree char *text = status_text(runs, farm, flags->workers);
-        fputs(text, stdout);
+        return print_json(whole, error);
     }
-    return true;
+    g_autofree char *text = status_text(runs, farm, flags->workers);
+    return print_text(text, error);
 }
 
 static bool status(struct flags *flags, GStrv operands, GError **error)

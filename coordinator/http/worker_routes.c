@@ -1,6 +1,9 @@
 #include "coordinator/http/worker_routes.h"
 
+#include <unistd.h>
+
 #include "protocol/blobs.h"
+#include "protocol/log.h"
 #include "protocol/message.h"
 
 #define DIGEST_LIST_MAX_BYTES ((uint64_t)1 << 20)
@@ -65,6 +68,23 @@ static bool put_blob(struct http_request *request, GError **error)
            http_reply_json(request, json_object());
 }
 
+static bool post_verify(struct http_request *request, GError **error)
+{
+    const struct worker_routes_data *data = request->data;
+    struct digest digest;
+    if (!read_digest(request->parameters[0], &digest, error))
+        return false;
+    g_autofree char *path = blobs_find(data->blob_folder, &digest, NULL);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GBytes) content = blobs_read(data->blob_folder, &digest, &failure);
+    struct digest actual = content ? digest_of(text_of_bytes(content)) : (struct digest){0};
+    bool is_sound = digest_equal(&actual, &digest);
+    /* A file that could not be opened says nothing about its content. */
+    if (path && !is_sound && (!failure || failure->domain != G_FILE_ERROR) && unlink(path) == 0)
+        log_line("removed the damaged blob %s", digest.hex);
+    return http_reply_json(request, json_pack("{s:b}", "sound", is_sound));
+}
+
 static bool post_missing(struct http_request *request, GError **error)
 {
     const struct worker_routes_data *data = request->data;
@@ -86,6 +106,7 @@ const struct http_route worker_routes[] = {
     {"GET", "/api/v1/hello", ACCESS_READ, .handle = get_hello},
     {"GET", "/api/v1/blobs/*", ACCESS_READ, .handle = get_blob},
     {"PUT", "/api/v1/blobs/*", ACCESS_WORKER, put_blob, BLOB_MAX_BYTES, receive_blob},
+    {"POST", "/api/v1/blobs/*/verify", ACCESS_WORKER, .handle = post_verify},
     {"POST", "/api/v1/missing-blobs", ACCESS_WORKER, post_missing,
      .body_max_bytes = DIGEST_LIST_MAX_BYTES},
     {0},

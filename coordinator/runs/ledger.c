@@ -14,7 +14,8 @@ struct ledger {
     GAsyncQueue *ends; /* of struct task_end; the ledger itself means "stop" */
     GThread *thread;
 
-    GMutex writing; /* held for a whole transaction; guards the next two */
+    GMutex writing; /* held for a whole transaction; guards the next three */
+    struct dispatcher *dispatcher;
     struct store *store;
     struct driver *driver;
 
@@ -87,12 +88,13 @@ static void record_ends(struct ledger *ledger, const GPtrArray *ends)
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&ledger->writing);
     if (!begin(ledger, NULL))
         return;
+    dispatcher_begin_batch(ledger->dispatcher);
     for (unsigned i = 0; i < ends->len; i++)
         driver_take_end(ledger->driver, ends->pdata[i]);
-    if (!commit(ledger, NULL))
-        return;
-    for (unsigned i = 0; i < ends->len; i++)
+    bool is_stored = commit(ledger, NULL);
+    for (unsigned i = 0; is_stored && i < ends->len; i++)
         driver_settle(ledger->driver, &((struct task_end *)ends->pdata[i])->key);
+    dispatcher_end_batch(ledger->dispatcher);
 }
 
 static void *take_ends(void *data)
@@ -115,6 +117,7 @@ static void *take_ends(void *data)
 bool ledger_start(struct ledger *ledger, struct dispatcher *dispatcher, GError **error)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&ledger->writing);
+    ledger->dispatcher = dispatcher;
     ledger->driver = driver_new(ledger->store, dispatcher);
     ledger->thread = g_thread_new("ledger", take_ends, ledger);
 
@@ -163,7 +166,9 @@ bool ledger_submit(struct ledger *ledger, struct plan *plan, int64_t *id, GError
     }
     struct stored_run *run = runs_add(ledger->store, plan, ledger->owner);
     *id = run->id;
+    dispatcher_begin_batch(ledger->dispatcher);
     driver_adopt(ledger->driver, run);
+    dispatcher_end_batch(ledger->dispatcher);
     return commit(ledger, error);
 }
 

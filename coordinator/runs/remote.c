@@ -63,13 +63,16 @@ static bool send_missing(struct http_client *farm, GHashTable *needed, const cha
     return true;
 }
 
-bool remote_submit(struct http_client *farm, const struct plan *plan, const char *blob_folder,
-                   int64_t *id, uint64_t *sent_bytes, GError **error)
+bool remote_upload(struct http_client *farm, const struct plan *plan, const char *blob_folder,
+                   uint64_t *sent_bytes, GError **error)
 {
     g_autoptr(GHashTable) needed = plan_blobs_new_set();
-    if (!plan_blobs_collect(plan, blob_folder, needed, error) ||
-        !send_missing(farm, needed, blob_folder, sent_bytes, error))
-        return false;
+    return plan_blobs_collect(plan, blob_folder, needed, error) &&
+           send_missing(farm, needed, blob_folder, sent_bytes, error);
+}
+
+bool remote_submit(struct http_client *farm, const struct plan *plan, int64_t *id, GError **error)
+{
     json_auto_t *json = plan_to_json(plan);
     json_auto_t *status = http_client_json(farm, "POST", "/api/v1/runs", json, error);
     *id = json_integer_value(json_object_get(status, "id"));

@@ -8,9 +8,10 @@
 /* Checks that the farm is there, is of this version, and grants `access` to the token. */
 bool remote_greet(struct http_client *farm, enum access access, GError **error);
 
-/* Sends the plan's blobs that the farm lacks, adding their size to *sent_bytes, then the plan. */
-bool remote_submit(struct http_client *farm, const struct plan *plan, const char *blob_folder,
-                   int64_t *id, uint64_t *sent_bytes, GError **error);
+/* Sends the plan's blobs that the farm lacks, and adds their size to *sent_bytes. */
+bool remote_upload(struct http_client *farm, const struct plan *plan, const char *blob_folder,
+                   uint64_t *sent_bytes, GError **error);
+bool remote_submit(struct http_client *farm, const struct plan *plan, int64_t *id, GError **error);
 
 /* These take an `id` of 0 for the latest run. The first two give what status.h describes. */
 json_t *remote_status(struct http_client *farm, int64_t id, GError **error);

@@ -177,6 +177,10 @@ static bool is_urgent(const struct queue_entry *entry, const struct queue_taker 
 static struct queue_entry *choose_in_lane(const struct lane *lane, const struct queue_taker *taker)
 {
     struct queue_entry *longest = first_of(lane->entries);
+    /* It alone decides when the run ends, and the fastest workers are served first. */
+    if (!lane->finishes_shard && g_sequence_get_length(lane->entries) > (int)taker->worker_count &&
+        longest->task->cost_ms * taker->worker_count > lane->cost_ms)
+        return longest;
     const char *const holders[] = {taker->cache, NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(holders); i++) {
         struct queue_entry *entry = first_of(g_hash_table_lookup(lane->by_cache, holders[i]));

@@ -9,6 +9,7 @@
 #define STRAGGLER_GRACE_MS 500
 /* How many running tasks an idle worker considers from either end of their order. */
 #define STRAGGLERS_CONSIDERED 8
+#define SURVEY_INTERVAL_MS 100
 
 /* A task is queued, held by a few workers, or has ended. */
 struct assignment {
@@ -29,7 +30,7 @@ struct scheduler {
     struct queue *queue;
     struct roster roster;
     GSequence *running; /* those that could take another holder, by due time */
-    uint64_t next_search_ms;
+    uint64_t next_survey_ms;
     uint64_t epoch;
     unsigned leases;
     uint64_t reissues;
@@ -299,15 +300,16 @@ void scheduler_advance(struct scheduler *scheduler, uint64_t now_ms)
                                 now_ms >= member->heard_ms + scheduler->config.lease_ms;)
         expire(scheduler, member, now_ms);
 
-    /* Looking for stragglers costs time for every idle worker, so it is not done for every event.
-     */
-    bool seeks_stragglers = scheduler->leases > 0 && now_ms >= scheduler->next_search_ms;
-    if (seeks_stragglers)
-        scheduler->next_search_ms = now_ms + STRAGGLER_GRACE_MS / 5;
-    if (seeks_stragglers && !queue_length(scheduler->queue))
+    /* A survey costs time for every idle worker, so there is not one for every event. */
+    unsigned queued = queue_length(scheduler->queue);
+    bool surveys = (queued || scheduler->leases) && now_ms >= scheduler->next_survey_ms;
+    if (surveys)
+        scheduler->next_survey_ms = now_ms + SURVEY_INTERVAL_MS;
+    /* With fewer tasks than idle workers, those that hold the data are better left in front. */
+    if (surveys && (queued == 0 || queued >= roster->waiting.length))
         roster_sort_waiting(roster);
     for (GList *link = roster->waiting.head, *next;
-         link && (seeks_stragglers || queue_length(scheduler->queue)); link = next) {
+         link && (surveys || queue_length(scheduler->queue)); link = next) {
         next = link->next;
         serve(scheduler, link->data, now_ms);
     }

@@ -1,5 +1,7 @@
 #include "coordinator/service/dispatcher.h"
 
+#include <stdatomic.h>
+
 #include "coordinator/service/exchange.h"
 #include "protocol/loop.h"
 
@@ -24,6 +26,7 @@ struct dispatcher {
     task_end_fn on_end;
     void *data;
     GAsyncQueue *orders;
+    atomic_bool is_batching;
     GThread *thread;
     uv_loop_t loop;
     uv_async_t wakeup;
@@ -144,6 +147,18 @@ struct dispatcher *dispatcher_start(const struct dispatcher_config *config, GErr
 static void send_order(struct dispatcher *dispatcher, struct order order)
 {
     g_async_queue_push(dispatcher->orders, g_memdup2(&order, sizeof order));
+    if (!dispatcher->is_batching || order.kind == ORDER_STOP)
+        uv_async_send(&dispatcher->wakeup);
+}
+
+void dispatcher_begin_batch(struct dispatcher *dispatcher)
+{
+    dispatcher->is_batching = true;
+}
+
+void dispatcher_end_batch(struct dispatcher *dispatcher)
+{
+    dispatcher->is_batching = false;
     uv_async_send(&dispatcher->wakeup);
 }
 

@@ -38,6 +38,11 @@ struct dispatcher *dispatcher_start(const struct dispatcher_config *config, GErr
 /* Waits for the loop to end, and frees it. */
 void dispatcher_stop(struct dispatcher *dispatcher);
 
+/* Orders given between these two take effect together, so that the longest of a run's tasks goes
+ * out first, and a comparison to the worker that has just made its input. One batch at a time. */
+void dispatcher_begin_batch(struct dispatcher *dispatcher);
+void dispatcher_end_batch(struct dispatcher *dispatcher);
+
 void dispatcher_add(struct dispatcher *dispatcher, const struct task *task);
 /* No run wants the task any more; a worker that has it is told to drop it. */
 void dispatcher_withdraw(struct dispatcher *dispatcher, const struct digest *key);

@@ -323,8 +323,6 @@ struct simulation *simulation_new(const struct simulation_config *config)
         add_worker(sim, like, 0);
     }
     after(sim, 0, (struct event){.kind = TICK});
-    while (sim->now_ms < config->lease_ms)
-        step(sim);
     return sim;
 }
 
@@ -356,9 +354,11 @@ struct simulation_result simulation_run(struct simulation *simulation,
                                         const struct simulated_shard *shards, unsigned count)
 {
     struct simulation *sim = simulation;
+    sim->first_task = sim->end_task;
+    for (uint64_t idle_until_ms = sim->now_ms + sim->config.lease_ms; sim->now_ms < idle_until_ms;)
+        step(sim);
     sim->run++;
     sim->shards = shards;
-    sim->first_task = sim->end_task;
     sim->end_task += (uint64_t)count * PART_COUNT;
     sim->ends = g_malloc0_n((size_t)count * PART_COUNT, sizeof *sim->ends);
     sim->result = (struct simulation_result){.ideal_ms = ideal_ms(sim, count)};

@@ -34,7 +34,7 @@ struct simulation_result {
     unsigned failed_tasks;
     unsigned failed_sound_tasks; /* those that were not poison */
     uint64_t elapsed_ms;
-    /* No schedule beats it: all work over all speed, or one shard on the fastest worker. */
+    /* The longer of all stated work over all speed, and one shard on the fastest worker. */
     uint64_t ideal_ms;
     unsigned fetches; /* how often a worker took a shard whose data it lacked */
     uint64_t reissues;
@@ -45,6 +45,7 @@ struct simulation;
 struct simulation *simulation_new(const struct simulation_config *config);
 void simulation_free(struct simulation *simulation);
 
-/* Runs until every task has ended. The workers and their caches carry over to the next run. */
+/* Idles for a lease, then runs until every task has ended. The workers and their caches carry over
+ * to the next run. */
 struct simulation_result simulation_run(struct simulation *simulation,
                                         const struct simulated_shard *shards, unsigned count);

@@ -71,11 +71,44 @@ UNIT_TEST(broken_workers_fail_no_task_while_a_sound_one_lives)
     assert_int_equal(result.finished_shards, G_N_ELEMENTS(shards));
 }
 
+/* The time is simulated, so this does not depend on the machine. */
+UNIT_TEST(a_thousand_uneven_workers_come_close_to_the_ideal_time)
+{
+    g_autofree char *path = source_path("tests/bench/costs/superpmi.txt");
+    g_autoptr(GArray) shards = shard_costs_load(path, 5000000, NULL);
+    struct simulation *simulation =
+        simulation_new(&(struct simulation_config){.seed = 1,
+                                                   .worker_count = 1000,
+                                                   .speed_spread = 0.5,
+                                                   .cost_error = 0.1,
+                                                   .lease_ms = 30000,
+                                                   .reissue_stragglers = true});
+    struct simulation_result result = simulation_run(simulation, (void *)shards->data, shards->len);
+    simulation_free(simulation);
+    assert_int_equal(result.finished_shards, 5000);
+    assert_in_range(result.elapsed_ms, result.ideal_ms, result.ideal_ms * 115 / 100);
+}
+
+UNIT_TEST(shards_stay_with_their_workers_from_run_to_run)
+{
+    g_autofree char *path = source_path("tests/bench/costs/superpmi.txt");
+    g_autoptr(GArray) shards = shard_costs_load(path, 500000, NULL);
+    struct simulation *simulation = simulation_new(&(struct simulation_config){
+        .seed = 1, .worker_count = 8, .speed_spread = 0.5, .cost_error = 0.1, .lease_ms = 30000});
+    struct simulation_result first = simulation_run(simulation, (void *)shards->data, shards->len);
+    struct simulation_result second = simulation_run(simulation, (void *)shards->data, shards->len);
+    simulation_free(simulation);
+    assert_in_range(first.fetches, shards->len, shards->len * 105 / 100);
+    assert_in_range(second.fetches, 0, shards->len * 5 / 100);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shard_ends_once_whatever_becomes_of_the_messages),
         cmocka_unit_test(broken_workers_fail_no_task_while_a_sound_one_lives),
+        cmocka_unit_test(a_thousand_uneven_workers_come_close_to_the_ideal_time),
+        cmocka_unit_test(shards_stay_with_their_workers_from_run_to_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
