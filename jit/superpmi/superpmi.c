@@ -91,7 +91,10 @@ GStrv superpmi_command(const struct superpmi_call *call)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     bool compares = call->jits[SIDE_DIFF].path != NULL;
-    g_strv_builder_add_many(words, call->program, "-v", "ewmin", compares ? "-a" : NULL, NULL);
+    g_strv_builder_add_many(words, call->program, "-v", call->log ? "ewminv" : "ewmin",
+                            compares ? "-a" : NULL, NULL);
+    if (call->log)
+        g_strv_builder_add_many(words, "-w", call->log, NULL);
     if (call->sizes)
         g_strv_builder_add_many(words, "-e", "na", NULL);
     if (call->details)
@@ -121,12 +124,21 @@ bool superpmi_refused_details(struct text standard_error)
     return text_find(standard_error, "Unknown switch '-details'") != NULL;
 }
 
+bool superpmi_died_starting(const struct superpmi_call *call, struct text log)
+{
+    if (!scan_past(&log, "Using jit("))
+        return false;
+    FOR_EACH_SIDE (side)
+        if (call->jits[side].path && !scan_past(&log, "Jit startup took"))
+            return true;
+    return false;
+}
+
 static const char *advice_for(const struct superpmi_call *call, int exit_status, struct text said)
 {
     bool is_32_bit = call->target->arch == ARCH_X86 || call->target->arch == ARCH_ARM;
     if (text_find(said, "wrong version identifier"))
-        return "the JIT and superpmi have different JIT-EE versions; take both from builds with "
-               "the same jiteeversionguid.h";
+        return "the JIT and superpmi have different JIT-EE versions; " SUPERPMI_VERSION_ADVICE;
     if (text_find(said, "Illegal target architecture"))
         return is_32_bit ? "this superpmi cannot replay a 32-bit collection; that takes a "
                            "superpmi and a JIT built for a 32-bit host"

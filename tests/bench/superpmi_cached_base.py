@@ -53,12 +53,10 @@ def run_superpmi(root, collection, jobs, folder):
             stdout=subprocess.PIPE,
         ).stdout
 
-    # What -p does, spelled out: old releases cannot start their children on Linux.
     compare = ["-a", *flagged("-jit2option force", FORCED), *flagged("-jit2option", CHANGES)]
-    strides = [[*compare, "-stride", str(i + 1), str(jobs), base, diff] for i in range(jobs)]
+    printed = superpmi([*compare, "-p", str(jobs), base, diff]).decode(errors="replace")
+    changed = re.findall(r"<ASM_DIFF> main method (\d+)", printed)
     with ThreadPoolExecutor(jobs) as pool:
-        printed = b"".join(pool.map(superpmi, strides)).decode(errors="replace")
-        changed = re.findall(r"<ASM_DIFF> main method (\d+)", printed)
         listings = [
             ["-c", context, *flagged("-jitoption", LISTING + options), jit]
             for context in changed for jit, options in ((base, []), (diff, CHANGES))

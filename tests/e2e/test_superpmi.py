@@ -108,10 +108,12 @@ def test_a_second_run_reuses_the_slices_and_every_side_that_did_not_crash(jitfar
     diff = spmi.core_root(tmp_path / "diff", StartLog=logs["diff"], FaultSegv=1)
     path = spmi.collection(tmp_path / "a.mch", 1)
     jitfarm.diff(path, base=base, diff=diff, status=1)
+    first_starts = [log.read_text().count("started") for log in logs.values()]
     memo = next((jitfarm.state / "slices").iterdir())
     written = memo.stat().st_mtime_ns
     jitfarm.diff(path, base=base, diff=diff, status=1)
-    assert [log.read_text().count("started") for log in logs.values()] == [1, 2]
+    starts = [log.read_text().count("started") for log in logs.values()]
+    assert starts == [1, 2 * first_starts[1]]
     assert memo.stat().st_mtime_ns == written
 
     times = path.stat()
@@ -222,6 +224,7 @@ def test_what_cannot_work_is_said_plainly(jitfarm, tmp_path):
 
     assert "truncated at byte offset 40" in refusal("cut.mch")
     assert "different JIT-EE versions" in refusal(path, "--diff-option", "WrongVersion=1")
+    assert "crashes before it compiles" in refusal(path, "--diff-option", "WrongVersion=2")
     assert "built to run on Windows" in refusal(path, diff="clrjit.dll")
     assert "needs the -details file of superpmi 9" in refusal(
         path, "--compare", "binary", base=old, diff=old)

@@ -82,6 +82,11 @@ def test_misses_and_asserts_leave_every_listing_on_its_own_context(jitfarm, root
         ["sh"], input=script, capture_output=True, text=True).stdout
 
 
+def test_a_jit_of_another_release_is_refused(jitfarm, releases, root, path):
+    out = jitfarm.diff(path, "--engine", root, base=root, diff=releases(10).x64_jit, status=2)
+    assert "JIT-EE version" in out.process.stderr
+
+
 def shape(text):
     """The lines that a driver depends on, without what is particular to a method."""
     kept = r"MISSING: Method context \d+ failed to replay: |ISSUE: <ASSERT> (?:#\d+ )?" \

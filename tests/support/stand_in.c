@@ -14,7 +14,7 @@
 struct replay {
     bool current;
     bool compares, writes_sizes;
-    const char *jit_paths[SIDE_COUNT], *input, *details_path;
+    const char *jit_paths[SIDE_COUNT], *input, *details_path, *log_path;
     GPtrArray *options[SIDE_COUNT], *forced[SIDE_COUNT];
     struct stand_in_jit *jits[SIDE_COUNT];
     FILE *sizes, *details;
@@ -62,6 +62,8 @@ static bool parse_valued(struct replay *replay, char ***argv)
         g_ptr_array_add(forced ? replay->forced[side] : replay->options[side], **argv);
     } else if (g_str_equal(flag, "-details") && replay->current) {
         replay->details_path = value;
+    } else if (g_str_equal(flag, "-w")) {
+        replay->log_path = value;
     } else if (g_str_equal(flag, "-e") && g_str_equal(value, "na")) {
         replay->writes_sizes = true;
     } else if (g_str_equal(flag, "-target")) {
@@ -99,16 +101,28 @@ static bool is_one_file(const char *const paths[SIDE_COUNT])
            base.st_dev == diff.st_dev && base.st_ino == diff.st_ino;
 }
 
+static void log_verbose(const struct replay *replay, const char *message)
+{
+    FILE *log = replay->log_path ? fopen(replay->log_path, "ae") : NULL;
+    if (log) {
+        fprintf(log, " - main [superpmi.cpp:1] - VERBOSE - %s\r\n", message);
+        fclose(log);
+    }
+}
+
 static bool load_jits(struct replay *replay)
 {
+    log_verbose(replay, "Using jit(libclrjit.so) with input (batch.mch)");
     bool shared = replay->compares && is_one_file(replay->jit_paths);
     FOR_EACH_SIDE (side)
         g_ptr_array_extend(replay->options[side], replay->forced[side], NULL, NULL);
     for (enum side side = SIDE_BASE; side <= (replay->compares ? SIDE_DIFF : SIDE_BASE); side++) {
         replay->jits[side] = stand_in_jit_load(
             replay->jit_paths[side], replay->options[shared ? SIDE_DIFF : side], replay->current);
-        if (replay->jits[side] && !stand_in_jit_option(replay->jits[side], "WrongVersion"))
+        if (replay->jits[side] && !stand_in_jit_option(replay->jits[side], "WrongVersion")) {
+            log_verbose(replay, "Jit startup took 1.000000ms");
             continue;
+        }
         fprintf(stderr, "ERROR: %s\nERROR: Startup of JIT(%s) failed -2147467259\n",
                 replay->jits[side] ? "Jit Compiler has wrong version identifier"
                                    : "LoadLibrary failed (0x0000007e)",

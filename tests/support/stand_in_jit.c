@@ -33,6 +33,12 @@ const char *stand_in_jit_option(const struct stand_in_jit *jit, const char *name
     return g_hash_table_lookup(jit->options, name);
 }
 
+static void crash(void)
+{
+    signal(SIGSEGV, SIG_DFL);
+    raise(SIGSEGV);
+}
+
 static void log_start(const struct stand_in_jit *jit)
 {
     const char *path = stand_in_jit_option(jit, "StartLog");
@@ -64,6 +70,8 @@ struct stand_in_jit *stand_in_jit_load(const char *path, const GPtrArray *option
     jit->faults = !stress || g_strcmp0(stress, stand_in_jit_option(jit, "JitStressRegs")) == 0;
     jit->change_percent = percent ? strtoul(percent, NULL, 10) : 0;
     log_start(jit);
+    if (g_strcmp0(stand_in_jit_option(jit, "WrongVersion"), "2") == 0)
+        crash();
     return jit;
 }
 
@@ -167,10 +175,8 @@ static void print_rest(const struct stand_in_jit *jit, const struct stand_in_cod
 
 static void die_if_told(struct stand_in_jit *jit, uint32_t id)
 {
-    if (faults(jit, "FaultSegv", id)) {
-        signal(SIGSEGV, SIG_DFL);
-        raise(SIGSEGV);
-    }
+    if (faults(jit, "FaultSegv", id))
+        crash();
     if (faults(jit, "FaultHang", id))
         sleep(HANG_SECONDS);
 }

@@ -15,7 +15,7 @@
  *   FaultSegv, FaultHang          the process dies, or stops
  *   FaultCaughtSegv               a fault that superpmi survives
  *   FaultStress=V                 the faults happen only under JitStressRegs=V
- *   WrongVersion=1                it is for another JIT-EE version
+ *   WrongVersion=1                it is for another JIT-EE version; with 2, it crashes as it starts
  *   StartLog=PATH                 gets a line whenever the JIT is loaded */
 #pragma once
 

@@ -13,6 +13,7 @@
 #define BATCH_PATH "in/batch.mch"
 #define SIZES_PATH LAUNCH_OUTPUT_FOLDER "/sizes.csv"
 #define DETAILS_PATH LAUNCH_OUTPUT_FOLDER "/details.csv"
+#define LOG_PATH LAUNCH_OUTPUT_FOLDER "/log.txt"
 /* Without listings a healthy process is silent, so it gets this long for each context besides. */
 #define SILENT_CONTEXT_MS 100
 #define LAST_ORDINARY_EXIT_STATUS 3
@@ -132,16 +133,34 @@ static unsigned guess_finished(const struct slice_run *run)
     return MAX(transcript_guess_finished(&run->transcript), lines > 0 ? lines - 1 : 0);
 }
 
-/* A superpmi that gives up before its first context would give up on all of them. */
-static bool check_not_refused(const struct superpmi_call *call, const struct slice_run *run,
-                              const struct slot *first, GError **error)
+/* A JIT from a distant release crashes in jitStartup(), before superpmi can ask its version. */
+static bool check_starts(const struct slice *slice, struct superpmi_call call, GError **error)
+{
+    struct slice_run run = {0};
+    call.log = LOG_PATH;
+    g_autoptr(GBytes) log = launch(slice, &call, 1, &run, error)
+                                ? launcher_read_output(slice->workspace, LOG_PATH, error)
+                                : NULL;
+    slice_run_fini(&run);
+    if (log && superpmi_died_starting(&call, text_of_bytes(log)))
+        return error_input(error, "superpmi crashes before it compiles anything. Most likely its "
+                                  "JIT-EE version is not the JIT's (" SUPERPMI_VERSION_ADVICE
+                                  ") or not the collection's");
+    return log != NULL;
+}
+
+/* A superpmi that dies before its first context would die before all of them. */
+static bool check_can_replay(const struct slice *slice, const struct superpmi_call *call,
+                             const struct slice_run *run, GError **error)
 {
     const struct process_result *process = &run->launch.process;
-    if (process->signal || process->timed_out)
+    if (process->timed_out)
         return true;
+    if (process->signal)
+        return run->transcript.count > 1 || check_starts(slice, *call, error);
     g_autofree char *why =
         superpmi_explain_refusal(call, process->exit_status, run->transcript.standard_error);
-    return !why || error_input(error, "context %u: %s", first->number, why);
+    return !why || error_input(error, "%s", why);
 }
 
 static void settle_dead(struct replayed *replayed, const struct process_result *process)
@@ -168,9 +187,8 @@ bool slice_run(struct slice *slice, struct superpmi_call call, struct replayed *
     if (!attempt->died)
         return true;
     attempt->finished = guess_finished(run);
-    const struct slot *first = (const struct slot *)contexts[0];
-    if (attempt->finished == 0 && first == slice_slot(slice, 0) &&
-        !check_not_refused(&call, run, first, error))
+    if (attempt->finished == 0 && contexts[0] == &slice_slot(slice, 0)->replayed &&
+        !check_can_replay(slice, &call, run, error))
         return false;
     if (count == 1)
         settle_dead(contexts[0], process);
