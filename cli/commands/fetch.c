@@ -12,35 +12,6 @@ struct flags {
     gboolean force;
 };
 
-static bool parse(struct flags *flags, char **argv, GError **error)
-{
-    const GOptionEntry entries[] = {
-        {"jit-ee-version", 0, 0, G_OPTION_ARG_FILENAME, &flags->version,
-         "Fetch the collections of this version (the checkout's)", "GUID"},
-        {"filter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->filters,
-         "Only collections whose name holds this; may be repeated", "TEXT"},
-        {"commit", 0, 0, G_OPTION_ARG_FILENAME, &flags->commit,
-         "Fetch the rolling build's JIT of this commit", "HASH"},
-        {"build-type", 0, 0, G_OPTION_ARG_FILENAME, &flags->build_type,
-         "Of that JIT: Checked (the default) or Release", "TYPE"},
-        {"target", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->targets,
-         "May be repeated (this machine)", "OS-ARCH"},
-        {"into", 0, 0, G_OPTION_ARG_FILENAME, &flags->folder,
-         "Where the files go (the checkout's artifacts/spmi, or ./spmi)", "DIR"},
-        {"store", 0, 0, G_OPTION_ARG_FILENAME, &flags->store,
-         "The store's address ($JITFARM_SPMI_STORE, or the JIT team's)", "URL"},
-        {"force", 0, 0, G_OPTION_ARG_NONE, &flags->force, "Fetch what is here already too", NULL},
-        {0},
-    };
-    g_auto(GStrv) operands =
-        command_parse(&command_fetch, argv, (const GOptionEntry *[]){entries, NULL}, error);
-    if (!operands)
-        return false;
-    if (!flags->targets)
-        flags->targets = g_strsplit(target_host()->name, " ", 1);
-    return !*operands || error_input(error, "fetch takes no operands; see 'jitfarm fetch --help'");
-}
-
 static bool fetch_jit(const struct flags *flags, const struct published *published,
                       const char *root, const struct target *target, GError **error)
 {
@@ -68,6 +39,8 @@ static bool fetch_collections(const struct flags *flags, const struct published 
 static bool fetch(struct flags *flags, GError **error)
 {
     g_autofree char *root = checkout_find();
+    if (!flags->targets)
+        flags->targets = g_strsplit(target_host()->name, " ", 1);
     if (!flags->version && !flags->commit) {
         if (!root)
             return error_input(error, "outside a checkout of dotnet/runtime, give --jit-ee-version "
@@ -92,15 +65,29 @@ static bool fetch(struct flags *flags, GError **error)
 static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
 {
     struct flags flags = {0};
-    if (parse(&flags, argv, error))
+    const GOptionEntry entries[] = {
+        FLAG_TEXT("jit-ee-version", &flags.version, "GUID",
+                  "Fetch the collections of this version (the checkout's)"),
+        FLAG_LIST("filter", &flags.filters, "TEXT",
+                  "Only collections whose name holds this; may be repeated"),
+        FLAG_TEXT("commit", &flags.commit, "HASH", "Fetch the rolling build's JIT of this commit"),
+        FLAG_TEXT("build-type", &flags.build_type, "TYPE",
+                  "Of that JIT: Checked (the default) or Release"),
+        FLAG_LIST("target", &flags.targets, "OS-ARCH", "May be repeated (this machine)"),
+        FLAG_TEXT("into", &flags.folder, "DIR",
+                  "Where the files go (the checkout's artifacts/spmi, or ./spmi)"),
+        FLAG_TEXT("store", &flags.store, "URL",
+                  "The store's address ($JITFARM_SPMI_STORE, or the JIT team's)"),
+        FLAG_SWITCH("force", &flags.force, "Fetch what is here already too"),
+        {0},
+    };
+    g_auto(GStrv) operands =
+        command_parse(&command_fetch, argv, (const GOptionEntry *[]){entries, NULL}, error);
+    if (operands && *operands)
+        error_input(error, "fetch takes no operands; see 'jitfarm fetch --help'");
+    else if (operands)
         fetch(&flags, error);
-    g_free(flags.version);
-    g_free(flags.commit);
-    g_free(flags.build_type);
-    g_free(flags.folder);
-    g_free(flags.store);
-    g_strfreev(flags.targets);
-    g_strfreev(flags.filters);
+    command_free_flags(entries);
     return EXIT_OK;
 }
 

@@ -230,7 +230,9 @@ static bool take_comparison(struct driver *driver, const struct waiter *waiter,
 static void refuse(struct driver *driver, const struct waiter *waiter, const char *cause)
 {
     const struct plan *plan = waiter->active->run->plan;
-    const char *target = plan_source_of(plan, waiter->shard).target;
+    struct report_source source = plan_source_of(plan, waiter->shard);
+    g_autofree char *target =
+        g_strconcat(source.target, source.file ? NULL : ", on ", source.collection, NULL);
     g_autofree char *message =
         waiter->step < STEP_COMPARE
             ? g_strdup_printf(

@@ -38,18 +38,20 @@ def test_inspect_counts_contexts_and_checks_the_table(jitfarm, tmp_path):
     assert "truncated at byte offset 555" in jitfarm.run("inspect", path, status=2).stderr
 
 
-def test_inspect_reads_past_4_gb(jitfarm, tmp_path):
-    """Sparse records make the file; its damage lies beyond what 32 bits can count."""
+def test_inspect_reads_past_4_gb(jitfarm):
+    """The file is in memory and nearly all holes; its damage lies beyond what 32 bits can count."""
     padding = 64 << 20
     head = b"mc" + (padding + 6).to_bytes(4, "little") + b"\1" + padding.to_bytes(4, "little")
-    with open(tmp_path / "big.mch", "wb") as file:
+    with open(os.memfd_create("big.mch"), "wb") as file:
         for _ in range(65):
             file.write(head)
             file.seek(padding, os.SEEK_CUR)
             file.write(b"B42")
         end = file.tell()
         file.write(b"not a record")
-    message = jitfarm.run("inspect", "big.mch", status=2).stderr
+        file.flush()
+        path = f"/proc/{os.getpid()}/fd/{file.fileno()}"
+        message = jitfarm.run("inspect", path, status=2).stderr
     assert end > 1 << 32 and f"corrupt at byte offset {end}, in context 66" in message
 
 
@@ -223,7 +225,8 @@ def test_what_cannot_work_is_said_plainly(jitfarm, tmp_path):
         return jitfarm.diff(*arguments, base=base, diff=diff, status=2).process.stderr
 
     assert "truncated at byte offset 40" in refusal("cut.mch")
-    assert "different JIT-EE versions" in refusal(path, "--diff-option", "WrongVersion=1")
+    assert "on a.mch: the JIT and superpmi have different JIT-EE versions" in refusal(
+        path, "--diff-option", "WrongVersion=1")
     assert "crashes before it compiles" in refusal(path, "--diff-option", "WrongVersion=2")
     assert "built to run on Windows" in refusal(path, diff="clrjit.dll")
     assert "needs the -details file of superpmi 9" in refusal(
