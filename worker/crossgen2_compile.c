@@ -41,7 +41,11 @@ static bool launch(const struct compilation *compilation, const char *assembly, 
         .listing_file = LISTING_FILE,
         .repro = repro,
     });
-    return launcher_run(compilation->workspace, &(struct launch){.argv = argv}, result, error);
+    /* crossgen2 would start a collector thread and heap for every core, in every worker. */
+    const char *environment[] = {"DOTNET_gcServer=0", "DOTNET_gcConcurrent=0", NULL};
+    return launcher_run(compilation->workspace,
+                        &(struct launch){.argv = argv, .environment = (GStrv)environment}, result,
+                        error);
 }
 
 static char *describe_death(const struct launch_result *result)

@@ -1,0 +1,151 @@
+#!/usr/bin/env python3
+"""Time a diff of .NET 9's JIT against .NET 10's over the .NET 9 framework, for x64 and arm64,
+beside the bare engines and beside jitutils. It also checks the run's bytes against the listings
+that jit-dasm had the same engines print."""
+
+import argparse
+import csv
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+SIDES = {"base": 9, "diff": 10}
+ARCHES = ("x64", "arm64")
+# What jitfarm gives its engines.
+ENGINE_ENVIRONMENT = {"DOTNET_EnableDiagnostics": "0", "DOTNET_gcServer": "0",
+                      "DOTNET_gcConcurrent": "0"}
+
+
+def timed(name, work):
+    started = time.monotonic()
+    work()
+    seconds = time.monotonic() - started
+    print(f"{name}: {seconds:.1f} s", flush=True)
+    return seconds
+
+
+class Benchmark:
+    def __init__(self, flags, folder):
+        self.flags = flags
+        self.folder = folder
+        self.jitfarm("obtained", "--assembly", "System.Web.HttpUtility")
+        releases = folder / "obtained/releases"
+        self.engines = {side: next(releases.glob(f"{number}/*crossgen2*/*/tools/crossgen2"))
+                        for side, number in SIDES.items()}
+        self.framework = next(releases.glob("9/*.app.runtime.*/*/runtimes/*/lib/net*"))
+        assemblies = sorted(self.framework.glob(f"{flags.assembly}.dll"),
+                            key=lambda path: -path.stat().st_size)
+        self.compiles = [(assembly, side, arch)
+                         for assembly in assemblies for side in SIDES for arch in ARCHES]
+        (folder / "state").mkdir()
+        (folder / "state/releases").symlink_to(releases)
+
+    def jitfarm(self, state, *arguments):
+        subprocess.run(
+            [self.flags.jitfarm, "diff", "--base", "dotnet:9", "--diff", "dotnet:10", "--jobs",
+             str(self.flags.jobs), "--state", self.folder / state, "--out", self.folder / "out",
+             *arguments, "dotnet:9"],
+            check=True, capture_output=True,
+        )
+
+    def diff(self, *arguments):
+        self.jitfarm("state", "--assembly", self.flags.assembly, *arguments)
+
+    def for_every_compile(self, work):
+        """Longest first, as many at a time as jitfarm has workers."""
+        with ThreadPoolExecutor(self.flags.jobs) as pool:
+            list(pool.map(lambda each: work(*each), self.compiles))
+
+    def run_engine(self, assembly, side, arch):
+        image = self.folder / f"{assembly.stem}.{side}.{arch}.ni"
+        options = ("JitDisasm=*", "JitDisasmWithCodeBytes=1", "JitStdOutFile=/dev/null")
+        subprocess.run(
+            [self.engines[side], assembly, "-o", image, "-r", self.framework / "*.dll",
+             "--targetos", "linux", "--targetarch", arch, "-O", "--parallelism", "1", "--verbose",
+             "--print-repro-instructions",
+             *[word for option in options for word in ("--codegenopt", option)]],
+            check=True, stdout=subprocess.DEVNULL, env=ENGINE_ENVIRONMENT,
+        )
+        image.unlink()
+
+    def run_jit_dasm(self, assembly, side, arch):
+        """One process for each assembly, as jit-diff starts it."""
+        subprocess.run(
+            [self.flags.jit_dasm, "-c", self.folder / arch / f"{side}-engine/crossgen2", "-p",
+             self.framework, "-o", self.folder / arch / side, assembly],
+            check=True, capture_output=True,
+        )
+
+    def run_jitutils(self):
+        # jit-dasm has no flag for the target, so a script adds it.
+        for arch in ARCHES:
+            for side, engine in self.engines.items():
+                script = self.folder / arch / f"{side}-engine/crossgen2"
+                script.parent.mkdir(parents=True)
+                script.write_text(
+                    f'#!/bin/sh\nexec {shlex.quote(str(engine))} --targetarch {arch} "$@"\n'
+                )
+                script.chmod(0o755)
+        self.for_every_compile(self.run_jit_dasm)
+        for arch in ARCHES:
+            subprocess.run([self.flags.jit_analyze, "--base", self.folder / arch / "base", "--diff",
+                            self.folder / arch / "diff", "-r"], capture_output=True)
+
+    def account(self):
+        """Prints the statuses of the first run, and returns its bytes by side and architecture."""
+        subprocess.run([self.flags.jitfarm, "report", "1", "--all-rows", "--state",
+                        self.folder / "state", "--out", self.folder / "out"],
+                       check=True, capture_output=True)
+        statuses, total = Counter(), Counter()
+        with open(self.folder / "out/contexts.csv", newline="") as file:
+            for row in csv.DictReader(file):
+                statuses[row["status"]] += 1
+                for side in SIDES:
+                    total[side, row["target"].split("-")[1]] += int(row[f"{side}_bytes"] or 0)
+        print(f"{statuses.total()} contexts: {dict(statuses)}")
+        return total
+
+    def listed_bytes(self, side, arch):
+        return sum(int(size) for path in (self.folder / arch / side).glob("*.dasm")
+                   for size in re.findall(rb"; Total bytes of code (\d+)", path.read_bytes()))
+
+
+def measure(bench):
+    limit = timed("engines alone", lambda: bench.for_every_compile(bench.run_engine))
+    cold = timed("jitfarm, cold", bench.diff)
+    again = timed("jitfarm, again", bench.diff)
+    cached = timed("jitfarm, base cached",
+                   lambda: bench.diff("--diff-option", "JitEnableHeadTailMerge=0"))
+    print(f"cold / engines alone: {cold / limit:.3f}; again / cold: {again / cold:.2%}; "
+          f"base cached / cold: {cached / cold:.3f}", flush=True)
+    total = bench.account()
+    if not bench.flags.jit_dasm:
+        return
+    peer = timed("jit-dasm and jit-analyze", bench.run_jitutils)
+    print(f"jitutils / cold: {peer / cold:.2f}; jitutils / base cached: {peer / cached:.2f}")
+    for (side, arch), ours in sorted(total.items()):
+        print(f"{side}, {arch}: {ours} bytes; the listings have {bench.listed_bytes(side, arch)}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("jitfarm", help="an optimised build")
+    parser.add_argument("--jit-dasm", help="jitutils' program; give --jit-analyze too")
+    parser.add_argument("--jit-analyze")
+    parser.add_argument("--assembly", default="*", help="a pattern, without .dll")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    flags = parser.parse_args()
+    if bool(flags.jit_dasm) != bool(flags.jit_analyze):
+        parser.error("--jit-dasm and --jit-analyze go together")
+    with tempfile.TemporaryDirectory() as folder:
+        measure(Benchmark(flags, Path(folder)))
+
+
+if __name__ == "__main__":
+    main()
