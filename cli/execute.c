@@ -4,9 +4,7 @@
 
 #include "cli/follow.h"
 #include "cli/progress_view.h"
-#include "coordinator/launch/local.h"
-
-#define TIME_LIMIT_MAX_S (7 * 24 * 3600)
+#include "coordinator/launch/own_farm.h"
 
 static const char *const priority_names[] = {"nightly", "normal", "pull-request"};
 
@@ -15,11 +13,6 @@ static GOptionEntry *own_entries(struct execute_flags *flags)
     const GOptionEntry entries[] = {
         FLAG_TEXT("priority", &flags->priority, "NAME",
                   "On a farm: pull-request, normal or nightly"),
-        FLAG_TEXT("jobs", &flags->jobs, "N", "Worker processes (one for each core)"),
-        FLAG_TEXT("time-limit-s", &flags->time_limit_s, "N",
-                  "The longest that one engine process may run (1800)"),
-        FLAG_TEXT("hang-limit-s", &flags->hang_limit_s, "N",
-                  "The longest that superpmi may spend on one context (120)"),
         FLAG_TEXT("title", &flags->title, "TEXT", "What to call the run in lists"),
         FLAG_SWITCH("no-cache", &flags->no_cache, "Compile both sides anew, and cache nothing"),
         FLAG_SWITCH("no-mask", &flags->no_mask, "Count a changed address as changed code"),
@@ -31,12 +24,13 @@ static GOptionEntry *own_entries(struct execute_flags *flags)
 GOptionEntry *execute_flags_entries(struct execute_flags *flags)
 {
     g_autofree GOptionEntry *source = source_entries(&flags->source);
+    g_autofree GOptionEntry *crew = crew_flags_entries(&flags->crew);
     g_autofree GOptionEntry *own = own_entries(flags);
+    const GOptionEntry *tables[] = {source, crew, own};
     GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
-    for (const GOptionEntry *entry = source; entry->long_name; entry++)
-        g_array_append_vals(entries, entry, 1);
-    for (const GOptionEntry *entry = own; entry->long_name; entry++)
-        g_array_append_vals(entries, entry, 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        for (const GOptionEntry *entry = tables[i]; entry->long_name; entry++)
+            g_array_append_vals(entries, entry, 1);
     return (void *)g_array_free(entries, FALSE);
 }
 
@@ -51,29 +45,13 @@ static bool read_priority(const char *name, enum plan_priority *priority, GError
     return !name || error_input(error, "--priority is pull-request, normal or nightly");
 }
 
-static bool read_config(const struct execute_flags *flags, struct local_config *config,
-                        GError **error)
-{
-    *config = (struct local_config){.state_folder = flags->source.state,
-                                    .jobs = MIN(g_get_num_processors(), LOCAL_JOBS_MAX)};
-    return command_read_count("--jobs", flags->jobs, LOCAL_JOBS_MAX, &config->jobs, error) &&
-           command_read_count("--time-limit-s", flags->time_limit_s, TIME_LIMIT_MAX_S,
-                              &config->time_limit_s, error) &&
-           command_read_count("--hang-limit-s", flags->hang_limit_s, TIME_LIMIT_MAX_S,
-                              &config->hang_limit_s, error);
-}
-
 bool execute_flags_check(struct execute_flags *flags, GError **error)
 {
-    if (flags->source.url && (flags->jobs || flags->time_limit_s || flags->hang_limit_s))
-        return error_input(
-            error,
-            "--jobs and the time limits do not go with --farm, whose workers have their own");
     if (flags->detach && !flags->source.url)
         return error_input(error, "--detach goes with --farm");
-    struct local_config config;
     enum plan_priority priority;
-    return read_priority(flags->priority, &priority, error) && read_config(flags, &config, error) &&
+    return read_priority(flags->priority, &priority, error) &&
+           crew_flags_check(&flags->crew, flags->source.url != NULL, error) &&
            source_open(&flags->source, ACCESS_SUBMIT, error);
 }
 
@@ -81,6 +59,7 @@ void execute_flags_fini(struct execute_flags *flags)
 {
     g_autofree GOptionEntry *entries = own_entries(flags);
     command_free_flags(entries);
+    crew_flags_fini(&flags->crew);
     source_fini(&flags->source);
 }
 
@@ -110,10 +89,12 @@ bool execute_plan(const struct execute_flags *flags, struct plan *plan, int64_t 
         return is_submitted && (flags->detach || follow_run(&flags->source, *id, true, error));
     }
 
-    struct local_config config;
-    read_config(flags, &config, NULL);
-    struct progress_view view = {.workers = config.jobs};
-    config.on_progress = progress_view_show;
-    config.data = &view;
-    return local_run(&config, plan, id, error);
+    struct progress_view view = {.workers = flags->crew.size};
+    struct own_farm_config config = {.state_folder = flags->source.state,
+                                     .crew = crew_flags_hire(&flags->crew),
+                                     .on_progress = progress_view_show,
+                                     .data = &view};
+    bool has_ended = own_farm_run(&config, plan, id, error);
+    config.crew->destroy(config.crew);
+    return has_ended;
 }

@@ -1,15 +1,14 @@
 /* The flags that say where and how a plan is carried out, and carrying it out. */
 #pragma once
 
+#include "cli/crew_flags.h"
 #include "cli/source.h"
 
 /* Start it as zeroes. */
 struct execute_flags {
     struct source source; /* open, after execute_flags_check() */
+    struct crew_flags crew;
     char *priority;
-    char *jobs;
-    char *time_limit_s;
-    char *hang_limit_s;
     char *title;
     gboolean no_cache;
     gboolean no_mask;

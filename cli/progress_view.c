@@ -75,10 +75,20 @@ static void print_totals(struct progress_view *view, const struct run_progress *
     fprintf(stderr, "%s\n", line->str);
 }
 
+static bool has_terminal(void)
+{
+    return isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+void progress_view_note(const char *line)
+{
+    fprintf(stderr, "%s%s\n", has_terminal() ? CLEAR_LINE : "", line);
+}
+
 void progress_view_show(int64_t id, const struct run_progress *progress, void *data)
 {
     struct progress_view *view = data;
-    bool is_terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    bool is_terminal = has_terminal();
     if (progress->state != RUN_RUNNING) {
         fprintf(stderr,
                 "%sRun %" G_GINT64_FORMAT ": %u of %u shards in %.1f s; %u of %u compiles were "

@@ -15,3 +15,5 @@ struct progress_view {
 
 /* Call it as often as you like, and once when the run has ended. `data` is the view. */
 void progress_view_show(int64_t id, const struct run_progress *progress, void *data);
+/* Prints a line in the place of the bar, which comes back below it. */
+void progress_view_note(const char *line);

@@ -1,11 +1,24 @@
 #include "coordinator/coordinator.h"
 
+#include <sys/resource.h>
+
 #include "coordinator/store/state.h"
+
+/* Each worker takes two descriptors, and nanomsg spins when they run out. */
+static void raise_file_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
 
 bool coordinator_start(struct coordinator *coordinator, const struct coordinator_config *config,
                        GError **error)
 {
     *coordinator = (struct coordinator){0};
+    raise_file_limit();
     g_autofree char *blob_folder = state_blob_folder(config->state_folder, error);
     if (blob_folder)
         coordinator->ledger = ledger_new(config->state_folder, config->owner, error);

@@ -144,6 +144,10 @@ static bool check_machine(const struct workspace *workspace, struct launch_resul
         disk.f_bavail * disk.f_frsize < DISK_FULL_BELOW_BYTES)
         return error_system(error, "the disk that holds %s is full", workspace->folder);
 
+    /* Slurm ends a job by signalling all its processes, and the engine may hear before we do. */
+    if (result->process.signal == SIGTERM)
+        return error_system(error, "the engine was stopped from outside, with SIGTERM");
+
     struct text complaints = text_of_bytes(result->standard_error);
     struct text line;
     if (process_succeeded(&result->process) || !text_next_line(&complaints, &line))

@@ -120,8 +120,8 @@ bool asmdiffs_flags_parse(struct asmdiffs_flags *flags, const struct command *co
             return false;
     g_auto(GStrv) words = g_strv_builder_end(builder);
     g_auto(GStrv) operands = command_parse(command, words, tables, error);
-    if (flags->sequential && !flags->execute.jobs)
-        flags->execute.jobs = g_strdup("1");
+    if (flags->sequential && !flags->execute.crew.jobs)
+        flags->execute.crew.jobs = g_strdup("1");
     if (operands && flags->tag && strchr(flags->tag, '/'))
         return error_input(error, "-tag goes into a folder's name, so it cannot hold a slash");
     return operands != NULL;

@@ -1,6 +1,5 @@
 #include "coordinator/service/service.h"
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "coordinator/http/farm_routes.h"
@@ -22,16 +21,6 @@
 static const struct http_route *const route_tables[] = {
     run_routes, farm_routes, history_routes, page_routes, result_routes, context_routes,
 };
-
-/* Each worker takes two descriptors, and nanomsg spins when they run out. */
-static void raise_file_limit(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
-}
 
 static bool write_token(const struct service *service, const char *name, enum access access,
                         GError **error)
@@ -121,7 +110,6 @@ bool service_start(struct service *service, const struct service_config *config,
                                 .retention = config->retention,
                                 .stop_order = g_async_queue_new()};
     service->retention.cancel = &service->is_stopping;
-    raise_file_limit();
     if (!prepare_folder(service, config->key_file, error) ||
         !start_coordinator(service, config, error))
         return false;

@@ -1,0 +1,174 @@
+#include "coordinator/launch/slurm.h"
+
+#include <unistd.h>
+
+#include "coordinator/launch/job_array.h"
+#include "coordinator/launch/job_script.h"
+
+/* Less work than this is not worth a job's start and its download of the engines. */
+#define WORK_PER_JOB_MS 20000
+/* Under Slurm's default MaxArraySize. */
+#define DEFAULT_SIZE_MAX 1000
+/* The controller serves the whole site, so it is asked less often as the run goes on. */
+#define POLL_MIN_MS 1000
+#define POLL_MAX_MS 30000
+#define AGE_PER_POLL 10
+
+struct slurm {
+    struct crew crew;
+    struct slurm_config config;
+    struct job_array array;
+    uv_loop_t *loop;
+    uint64_t submitted_ms;
+    char *last_note;
+
+    /* While `is_polling`, these belong to a thread of the loop's pool. */
+    uv_work_t poll;
+    struct job_census census;
+    GError *poll_error;
+
+    bool is_polling;
+    uint64_t poll_due_ms;
+    bool has_ended;
+    bool is_stopped;
+};
+
+unsigned slurm_array_size(const struct run_progress *progress, unsigned wanted)
+{
+    unsigned compiles = progress->shards_total * SIDE_COUNT - progress->compiles_cached;
+    unsigned tasks = MAX(compiles, progress->shards_total - progress->shards_done);
+    uint64_t suited = MIN(progress->work_total_ms / WORK_PER_JOB_MS + 1, DEFAULT_SIZE_MAX);
+    return MIN(wanted ? wanted : (unsigned)suited, tasks);
+}
+
+/* The same news twice running is told once. */
+static G_GNUC_PRINTF(2, 3) void note(struct slurm *slurm, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *news = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    char *line = g_strdup_printf("Slurm job %s: %s", slurm->array.id, news);
+    if (g_strcmp0(line, slurm->last_note) != 0)
+        slurm->config.on_note(line);
+    g_free(slurm->last_note);
+    slurm->last_note = line;
+}
+
+static char *url_for_nodes(const char *url, GError **error)
+{
+    g_autofree char *host = NULL;
+    int port;
+    if (!g_uri_split_network(url, G_URI_FLAGS_NONE, NULL, &host, &port, error))
+        return NULL;
+    bool is_any = g_str_equal(host, "0.0.0.0") || g_str_equal(host, "::");
+    return g_uri_join(G_URI_FLAGS_NONE, "http", NULL, is_any ? g_get_host_name() : host, port, "",
+                      NULL, NULL);
+}
+
+static bool start(struct crew *crew, const struct crew_call *call, GError **error)
+{
+    struct slurm *slurm = (struct slurm *)crew;
+    unsigned size = slurm_array_size(call->progress, slurm->config.size);
+    g_autofree char *script = g_build_filename(call->folder, "worker.sbatch", NULL);
+    g_autofree char *url = url_for_nodes(call->url, error);
+    bool is_submitted =
+        url && job_script_write(script, url, call->key_file, slurm->config.worker_flags, error) &&
+        job_array_submit(&slurm->array, script, size, slurm->config.sbatch_arguments, error);
+    unlink(script);
+    if (!is_submitted)
+        return false;
+    note(slurm, "%u worker%s will call %s", size, size == 1 ? "" : "s", url);
+    slurm->loop = call->loop;
+    uv_update_time(slurm->loop);
+    slurm->submitted_ms = uv_now(slurm->loop);
+    slurm->poll_due_ms = slurm->submitted_ms + POLL_MIN_MS;
+    return true;
+}
+
+static void take_census(uv_work_t *work)
+{
+    struct slurm *slurm = work->data;
+    job_census_fini(&slurm->census);
+    g_clear_error(&slurm->poll_error);
+    job_array_count(&slurm->array, &slurm->census, &slurm->poll_error);
+}
+
+static void read_census(uv_work_t *work, int status G_GNUC_UNUSED)
+{
+    struct slurm *slurm = work->data;
+    const struct job_census *census = &slurm->census;
+    uint64_t now_ms = uv_now(slurm->loop);
+    uint64_t pause_ms = (now_ms - slurm->submitted_ms) / AGE_PER_POLL;
+    slurm->poll_due_ms = now_ms + CLAMP(pause_ms, POLL_MIN_MS, POLL_MAX_MS);
+    slurm->is_polling = false;
+    if (slurm->is_stopped)
+        return;
+    if (slurm->poll_error)
+        note(slurm, "carrying on without news from squeue: %s", slurm->poll_error->message);
+    else if (census->active == 0 && census->waiting == 0)
+        slurm->has_ended = true;
+    else if (census->active == 0 && census->reason)
+        note(slurm, "waiting in the queue (%s)", census->reason);
+}
+
+static bool tell_end(const struct slurm *slurm, GError **error)
+{
+    const struct job_census *census = &slurm->census;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "Slurm job %s ended with work left", slurm->array.id);
+    if (census->ending)
+        g_string_append_printf(text, " (%s)", census->ending);
+    if (census->last_words)
+        g_string_append_printf(text, "; the last word from %s", census->last_words);
+    return error_system(error,
+                        "%s\nWhat was cached is not compiled again. To keep the workers' logs, add "
+                        "--sbatch-arg=--output=worker-%%a.log",
+                        text->str);
+}
+
+static bool check(struct crew *crew, GError **error)
+{
+    struct slurm *slurm = (struct slurm *)crew;
+    if (slurm->has_ended)
+        return tell_end(slurm, error);
+    if (!slurm->is_polling && uv_now(slurm->loop) >= slurm->poll_due_ms) {
+        slurm->is_polling = true;
+        slurm->poll.data = slurm;
+        uv_queue_work(slurm->loop, &slurm->poll, take_census, read_census);
+    }
+    return true;
+}
+
+static void stop(struct crew *crew)
+{
+    struct slurm *slurm = (struct slurm *)crew;
+    slurm->is_stopped = true;
+    g_autoptr(GError) error = NULL;
+    if (slurm->array.id && !slurm->has_ended && !job_array_cancel(&slurm->array, &error))
+        note(slurm, "not cancelled, so run 'scancel %s': %s", slurm->array.id, error->message);
+}
+
+static void destroy(struct crew *crew)
+{
+    struct slurm *slurm = (struct slurm *)crew;
+    job_array_fini(&slurm->array);
+    job_census_fini(&slurm->census);
+    g_clear_error(&slurm->poll_error);
+    g_free(slurm->last_note);
+    g_free(slurm);
+}
+
+struct crew *slurm_crew_new(const struct slurm_config *config)
+{
+    struct slurm *slurm = g_new(struct slurm, 1);
+    *slurm = (struct slurm){
+        .crew = {.listen = config->listen ? config->listen : "0.0.0.0",
+                 .start = start,
+                 .check = check,
+                 .stop = stop,
+                 .destroy = destroy},
+        .config = *config,
+    };
+    return &slurm->crew;
+}

@@ -1,0 +1,155 @@
+"""`diff --on slurm` with real JITs on a real Slurm of three nodes."""
+
+import re
+import signal
+from pathlib import Path
+
+import pytest
+
+from farm import Daemon
+from harness import PROGRAM, TINY, Output, processes_in, wait_until
+from slurm import NODES, Slurm
+
+ASSEMBLIES = [TINY, "System.Net.WebProxy", "System.ComponentModel.EventBasedAsync"]
+WORK = ["--no-cache", "--target", "linux-x64", "--target", "linux-arm64", "dotnet:10",
+        *(f"--assembly={name}" for name in ASSEMBLIES)]
+ONE_SHARD = ["--target", "linux-x64", "--assembly", TINY, "dotnet:10"]
+
+
+@pytest.fixture(scope="module")
+def slurm(releases):
+    releases(9), releases(10)
+    with Slurm() as cluster:
+        yield cluster
+
+
+class Submission(Daemon):
+    """The command, on the login node. Its TMPDIR, which its jobs inherit, is `temporary`."""
+
+    def __init__(self, slurm, jitfarm, *arguments, **variables):
+        self.temporary = jitfarm.folder / "tmp"
+        self.temporary.mkdir(exist_ok=True)
+        command = [*slurm.prefix, PROGRAM, "diff", "--base", "dotnet:9", "--diff", "dotnet:10",
+                   "--out", "out", "--on", "slurm", *arguments]
+        environment = {"JITFARM_STATE": str(jitfarm.state), "TMPDIR": str(self.temporary),
+                       **slurm.variables, **variables}
+        super().__init__(command, jitfarm.folder / "login", environment)
+
+    def job(self):
+        return self.wait_for(r"Slurm job (\d+): \d+ workers? will call")[1]
+
+    def worker_logs(self):
+        return "".join(path.read_text() for path in self.folder.glob("worker-*.log"))
+
+
+@pytest.fixture
+def submit(slurm, jitfarm):
+    """Starts the command. Whatever the test does, no job and no folder may be left after it."""
+    started = []
+
+    def start(*arguments, **variables):
+        started.append(Submission(slurm, jitfarm, *arguments, **variables))
+        return started[-1]
+
+    yield start
+    for submission in started:
+        submission.kill()
+    states = slurm.run("squeue", "--noheader", "--all", "--format=%T").split()
+    slurm.run("scancel", "--user=root")
+    wait_until(slurm.is_idle, "the nodes are free")
+    assert set(states) <= {"COMPLETING"}
+    assert not list(started[0].temporary.iterdir())
+
+
+def readable(paths):
+    for path in paths:
+        try:
+            yield path, path.stat().st_mode, path.read_bytes()
+        except OSError:
+            continue
+
+
+def check_key_is_private(slurm, jitfarm, job):
+    key = next(jitfarm.state.glob("scratch/*/key")).read_bytes().strip()
+    for name in ["cmdline", "environ"]:
+        ours = [Path(f"/proc/{pid}/{name}") for pid in processes_in(jitfarm.folder)]
+        assert len(ours) > len(NODES)
+        assert not [path for path, _, content in readable(ours) if key in content]
+    assert key.decode() not in slurm.run("scontrol", "--details", "show", "job", job)
+    files = [*slurm.folder.rglob("*"), *jitfarm.folder.glob("login/*"),
+             *jitfarm.folder.glob("tmp/*/*"), *jitfarm.state.glob("scratch/*/*")]
+    modes = {path: mode for path, mode, content in readable(files) if key in content}
+    assert len(modes) > len(NODES)
+    assert not [path for path, mode in modes.items() if mode & 0o077]
+
+
+def has_sandboxed_engine(folder):
+    commands = readable(Path(f"/proc/{pid}/cmdline") for pid in processes_in(folder))
+    return any(content.startswith(b"bwrap\0--unshare-all") for _, _, content in commands)
+
+
+def test_a_requeued_run_gives_the_one_machine_report(slurm, jitfarm, submit):
+    local = jitfarm.diff(*WORK, base="dotnet:9")
+    assert local.rows(status="changed")
+
+    run = submit("--jobs", 3, "--sbatch-arg=--output=worker-%a.log",
+                 "--sbatch-arg", "--job-name=my diff", *WORK)
+    job = run.job()
+    wait_until(lambda: run.worker_logs().count("is calling") == 3, "the workers have come")
+    wait_until(lambda: has_sandboxed_engine(run.temporary), "an engine runs in bubblewrap")
+    slurm.run("scancel", "--full", "--signal=STOP", job)  # or the run might end before the requeue
+    check_key_is_private(slurm, jitfarm, job)
+    assert slurm.run("squeue", "--noheader", "--sort=N", "--format=%N %j").splitlines() == [
+        f"{node} my diff" for node in NODES
+    ]
+
+    slurm.run("scontrol", "requeue", job)
+    wait_until(lambda: slurm.run("squeue", "--noheader", "--array", "--format=%T").split()
+               == ["PENDING"] * 3, "the jobs are back in the queue")
+    run.wait_for("waiting in the queue")
+    done_before = run.worker_logs().count(": done on worker")
+    slurm.run("scontrol", "update", f"JobId={job}", "StartTime=now")  # not in two minutes
+
+    assert run.wait() == 0, run.log
+    assert Output(run.folder / "out").files() == local.files()
+    logs = run.worker_logs()
+    assert logs.count("leaving on SIGTERM") >= 3 and logs.count(": done on worker") > done_before
+    assert len(set(re.findall(r"done on worker (n\d)", logs))) > 1
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP])
+def test_an_interrupt_cancels_the_array(slurm, submit, number):
+    run = submit("--sbatch-arg=--partition=closed", "--jobs", 50, "--listen", "127.0.0.2",
+                 *ONE_SHARD, SCANCEL_PARTITION="main")
+    job = run.job()
+    assert "2 workers will call http://127.0.0.2:" in run.log  # one for each side
+    run.process.send_signal(number)
+    assert run.wait() == 3 and "interrupted" in run.log, run.log
+    states = slurm.run("squeue", "--noheader", "--states=all", "--format=%T", "--jobs", job)
+    assert states.split() == ["CANCELLED"]
+
+
+def test_an_array_that_ends_early_is_reported(submit):
+    run = submit("--worker-arg=--cache=/dev/null/it's", *ONE_SHARD, SQUEUE_PARTITION="closed")
+    job = run.job()
+    assert "1 worker will call http://localhost:" in run.log
+    assert run.wait() == 3
+    assert re.search(rf"job {job} ended with work left \(FAILED\).* n\d: .*/dev/null/it's", run.log)
+
+
+def test_a_refusal_by_sbatch_is_passed_on(submit):
+    run = submit("--sbatch-arg=--partition=absent", *ONE_SHARD)
+    assert run.wait() == 3 and "invalid partition specified: absent" in run.log, run.log
+
+
+@pytest.mark.parametrize("flags, complaint", [
+    (["--on", "pbs"], "--on is local or slurm"),
+    (["--sbatch-arg=--time=5"], "go with --on slurm"),
+    (["--on", "slurm", "--farm", "http://127.0.0.1:1"], "do not go with --farm"),
+    (["--on", "slurm", "--sbatch-arg", "batch"], "takes a flag"),
+    (["--on", "slurm", "--sbatch-arg=--array=1-9"], "--jobs"),
+    (["--on", "slurm"], "needs sbatch on PATH"),
+])
+def test_wrong_flags(jitfarm, flags, complaint):
+    jitfarm.environment["PATH"] = str(jitfarm.folder)
+    assert complaint in jitfarm.diff(*flags, *ONE_SHARD, status=2).process.stderr
