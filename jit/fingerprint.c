@@ -51,8 +51,9 @@ enum status fingerprint_compare(const struct fingerprint *base, const struct fin
     /* A shorter address moves the code after it, and so every offset in the tables. */
     if (resized)
         return STATUS_ADDRESS_ONLY;
-    if (base->code_bytes != diff->code_bytes || both_show_and_differ(pair, FACET_UNWIND) ||
-        both_show_and_differ(pair, FACET_HANDLERS))
+    bool both_sized = base->code_bytes && diff->code_bytes;
+    if ((both_sized && base->code_bytes != diff->code_bytes) ||
+        both_show_and_differ(pair, FACET_UNWIND) || both_show_and_differ(pair, FACET_HANDLERS))
         return STATUS_CHANGED;
     if (gc_differs(pair))
         return STATUS_GC_ONLY;

@@ -22,8 +22,8 @@ enum facet {
 
 struct fingerprint {
     uint64_t facets[FACET_COUNT]; /* a hash of each; 0 if the listing shows nothing of it */
-    uint32_t code_bytes;
-    bool old_spelling; /* see struct operands_findings */
+    uint32_t code_bytes;          /* 0 for an excerpt */
+    bool old_spelling;            /* see struct operands_findings */
     bool new_spelling;
     bool labels_tell_liveness; /* it was printed with JitDisasmWithGC */
 };

@@ -263,6 +263,10 @@ void listing_parse_excerpt(struct listing *listing, struct text text)
     listing->text = text;
     listing->state = LISTING_CUT;
     listing->arch = scan_find(text, "movk ") ? ARCH_ARM64 : ARCH_UNKNOWN;
+    struct listing_cursor cursor = {.rest = text};
+    struct listing_line line;
+    while (listing_next_remark(&cursor, &line) && line.kind == LINE_COMMENT)
+        read_opening_comment(listing, line.comment);
 }
 
 void listing_fini(struct listing *listing)

@@ -181,7 +181,7 @@ static void rewrite_word(struct rewriter *rewriter, struct text word)
         put(rewriter, word);
     }
     rewriter->after_reloc = text_equals(word, "reloc") || text_equals(word, "RELOC");
-    findings->relocatable |= rewriter->after_reloc;
+    findings->relocatable |= rewriter->after_reloc || text_starts_with(word, "RWD");
 }
 
 /* Releases differ in their blanks: "[sp,#-16]", "byte  ptr". */

@@ -81,6 +81,8 @@ def test_show_takes_pasted_lines_and_any_two_methods(jitfarm):
         "one.txt": release("T:One()", 6, ["mov eax, 1", "ret"]),
         "two.txt": release("T:Two()", 6, ["mov eax, 2", "ret"]),
     })
+    assert jitfarm.run("analyze", "--show", "lines.txt", "one.txt").stdout == (
+        "1 context: 0 changed, 1 same.\n")
     for base in ("lines.txt", "one.txt"):
         shown = jitfarm.run("analyze", "--show", "--base", base, "--diff", "two.txt").stdout
         assert "\n-       mov      eax, 1\n+       mov      eax, 2\n        ret\n" in shown

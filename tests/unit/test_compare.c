@@ -88,6 +88,10 @@ static const struct example examples[] = {
      ARM64,
      {"movz x0, #0x5670\nmovk x0, #0x1234 LSL #16\nmovk x0, #0xFFFA LSL #32",
       "movz x0, #0x5670\nmovk x0, #0xFFFB LSL #32"}},
+    {"where the data lies",
+     STATUS_ADDRESS_ONLY,
+     ARM64,
+     {"9C000090 ldr q16, [@RWD00]", "9C000070 ldr q16, [@RWD00]"}},
     {"an arm64 constant",
      STATUS_CHANGED,
      ARM64,
@@ -183,6 +187,39 @@ UNIT_TEST(each_difference_has_its_status_and_shows_if_it_counts)
     }
 }
 
+static char *mangle(GRand *random, const struct example *example, enum side side)
+{
+    g_autofree char *listing = listing_of(example->opening, example->bodies[side]);
+    GString *text = g_string_new(listing);
+    int start = (int)(strstr(listing, example->opening) - listing + strlen(example->opening));
+    for (int edits = g_rand_int_range(random, 0, 4); edits > 0; edits--) {
+        const char *donor = examples[g_rand_int_range(random, 0, G_N_ELEMENTS(examples))].bodies[0];
+        int place = g_rand_int_range(random, start, (int)text->len);
+        text->str[g_rand_int_range(random, start, (int)text->len)] =
+            (char)g_rand_int_range(random, 1, 256);
+        g_string_insert(text, place, donor + g_rand_int_range(random, 0, (int)strlen(donor)));
+    }
+    return g_string_free(text, FALSE);
+}
+
+UNIT_TEST(any_change_is_one_both_ways_and_has_a_diff)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    for (int round = 0; round < 1500; round++) {
+        const struct example *example = &examples[round % G_N_ELEMENTS(examples)];
+        g_autofree char *base = mangle(random, example, SIDE_BASE);
+        g_autofree char *diff = mangle(random, example, SIDE_DIFF);
+        struct text forward[] = {text_of(base), text_of(diff)};
+        struct text backward[] = {text_of(diff), text_of(base)};
+        enum status status = listing_diff_status(forward, true);
+        assert_int_equal(status, listing_diff_status(backward, true));
+        g_autofree char *hunks = listing_diff(forward, 0, 1);
+        assert_true(g_utf8_validate(hunks, -1, NULL));
+        if (status == STATUS_CHANGED && !*hunks)
+            fail_msg("no diff between\n%s\nand\n%s", base, diff);
+    }
+}
+
 UNIT_TEST(a_new_block_renames_no_label_and_shows_no_noise)
 {
     g_autofree char *base = listing_of(X64 AOT, "jl G_M0_IG02\njg G_M0_IG03\nG_M0_IG02:\n"
@@ -230,6 +267,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_difference_has_its_status_and_shows_if_it_counts),
+        cmocka_unit_test(any_change_is_one_both_ways_and_has_a_diff),
         cmocka_unit_test(a_new_block_renames_no_label_and_shows_no_noise),
         cmocka_unit_test(the_two_forms_of_perfscore_never_meet),
         cmocka_unit_test(a_damaged_side_has_no_figures),
