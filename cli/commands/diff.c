@@ -16,9 +16,11 @@ struct flags {
 
 static int diff(struct flags *flags, GStrv collections, GError **error)
 {
-    if (flags->execute.detach && flags->deliver.out)
-        return error_input(error,
-                           "--detach writes no report; give --out to 'jitfarm report' later");
+    const struct deliver_flags *deliver = &flags->deliver;
+    if (flags->execute.detach && (deliver->out || deliver->all_rows || deliver->gates ||
+                                  deliver->groupings || deliver->comment_bytes))
+        return error_input(error, "--detach writes no report; give --out, gates and the other "
+                                  "flags of a report to 'jitfarm report' later");
     if (!flags->execute.detach && !flags->deliver.out)
         return error_input(error, "--out is missing; give a folder for the report");
     if (!execute_flags_check(&flags->execute, error) ||

@@ -360,7 +360,9 @@ uint64_t scheduler_heartbeat(struct scheduler *scheduler, const struct caller *c
     roster_set_waiting(&scheduler->roster, member, false);
     if (!assignment)
         return 0;
-    if (assignment->entry.lane && !member->lease.assignment)
+    bool has_room =
+        assignment->entry.lane || (scheduler->config.reissue_stragglers && assignment->in_running);
+    if (has_room && !member->lease.assignment)
         start_lease(scheduler, member, assignment, caller->now_ms);
     return member->lease.assignment == assignment ? member->lease.epoch : 0;
 }

@@ -56,8 +56,9 @@ void scheduler_rest(struct scheduler *scheduler, const char *worker_id);
 /* It is gone, and its task is queued again with no blame. */
 void scheduler_leave(struct scheduler *scheduler, const char *worker_id);
 
-/* The worker is busy with the task. Returns the epoch of its lease, which is a new one if the
- * task was queued again meanwhile, or 0 if it should drop the task. */
+/* The worker is busy with the task. Returns the epoch of its lease, or 0 if it should drop the
+ * task. One that had lost its lease, as all do in a restart, gets a new one if the task is queued
+ * or may be reissued. */
 uint64_t scheduler_heartbeat(struct scheduler *scheduler, const struct caller *caller,
                              const struct digest *key);
 

@@ -13,6 +13,9 @@ import spmi
 from farm import Farm
 from harness import PROGRAM, Jitfarm, Output, processes_in, wait_until
 from manual import run_page
+from peer import Peer
+
+HOST = f"linux-{spmi.HOST_ARCH}"
 
 
 @pytest.fixture
@@ -97,6 +100,49 @@ def test_a_pull_request_overtakes_a_nightly_run(farm):
     assert log.index("run 2 is complete") < log.index("run 1 is complete")
 
 
+def worker_states(farm):
+    return {worker["name"]: worker["state"] for worker in farm.get("/api/v1/farm")["workers"]}
+
+
+def test_an_unfit_host_gets_nothing_and_a_failing_worker_is_set_aside(tmp_path):
+    with Farm(Jitfarm(tmp_path), "--lease-s", 600) as farm:
+        farm.client("diff", "--detach", *work(farm, "Change=1", 2010))
+        unfit = Peer(farm, "unfit", f"linux-{spmi.OTHER_ARCH}").join()
+        unfit.send("ask")
+        sound, failing = (Peer(farm, name, HOST).join() for name in ("sound", "failing"))
+        assert "shard 2" not in sound.call("ask")["label"], "the shortest shard goes last"
+        failing.send("ask")
+        for _ in range(3):
+            lease = failing.receive()
+            failing.send("result", key=lease["key"], epoch=lease["epoch"], failure="no room")
+        expected = {"unfit": "idle", "sound": "busy", "failing": "set-aside"}
+        wait_until(lambda: worker_states(farm) == expected, "the worker is set aside")
+        assert farm.get("/api/v1/farm")["queued"] == 5
+
+
+def test_a_straggler_is_overtaken_long_before_its_lease_ends(tmp_path):
+    with Farm(Jitfarm(tmp_path), "--lease-s", 600) as farm:
+        farm.client("diff", "--detach", *work(farm, "Change=1", 10))
+        straggler = Peer(farm, "straggler", HOST).join()
+        lease = straggler.call("ask")
+        farm.start_worker("w")
+        assert "complete" in farm.client("status", "--wait", 1)
+        assert farm.get("/api/v1/farm")["reissued"] == 1
+        assert straggler.call("heartbeat", key=lease["key"])["type"] == "drop"
+
+
+def test_the_next_run_goes_to_the_worker_that_has_the_data(tmp_path):
+    with Farm(Jitfarm(tmp_path), "--no-reissue", "--lease-s", 600) as farm:
+        holder = farm.start_worker("holder")
+        farm.diff(*work(farm, "Change=1", 10))
+        holder.stop()
+        stranger = farm.start_worker("stranger")
+        # Later in line, and a new process: only its cache tells them apart.
+        again = farm.start_worker("again", "--cache", holder.folder / "cache")
+        farm.diff(*work(farm, "Change=2", 10))
+        assert "run 2 shard 0 diff" in again.log and "run 2" not in stranger.log
+
+
 def test_a_shard_that_keeps_failing_is_named_and_the_same_command_mends_it(farm):
     farm.client("diff", "--detach", *work(farm, "Change=1"))
     lost = farm.get("/api/v1/runs/1/record")["plan"]["shards"][1]["input"]["content"]
@@ -161,6 +207,7 @@ def test_wrong_usage_is_explained(farm):
         (["status", *token, "--farm", "farm:7420"], "is not an address such as"),
         (["cancel", 1], "interrupt its command"),
         (["diff", *sides, "--detach"], "--detach goes with --farm"),
+        (["diff", *sides, *token, "--detach", "--all-rows"], "--detach writes no report"),
         (["diff", *sides, *token, "--jobs", 2, "--out", "out"], "do not go with --farm"),
         (["coordinator", "--state", farm.state, "--port", 0], "another coordinator"),
         (["coordinator", "--listen", "localhost", "--port", 0], "not an IP address"),

@@ -125,13 +125,18 @@ UNIT_TEST(a_silent_worker_loses_its_lease_and_a_task_ends_once)
     assert_int_equal(report("w2", "a1", 2, CLAIM_DONE), RULING_IGNORED);
 }
 
-UNIT_TEST(a_worker_that_is_still_at_a_queued_task_keeps_it)
+UNIT_TEST(a_worker_that_is_still_at_its_task_after_a_restart_keeps_it)
 {
     start(false);
     add("a1");
     assert_int_equal(heartbeat("survivor", "a1"), 1);
     ask("other");
     expect("");
+
+    start(true);
+    add("a1");
+    ask("quicker");
+    assert_int_equal(heartbeat("survivor", "a1"), 2);
 }
 
 UNIT_TEST(a_task_goes_only_to_its_host)
@@ -247,7 +252,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(comparisons_go_first_then_the_longest_of_the_oldest_run),
         cmocka_unit_test(a_silent_worker_loses_its_lease_and_a_task_ends_once),
-        cmocka_unit_test(a_worker_that_is_still_at_a_queued_task_keeps_it),
+        cmocka_unit_test(a_worker_that_is_still_at_its_task_after_a_restart_keeps_it),
         cmocka_unit_test(a_task_goes_only_to_its_host),
         cmocka_unit_test(a_task_follows_its_data_unless_it_is_urgent),
         cmocka_unit_test(pull_requests_overtake_nightly_work_without_starving_it),
