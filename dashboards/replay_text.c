@@ -21,6 +21,13 @@ static void append_counts(GString *out, const char *target,
     g_string_append_c(out, '\n');
 }
 
+static void append_detail(GString *out, const char *line)
+{
+    g_string_append(out, "    ");
+    printable_append(out, text_of(line));
+    g_string_append_c(out, '\n');
+}
+
 static void append_failure(GString *out, const struct problem *problem)
 {
     const struct kept_row *first = problem->first.entries[0].kept;
@@ -29,9 +36,7 @@ static void append_failure(GString *out, const struct problem *problem)
         phrase_count_of(problem->count, "context").text, problem->note ? problem->note : "",
         problem->count > 1 ? "such as " : "", first->row.context, first->source.collection,
         first->row.method ? first->row.method : "");
-    g_string_append(out, "    ");
-    printable_append(out, text_of(g_strchomp(line)));
-    g_string_append_c(out, '\n');
+    append_detail(out, g_strchomp(line));
 }
 
 char *replay_text(const struct report *report, int64_t run, const char *options)
@@ -51,6 +56,8 @@ char *replay_text(const struct report *report, int64_t run, const char *options)
                 append_failure(out, problem);
         }
     }
+    for (unsigned i = 0; i < report->notices[NOTICE_FAILURE]->len; i++)
+        append_detail(out, report->notices[NOTICE_FAILURE]->pdata[i]);
     if (failed)
         g_string_append_printf(out,
                                "  Reproduce one: jitfarm repro --run %" G_GINT64_FORMAT " CONTEXT\n"

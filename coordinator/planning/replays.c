@@ -119,6 +119,9 @@ static void describe_comparing(struct plan *plan, enum comparing comparing)
     plan->joint_job = g_strdup(comparing == COMPARE_BINARY    ? JOB_BINARY
                                : comparing == COMPARE_NOTHING ? JOB_REPLAY
                                                               : NULL);
+    if (comparing == COMPARE_NOTHING)
+        plan_add_notice(plan, NOTICE_NOTE,
+                        "This is a replay of one JIT, shown as both sides. Nothing was compared.");
     if (comparing == COMPARE_BINARY)
         plan_add_notice(plan, NOTICE_NOTE,
                         "The verdicts are superpmi's own. Only changed contexts were listed, so "

@@ -4,6 +4,7 @@
  *   blobs/      inputs, packs and comparisons, by digest
  *   releases/   what dotnet:N stands for
  *   series/     a lock for each nightly series
+ *   slices/     how each .mch was cut, so that it is not read again
  *   scratch/    the folders of local workers, while a command runs
  */
 #pragma once

@@ -16,7 +16,7 @@ OTHER_ARCH = "x64" if HOST_ARCH == "arm64" else "arm64"
 
 STAND_IN_OPTIONS = """Change ChangePercent ChangeConstant ChangeData FaultMiss FaultAssert
     FaultLateMiss FaultLateAssert FaultError FaultNoCode FaultTwice FaultSegv FaultHang
-    FaultCaughtSegv FaultStress WrongVersion StartLog"""
+    FaultCaughtSegv FaultLaterSegv FaultStress WrongVersion StartLog"""
 CHECKED_OPTIONS = """JitDisasm JitDump JitUnwindDump JitEHDump JitGCDump JitDebugDump JitLsraStats
     JitStressRegs JitStress JitAlignLoops AltJit AltJitNgen"""
 CURRENT_OPTIONS = "JitDisasmDiffable JitDisasmWithGC JitDisasmWithCodeBytes"

@@ -1,6 +1,7 @@
 """Diffs of .mch collections, under the stand-in superpmi."""
 
 import os
+import re
 import shutil
 import subprocess
 
@@ -102,6 +103,16 @@ def test_each_fault_in_a_shard_costs_its_own_context(jitfarm, tmp_path, current)
     assert "SIGSEGV" in rows[20]["note_diff"]
     assert "assert in 2 contexts" in out.process.stdout
     assert "Assertion failed 'node != nullptr'" in out.process.stdout
+
+
+def test_a_crash_that_no_context_repeats_alone_still_fails_the_run(jitfarm, tmp_path):
+    root = spmi.core_root(tmp_path / "root")
+    path = spmi.collection(tmp_path / "a.mch", 4)
+    out = jitfarm.diff(
+        path, "--diff-option", "FaultLaterSegv=3", "--all-rows", base=root, diff=root, status=1
+    )
+    assert len(out.rows(status="same")) == 4
+    assert re.search("SIGSEGV near context [23], but no context does that", out.process.stdout)
 
 
 def test_a_second_run_reuses_the_slices_and_every_side_that_did_not_crash(jitfarm, tmp_path):

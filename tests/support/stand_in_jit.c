@@ -16,6 +16,7 @@ struct stand_in_jit {
     bool current;
     bool faults;
     unsigned change_percent;
+    unsigned compiled;
 };
 
 static void set_option(struct stand_in_jit *jit, struct text setting)
@@ -175,7 +176,8 @@ static void print_rest(const struct stand_in_jit *jit, const struct stand_in_cod
 
 static void die_if_told(struct stand_in_jit *jit, uint32_t id)
 {
-    if (faults(jit, "FaultSegv", id))
+    bool is_first = jit->compiled++ == 0;
+    if (faults(jit, "FaultSegv", id) || (!is_first && faults(jit, "FaultLaterSegv", id)))
         crash();
     if (faults(jit, "FaultHang", id))
         sleep(HANG_SECONDS);

@@ -13,6 +13,7 @@
  *   FaultNoCode                   invalid IL: success without code
  *   FaultTwice                    a whole listing, and then another
  *   FaultSegv, FaultHang          the process dies, or stops
+ *   FaultLaterSegv                the same, but never on the first context of a process
  *   FaultCaughtSegv               a fault that superpmi survives
  *   FaultStress=V                 the faults happen only under JitStressRegs=V
  *   WrongVersion=1                it is for another JIT-EE version; with 2, it crashes as it starts

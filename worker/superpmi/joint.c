@@ -47,9 +47,13 @@ static bool publish_pack(const struct slice *slice, struct digest *digest, GErro
 static json_t *publish(const struct joint *joint, const struct workspace *workspace, GError **error)
 {
     struct digest packs[SIDE_COUNT];
-    FOR_EACH_SIDE (side)
+    FOR_EACH_SIDE (side) {
+        const char *crash = slice_unexplained_crash(&joint->slices[side]);
+        if (crash)
+            comparison_writer_add_notice(joint->comparison, NOTICE_FAILURE, crash);
         if (!publish_pack(&joint->slices[side], &packs[side], error))
             return NULL;
+    }
     g_autoptr(GBytes) bytes = comparison_writer_bytes(joint->comparison);
     struct digest comparison;
     if (!job_publish(workspace, bytes, &comparison, error))

@@ -1,5 +1,6 @@
 #include "worker/superpmi/slice.h"
 
+#include <signal.h>
 #include <unistd.h>
 
 #include "jit/files.h"
@@ -66,6 +67,7 @@ void slice_fini(struct slice *slice)
     for (unsigned i = 0; slice->slots && i < slice->slots->len; i++)
         replayed_fini(&slice_slot(slice, i)->replayed);
     g_clear_pointer(&slice->slots, g_array_unref);
+    g_clear_pointer(&slice->first_crash, g_free);
     g_clear_pointer(&slice->file, g_mapped_file_unref);
 }
 
@@ -170,6 +172,19 @@ static void settle_dead(struct replayed *replayed, const struct process_result *
     replayed->note = g_strconcat("superpmi ", end, NULL);
 }
 
+static void note_crash(struct slice *slice, const struct replayed *near,
+                       const struct process_result *process)
+{
+    /* These come from a limit or from the machine. */
+    if (slice->first_crash || process->timed_out || process->signal == SIGKILL ||
+        process->signal == SIGTERM || process->signal == SIGXFSZ)
+        return;
+    g_autofree char *end = process_describe_end(process);
+    slice->first_crash =
+        g_strdup_printf("superpmi %s near context %u, but no context does that when replayed alone",
+                        end, ((const struct slot *)near)->number);
+}
+
 bool slice_run(struct slice *slice, struct superpmi_call call, struct replayed *const *contexts,
                unsigned count, struct slice_run *run, struct attempt *attempt, GError **error)
 {
@@ -192,6 +207,9 @@ bool slice_run(struct slice *slice, struct superpmi_call call, struct replayed *
         return false;
     if (count == 1)
         settle_dead(contexts[0], process);
+    else
+        note_crash(slice, contexts[MIN(attempt->finished, count - 1)], process);
+    slice->has_culprit |= count == 1 && !process->timed_out;
     return true;
 }
 
@@ -205,6 +223,8 @@ void slice_run_fini(struct slice_run *run)
 
 void slice_add_to_pack(const struct slice *slice, struct pack_writer *pack)
 {
+    if (slice_unexplained_crash(slice))
+        pack_writer_set_ending(pack, PACK_DIED, slice_unexplained_crash(slice));
     g_autoptr(GString) metrics = g_string_new(NULL);
     for (unsigned i = 0; i < slice->slots->len; i++) {
         const struct slot *slot = slice_slot(slice, i);

@@ -18,6 +18,8 @@ struct slice {
     GMappedFile *file;
     GArray *slots;      /* struct slot: the selected contexts, ascending */
     bool lacks_details; /* this superpmi refused the flag */
+    bool has_culprit;   /* a context crashed when it was replayed alone */
+    char *first_crash;  /* of several contexts together, as a sentence; or NULL */
 };
 
 /* What one process left. */
@@ -48,5 +50,11 @@ bool slice_run(struct slice *slice, struct superpmi_call call, struct replayed *
                unsigned count, struct slice_run *run, struct attempt *attempt, GError **error);
 void slice_run_fini(struct slice_run *run);
 
-/* Adds every slot that is settled. */
+/* A crash that no context repeats alone is the JIT's fault all the same. NULL if there was none. */
+static inline const char *slice_unexplained_crash(const struct slice *slice)
+{
+    return slice->has_culprit ? NULL : slice->first_crash;
+}
+
+/* Adds every slot that is settled, and any unexplained crash. */
 void slice_add_to_pack(const struct slice *slice, struct pack_writer *pack);
