@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cli/timing.h"
 #include "coordinator/runs/result.h"
 #include "coordinator/workflows/gates.h"
 #include "dashboards/report_files.h"
@@ -132,9 +133,23 @@ static bool add_rows(const struct deliver_flags *flags, const char *blob_folder,
     return result_add_rows_with_csv(blob_folder, run, report, csv_rows(flags), csv, error);
 }
 
+static int deliver_timing(const struct deliver_flags *flags, const char *blob_folder,
+                          const struct stored_run *run, GError **error)
+{
+    struct report *report = report_new();
+    int status = EXIT_OK;
+    if (result_add_totals(blob_folder, run, report, error) && check_gates(flags, report, error) &&
+        timing_deliver(blob_folder, run, report, flags->out, error))
+        status = judge(flags, report, error);
+    report_free(report);
+    return status;
+}
+
 static int deliver(const struct deliver_flags *flags, const char *blob_folder,
                    const struct stored_run *run, GError **error)
 {
+    if (timing_run_is(run->plan))
+        return deliver_timing(flags, blob_folder, run, error);
     struct report *report = report_new();
     int status = EXIT_OK;
     if (groupings_parse(flags->groupings, report->groupings, error) &&

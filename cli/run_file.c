@@ -9,7 +9,8 @@
 
 /* One file serves several commands, so each passes over the keys of the others. */
 static const char *const shared_keys[] = {
-    "series", "throughput", "rounds", "wrapper", "all-rows", "fail-if-worse", "comment-bytes", NULL,
+    "series",   "throughput",    "rounds",        "wrapper", "all-rows",
+    "group-by", "fail-if-worse", "comment-bytes", NULL,
 };
 static const char *const path_operands[] = {"SIDE", "DIR", "PATH", "FILE", NULL};
 

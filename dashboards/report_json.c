@@ -1,6 +1,7 @@
 #include "dashboards/report_json.h"
 
 #include "dashboards/glance.h"
+#include "dashboards/join_view.h"
 #include "dashboards/remarks.h"
 #include "protocol/json.h"
 
@@ -247,5 +248,10 @@ json_t *report_to_json(const struct report *report)
     json_object_set_new(json, "notices", notices_to_json(report));
     json_object_set_new(json, "jits", jits);
     json_object_set_new(json, "targets", targets);
+    json_t *joins = json_array();
+    for (unsigned i = 0; i < report->joins->len; i++)
+        json_array_append_new(joins,
+                              join_view_json(report->joins->pdata[i], JOIN_VIEW_DISAGREEMENTS));
+    json_object_set_new(json, "joins", joins);
     return json;
 }

@@ -1,6 +1,7 @@
 #include "dashboards/report_markdown.h"
 
 #include "dashboards/glance.h"
+#include "dashboards/join_view.h"
 #include "dashboards/sections/sections.h"
 
 #define COUNTER_ROWS 100
@@ -122,6 +123,8 @@ static void add_report(struct markdown *md, const struct report *report,
     section_targets(md, report);
     if (detail->depth >= DEPTH_OVERVIEW)
         section_remarks(md, report);
+    for (unsigned i = 0; detail->depth >= DEPTH_OVERVIEW && i < report->joins->len; i++)
+        join_view_markdown(md, report->joins->pdata[i], detail->lines);
     section_notices(md, report, NOTICE_WARNING, notices);
     section_notices(md, report, NOTICE_SKIP, 2 * detail->lines);
     section_notices(md, report, NOTICE_NOTE, notices);

@@ -31,8 +31,10 @@ GStrv crossgen2_argv(const struct crossgen2_command *command)
                             command->minopts ? "--Od" : "-O", "--parallelism", "1", NULL);
     g_strv_builder_addv(argv, (const char **)command->arguments);
 
-    add_option(argv, "JitDisasm=*");
-    add_option(argv, "JitDisasmWithCodeBytes=1");
+    if (!command->lists_nothing) {
+        add_option(argv, "JitDisasm=*");
+        add_option(argv, "JitDisasmWithCodeBytes=1");
+    }
     for (GStrv option = command->options; *option; option++)
         add_option(argv, *option);
     if (command->listing_file) {
@@ -86,15 +88,20 @@ GArray *crossgen2_read_log(struct text log)
 }
 
 /* Releases spell types differently in a header, but never the method's own name. */
-static bool names_agree(const struct crossgen2_attempt *attempt, struct text listing)
+bool crossgen2_is_named(const struct crossgen2_attempt *attempt, struct text jit_name)
 {
     struct text name = text_past(attempt->repro, "--singlemethodname \"");
     size_t length = 0;
     while (length < name.length && g_ascii_isgraph(name.data[length]) && name.data[length] != '"')
         length++;
+    return memmem(jit_name.data, jit_name.length, name.data, length);
+}
+
+static bool names_agree(const struct crossgen2_attempt *attempt, struct text listing)
+{
     struct text rest = text_past(listing, "; Assembly listing for method ");
     struct text header;
-    return text_next_line(&rest, &header) && memmem(header.data, header.length, name.data, length);
+    return text_next_line(&rest, &header) && crossgen2_is_named(attempt, header);
 }
 
 /* The next attempt that should have a listing, or NULL. */

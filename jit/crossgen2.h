@@ -17,6 +17,7 @@ struct crossgen2_command {
     GStrv reference_folders;
     const char *image;        /* it always writes one */
     const char *listing_file; /* NULL: list on standard output, and do not log the methods */
+    bool lists_nothing;       /* the file gets only what the options make the JIT print */
     const char *repro;        /* compile only the method that these arguments select; or NULL */
 };
 
@@ -33,6 +34,9 @@ struct crossgen2_attempt {
 
 /* The struct crossgen2_attempt that its standard output tells of, in order. */
 GArray *crossgen2_read_log(struct text log);
+
+/* Whether the JIT's name for a method can be that of this attempt. */
+bool crossgen2_is_named(const struct crossgen2_attempt *attempt, struct text jit_name);
 
 /* The k-th method that was not passed over has the k-th whole listing; this gives each its own.
  * False if the names or, for an engine that `finished`, the counts say that this does not hold. */

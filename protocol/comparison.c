@@ -14,6 +14,7 @@ struct comparison_writer {
     GString *not_same;
     GString *all;
     GString *scratch;
+    json_t *costs;
 };
 
 struct row_reader {
@@ -24,8 +25,8 @@ struct row_reader {
 struct comparison_writer *comparison_writer_new(void)
 {
     struct comparison_writer *writer = g_new(struct comparison_writer, 1);
-    *writer = (struct comparison_writer){summary_new(), json_array(), g_string_new(NULL),
-                                         g_string_new(NULL), g_string_new(NULL)};
+    *writer = (struct comparison_writer){summary_new(),      json_array(),       g_string_new(NULL),
+                                         g_string_new(NULL), g_string_new(NULL), NULL};
     return writer;
 }
 
@@ -46,10 +47,17 @@ void comparison_writer_add_notice(struct comparison_writer *writer, enum notice_
     json_array_append_new(writer->notices, plan_notice_to_json(kind, text));
 }
 
+void comparison_writer_set_costs(struct comparison_writer *writer, json_t *costs)
+{
+    json_decref(writer->costs);
+    writer->costs = costs;
+}
+
 GBytes *comparison_writer_bytes(const struct comparison_writer *writer)
 {
-    json_auto_t *head = json_pack("{si so sO}", "format", COMPARISON_FORMAT, "summary",
-                                  summary_to_json(writer->summary), "notices", writer->notices);
+    json_auto_t *head = json_pack("{si so sO sO*}", "format", COMPARISON_FORMAT, "summary",
+                                  summary_to_json(writer->summary), "notices", writer->notices,
+                                  "costs", writer->costs);
     g_autofree char *head_text = json_to_text(head);
     GString *out = g_string_new(NULL);
     frame_append(out, text_of(head_text));
@@ -64,6 +72,7 @@ void comparison_writer_free(struct comparison_writer *writer)
         return;
     summary_free(writer->summary);
     json_decref(writer->notices);
+    json_decref(writer->costs);
     g_string_free(writer->not_same, TRUE);
     g_string_free(writer->all, TRUE);
     g_string_free(writer->scratch, TRUE);

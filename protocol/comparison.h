@@ -15,10 +15,12 @@ void comparison_writer_add_row(struct comparison_writer *writer, const struct ro
 /* Shown after the name of the shard. */
 void comparison_writer_add_notice(struct comparison_writer *writer, enum notice_kind kind,
                                   const char *text);
+/* Takes what a timing pass measured; see cost.h. */
+void comparison_writer_set_costs(struct comparison_writer *writer, json_t *costs);
 GBytes *comparison_writer_bytes(const struct comparison_writer *writer);
 void comparison_writer_free(struct comparison_writer *writer);
 
-/* {"format", "summary", "notices"}, checked. */
+/* {"format", "summary", "notices"}, checked; and for a timing pass, "costs". */
 json_t *comparison_read_head(struct text file, GError **error);
 
 enum comparison_rows {

@@ -42,10 +42,16 @@ static void free_jit(void *data)
     g_free(jit);
 }
 
+static void free_join(void *join)
+{
+    join_free(join);
+}
+
 struct report *report_new(void)
 {
     struct report *report = g_new0(struct report, 1);
     report->targets = g_ptr_array_new_with_free_func(free_target);
+    report->joins = g_ptr_array_new_with_free_func(free_join);
     report->jits = g_ptr_array_new_with_free_func(free_jit);
     for (int kind = 0; kind < NOTICE_KIND_COUNT; kind++)
         report->notices[kind] = g_ptr_array_new_with_free_func(g_free);
@@ -58,6 +64,7 @@ void report_free(struct report *report)
         return;
     g_ptr_array_unref(report->targets);
     g_ptr_array_unref(report->jits);
+    g_ptr_array_unref(report->joins);
     for (int kind = 0; kind < NOTICE_KIND_COUNT; kind++)
         g_ptr_array_unref(report->notices[kind]);
     g_free(report);

@@ -5,6 +5,7 @@
 #include "protocol/distribution.h"
 #include "protocol/gallery.h"
 #include "protocol/grouping.h"
+#include "protocol/join.h"
 #include "protocol/leaders.h"
 #include "protocol/patterns.h"
 #include "protocol/problems.h"
@@ -71,8 +72,9 @@ struct report_target {
 /* The dashboards read it once it is finished. Names of targets, collections and files are
  * interned. */
 struct report {
-    GPtrArray *targets;                    /* of struct report_target */
-    GPtrArray *jits;                       /* of struct report_jit, as they were added */
+    GPtrArray *targets; /* of struct report_target */
+    GPtrArray *jits;    /* of struct report_jit, as they were added */
+    GPtrArray *joins;   /* of struct join, finished: the first target with each other one */
     GPtrArray *notices[NOTICE_KIND_COUNT]; /* of strings, sorted, each once */
     bool groupings[GROUPING_COUNT];        /* those asked for; set them before adding rows */
     unsigned shards_done;

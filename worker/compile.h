@@ -14,6 +14,9 @@ json_t *compile_job(const json_t *job, const struct workspace *workspace, GError
 bool compile_add_input(const struct workspace *workspace, const struct shard_input *input,
                        GError **error);
 
+/* "System.Linq:3fa94c01d2e7", then ":min" for MinOpts and ":2" for a method compiled again. */
+char *compile_context_name(const struct shard_input *input, struct text repro, unsigned repeat);
+
 /* Each engine has one of these. Its tools are in TOOLCHAIN_FOLDER and the input is in place.
  * What the JIT gets wrong goes into the pack; an ERROR_INPUT means that this toolchain can
  * compile nothing, and ends the run. */

@@ -97,8 +97,7 @@ static int compare_repro(const void *left, const void *right)
     return (a->repro.length > b->repro.length) - (a->repro.length < b->repro.length);
 }
 
-/* "System.Linq:3fa94c01d2e7", then ":min" for MinOpts and ":2" for a method compiled again. */
-static char *context_name(const struct shard_input *input, struct text repro, unsigned repeat)
+char *compile_context_name(const struct shard_input *input, struct text repro, unsigned repeat)
 {
     const char *extension = strrchr(input->name, '.');
     GString *name = g_string_new_len(input->name, extension ? extension - input->name : -1);
@@ -112,7 +111,7 @@ static char *context_name(const struct shard_input *input, struct text repro, un
 static void add_attempt(const struct compilation *compilation,
                         const struct crossgen2_attempt *attempt, unsigned repeat)
 {
-    g_autofree char *context = context_name(compilation->input, attempt->repro, repeat);
+    g_autofree char *context = compile_context_name(compilation->input, attempt->repro, repeat);
     g_autofree char *repro = g_strndup(attempt->repro.data, attempt->repro.length);
     g_autofree char *method = g_strndup(attempt->method.data, attempt->method.length);
     g_autofree char *reason = g_strndup(attempt->passed_over.data, attempt->passed_over.length);

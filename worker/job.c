@@ -6,15 +6,14 @@
 #include "worker/compare.h"
 #include "worker/compile.h"
 #include "worker/superpmi/joint.h"
+#include "worker/timing/timing.h"
 
 static const struct {
     const char *kind;
     json_t *(*run)(const json_t *job, const struct workspace *workspace, GError **error);
 } kinds[] = {
-    {JOB_COMPILE, compile_job},
-    {JOB_COMPARE, compare_job},
-    {JOB_BINARY, joint_binary_job},
-    {JOB_REPLAY, joint_replay_job},
+    {JOB_COMPILE, compile_job},     {JOB_COMPARE, compare_job}, {JOB_BINARY, joint_binary_job},
+    {JOB_REPLAY, joint_replay_job}, {JOB_TIMING, timing_job},
 };
 
 json_t *job_run(const json_t *job, const struct workspace *workspace, GError **error)

@@ -5,8 +5,10 @@
 #include "cli/execute.h"
 #include "cli/request_flags.h"
 #include "cli/run_file.h"
+#include "cli/timing.h"
 #include "coordinator/workflows/history_routes.h"
 #include "coordinator/workflows/nightly.h"
+#include "coordinator/workflows/replan.h"
 #include "dashboards/history_text.h"
 
 extern const struct command command_nightly;
@@ -15,13 +17,15 @@ struct flags {
     struct request_flags request;
     struct execute_flags execute;
     struct deliver_flags deliver;
+    struct timing_flags timing;
     char *series;
+    gboolean throughput;
 };
 
 /* What the history says of a series. All zeroes for a new one. */
 struct last_night {
     int64_t run;
-    bool is_timed;
+    int64_t timing_run;
 };
 
 static bool find_last_night(const struct flags *flags, struct last_night *last, GError **error)
@@ -32,8 +36,9 @@ static bool find_last_night(const struct flags *flags, struct last_night *last, 
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *series = json_array_get(list, i);
         if (g_strcmp0(json_string_value(json_object_get(series, "name")), flags->series) == 0)
-            *last = (struct last_night){json_integer_value(json_object_get(series, "last_run")),
-                                        json_is_true(json_object_get(series, "last_is_timed"))};
+            *last =
+                (struct last_night){json_integer_value(json_object_get(series, "last_run")),
+                                    json_integer_value(json_object_get(series, "last_timing_run"))};
     }
     return list != NULL;
 }
@@ -70,6 +75,35 @@ static bool print_flags(const struct flags *flags, GError **error)
     return history != NULL;
 }
 
+static bool start_timing(struct flags *flags, struct last_night *night, GError **error)
+{
+    struct stored_run *run = source_load(&flags->execute.source, night->run, error);
+    if (!run)
+        return false;
+    struct plan *plan = replan_copy(run->plan);
+    stored_run_free(run);
+    plan->series = g_strdup(flags->series);
+    plan->follows = night->run;
+    plan->priority = PLAN_NIGHTLY;
+    if (timing_flags_apply(&flags->timing, plan, error))
+        return execute_plan(&flags->execute, plan, &night->timing_run, error);
+    plan_free(plan);
+    return false;
+}
+
+static int time_night(struct flags *flags, struct last_night *night, GError **error)
+{
+    if (night->timing_run) {
+        printf("\nRun %" G_GINT64_FORMAT " has timed it already.\n", night->timing_run);
+        return EXIT_OK;
+    }
+    if (!start_timing(flags, night, error))
+        return EXIT_OK;
+    printf("\n");
+    return deliver_own_run(&(struct deliver_flags){.out = flags->deliver.out},
+                           &flags->execute.source, night->timing_run, error);
+}
+
 static int do_night(struct flags *flags, const struct plan_request *request, GError **error)
 {
     int64_t id;
@@ -79,11 +113,13 @@ static int do_night(struct flags *flags, const struct plan_request *request, GEr
     struct last_night night;
     if (*error || !find_last_night(flags, &night, error))
         return status;
-    if (night.run == id)
-        print_flags(flags, error);
-    else
+    if (night.run != id) {
         printf("Another run ended first, and is tonight's in the history.\n");
-    return status;
+        return status;
+    }
+    int timing_status =
+        print_flags(flags, error) && flags->throughput ? time_night(flags, &night, error) : EXIT_OK;
+    return MAX(status, timing_status);
 }
 
 /* With no --base, the first night compares the JIT with itself, which compiles it just once. */
@@ -108,7 +144,8 @@ static int nightly(struct flags *flags, GStrv collections, GError **error)
 {
     if (!flags->series)
         return error_input(error, "--series is missing; give the series a name, such as main");
-    if (!execute_flags_check(&flags->execute, error) ||
+    if (!timing_flags_apply(&flags->timing, NULL, error) ||
+        !execute_flags_check(&flags->execute, error) ||
         !deliver_flags_check(&flags->deliver, error))
         return EXIT_OK;
     int lock = nightly_lock(flags->execute.source.state, flags->series, error);
@@ -127,16 +164,19 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
     struct flags flags = {0};
     const GOptionEntry own[] = {
         FLAG_TEXT("series", &flags.series, "NAME", "The series; its last JIT is the base"),
+        FLAG_SWITCH("throughput", &flags.throughput, "Then measure both JITs' time and memory"),
         {0},
     };
     g_autofree GOptionEntry *request = request_flags_entries(&flags.request);
+    g_autofree GOptionEntry *timing = timing_flags_entries(&flags.timing);
     g_autofree GOptionEntry *deliver = deliver_flags_entries(&flags.deliver);
     g_autofree GOptionEntry *execute = execute_flags_entries(&flags.execute);
-    g_auto(GStrv) collections =
-        run_file_parse(&command_nightly, argv,
-                       (const GOptionEntry *[]){own, request, deliver, execute, NULL}, error);
+    g_auto(GStrv) collections = run_file_parse(
+        &command_nightly, argv,
+        (const GOptionEntry *[]){own, request, timing, deliver, execute, NULL}, error);
     int status = collections ? nightly(&flags, collections, error) : EXIT_OK;
     command_free_flags(own);
+    command_free_flags(timing);
     request_flags_fini(&flags.request);
     execute_flags_fini(&flags.execute);
     deliver_flags_fini(&flags.deliver);

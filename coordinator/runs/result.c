@@ -1,6 +1,7 @@
 #include "coordinator/runs/result.h"
 
 #include "coordinator/runs/listings.h"
+#include "coordinator/workflows/cross_target.h"
 #include "dashboards/contexts_csv.h"
 #include "jit/listing_diff.h"
 #include "protocol/blobs.h"
@@ -173,7 +174,8 @@ unsigned result_view_of(enum status status)
 static bool add_rows(const char *blob_folder, const struct stored_run *run,
                      enum comparison_rows which, struct row_takers takers, GError **error)
 {
-    if (!result_each_row(blob_folder, run, which, take_row, &takers, error))
+    if (!result_each_row(blob_folder, run, which, take_row, &takers, error) ||
+        !cross_target_add_to_report(blob_folder, run, takers.report, error))
         return false;
     struct listings *listings = listings_new(blob_folder, run);
     report_finish(takers.report, diff_of, listings);

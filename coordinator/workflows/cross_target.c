@@ -4,6 +4,8 @@
 #include "protocol/blobs.h"
 #include "protocol/comparison.h"
 
+#define REPORTED_PER_KIND 10
+
 struct walk {
     struct join *join;
     struct report_source source;
@@ -114,4 +116,18 @@ struct join *cross_target_join(const char *blob_folder, const struct stored_run 
     else
         g_clear_pointer(&walk.join, join_free);
     return walk.join;
+}
+
+bool cross_target_add_to_report(const char *blob_folder, const struct stored_run *run,
+                                struct report *report, GError **error)
+{
+    g_autoptr(GPtrArray) names = cross_target_names(run->plan);
+    for (unsigned i = 1; i < names->len && !report_is_partial(report); i++) {
+        struct join *join = cross_target_join(blob_folder, run, names->pdata[0], names->pdata[i],
+                                              NULL, REPORTED_PER_KIND, error);
+        if (!join)
+            return false;
+        g_ptr_array_add(report->joins, join);
+    }
+    return true;
 }

@@ -82,10 +82,10 @@ json_t *history_list(struct store *store, GError **error)
                                     " FROM nights GROUP BY series ORDER BY series",
                                     "");
     while (store_next(store, row))
-        json_array_append_new(list, json_pack("{so so so so sb}", "name", text_at(row, 0), "nights",
+        json_array_append_new(list, json_pack("{so so so so so}", "name", text_at(row, 0), "nights",
                                               integer_at(row, 1), "last_run", integer_at(row, 2),
-                                              "last_time_ms", integer_at(row, 3), "last_is_timed",
-                                              sqlite3_column_int64(row, 4) != 0));
+                                              "last_time_ms", integer_at(row, 3), "last_timing_run",
+                                              integer_at(row, 4)));
     return store_check(store, error) ? json_incref(list) : NULL;
 }
 

@@ -5,10 +5,12 @@
 #include "coordinator/store/runs.h"
 
 /* Call it when a run has ended, in the same transaction. It makes a night of a complete run that
- * follows its series' last one; of several runs that follow one night, the first to end counts. */
+ * follows its series' last one; of several runs that follow one night, the first to end counts.
+ * A timing pass adds its figures to the night that it follows. */
 void history_record(struct store *store, const struct stored_run *run);
 
-/* [{"name", "nights", "last_run", "last_time_ms", "last_is_timed"}], by name. */
+/* [{"name", "nights", "last_run", "last_time_ms", "last_timing_run"}], by name; the last is 0
+ * if that night has had no timing pass. */
 json_t *history_list(struct store *store, GError **error);
 
 /* It owns nothing, and all but the series may be NULL or 0. */

@@ -91,6 +91,8 @@ GStrv superpmi_command(const struct superpmi_call *call)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     bool compares = call->jits[SIDE_DIFF].path != NULL;
+    if (call->wrapper)
+        g_strv_builder_addv(words, (const char **)call->wrapper);
     g_strv_builder_add_many(words, call->program, "-v", call->log ? "ewminv" : "ewmin",
                             compares ? "-a" : NULL, NULL);
     if (call->log)

@@ -25,6 +25,7 @@ struct superpmi_jit {
 };
 
 struct superpmi_call {
+    GStrv wrapper;       /* the words to start it under; may be NULL */
     const char *program; /* with a slash: superpmi crashes when it is found through PATH */
     const struct target *target;
     struct superpmi_jit jits[SIDE_COUNT]; /* a second one, in another file, asks for -a */

@@ -193,7 +193,12 @@ static void write_details(const struct replay *replay, const struct mch_record *
     for (unsigned side = 0; side < sides; side++)
         fprintf(out, ",%s", result_name(results[side]));
     fputs(codes->minopts ? ",True" : ",False", out);
-    fputs(!replay->compares ? ",0" : differs ? ",True,0,0" : ",False,0,0", out);
+    /* As if under an instruction counter, which sees a thousand for each byte of code. */
+    unsigned executed = g_getenv("STAND_IN_COUNTER") ? 1000 * codes->bytes : 0;
+    if (replay->compares)
+        fputs(differs ? ",True,0,0" : ",False,0,0", out);
+    else
+        fprintf(out, ",%u", executed);
     for (unsigned side = 0; side < sides; side++)
         fprintf(out, ",%u", codes[side].bytes);
     for (unsigned side = 0; side < sides; side++)

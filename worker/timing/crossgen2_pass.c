@@ -1,0 +1,91 @@
+/* One pass of crossgen2 over an assembly. */
+#include "jit/crossgen2.h"
+#include "worker/compile.h"
+#include "worker/timing/timing.h"
+
+static bool launch(const struct timing *timing, const struct timing_pass *pass,
+                   struct launch_result *result, GError **error)
+{
+    const struct toolchain *toolchain = &timing->toolchains[pass->side];
+    g_autofree char *program = g_build_filename(TOOLCHAIN_FOLDER, toolchain->program, NULL);
+    g_autofree char *jit = g_build_filename(TOOLCHAIN_FOLDER, toolchain->jit, NULL);
+    g_autofree char *assembly = g_build_filename(COMPILE_INPUT_FOLDER, timing->input.name, NULL);
+    g_auto(GStrv) options = timing_log_options(timing, pass, toolchain->options);
+    g_auto(GStrv) argv = crossgen2_argv(&(struct crossgen2_command){
+        .program = program,
+        .jit = jit,
+        .target = toolchain->target,
+        .minopts = timing->input.minopts,
+        .options = options,
+        .arguments = toolchain->arguments,
+        .assembly = assembly,
+        .reference_folders = (GStrv)(const char *[]){COMPILE_REFERENCE_FOLDER, NULL},
+        .image = LAUNCH_OUTPUT_FOLDER "/image.dll",
+        .listing_file = TIMING_PRINTED_PATH,
+        .lists_nothing = true,
+    });
+    return launcher_run(timing->workspace, &(struct launch){.argv = argv}, result, error);
+}
+
+static struct timed_context *context_of(struct timing *timing, struct text repro, GHashTable *seen)
+{
+    char *name = NULL;
+    for (unsigned repeat = 0; !name || g_hash_table_contains(seen, name); repeat++) {
+        g_free(name);
+        name = compile_context_name(&timing->input, repro, repeat);
+    }
+    g_hash_table_add(seen, name);
+    return timing_context(timing, name);
+}
+
+/* The k-th method that the engine did not pass over has the k-th row. False if they do not fit. */
+static bool take_rows(struct timing *timing, const struct timing_pass *pass, const GArray *attempts,
+                      const GArray *rows)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    unsigned next = 0;
+    for (unsigned i = 0; i < attempts->len; i++) {
+        const struct crossgen2_attempt *attempt =
+            &g_array_index(attempts, struct crossgen2_attempt, i);
+        struct timed_context *context = context_of(timing, attempt->repro, seen);
+        struct row_side *side = &context->row.sides[pass->side];
+        side->outcome = attempt->passed_over.length ? OUTCOME_MISSED : OUTCOME_COMPILED;
+        if (side->outcome == OUTCOME_MISSED)
+            continue;
+        if (next == rows->len)
+            return false;
+        const struct time_log_row *row = &g_array_index(rows, struct time_log_row, next++);
+        if (!crossgen2_is_named(attempt, text_of(row->method)))
+            return false;
+        timing_take_log_row(pass, row, context);
+    }
+    return next == rows->len;
+}
+
+static bool take_result(struct timing *timing, const struct timing_pass *pass,
+                        const struct launch_result *result, GError **error)
+{
+    if (!process_succeeded(&result->process)) {
+        g_autofree char *end = process_describe_end(&result->process);
+        g_autofree char *complaint = crossgen2_complaint(text_of_bytes(result->standard_error));
+        timing->death = g_strdup_printf("the %s side's crossgen2 %s. %s", side_name(pass->side),
+                                        end, complaint ? complaint : "");
+        return true;
+    }
+    g_autoptr(GArray) attempts = crossgen2_read_log(text_of_bytes(result->standard_output));
+    g_autoptr(GArray) rows = timing_read_log(timing, error);
+    if (rows && !take_rows(timing, pass, attempts, rows))
+        timing->death = g_strdup_printf("the %s side's " TIME_LOG_OPTION " file does not have the "
+                                        "methods that crossgen2 compiled",
+                                        side_name(pass->side));
+    return rows != NULL;
+}
+
+bool timing_pass_crossgen2(struct timing *timing, struct timing_pass *pass, GError **error)
+{
+    struct launch_result result;
+    bool ran = launch(timing, pass, &result, error) && take_result(timing, pass, &result, error);
+    pass->elapsed_ms = result.process.elapsed_ms;
+    launch_result_fini(&result);
+    return ran;
+}
