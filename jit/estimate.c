@@ -90,7 +90,7 @@ void estimator_measure(struct estimator *estimator, struct listing *listing)
         return;
     struct decoder *decoder = decoder_for(estimator, listing->arch);
     struct code code;
-    if (!decoder || !code_read(&code, decoder, listing->text))
+    if (!decoder || !code_read(&code, decoder, listing_lines(listing)))
         return;
 
     measure_code(&code, listing->minopts, metrics);

@@ -1,8 +1,10 @@
 #include "jit/listing.h"
 
 #include "jit/listing_figures.h"
-#include "jit/listing_line.h"
 #include "jit/scan.h"
+
+#define LINE_TYPICAL_BYTES 24
+#define KEPT_LINES_MAX 16384
 
 /* What the lines between header and footer add up to. */
 struct body {
@@ -150,12 +152,23 @@ static void read_body_line(struct listing *listing, struct body *body,
         read_group_score(body, line->comment);
 }
 
-static uint64_t count_instructions(struct text listing)
+/* Keeps the lines for the normaliser and the estimator, as far as one allocation holds them. */
+static uint64_t count_instructions(struct listing *listing)
 {
-    struct listing_cursor cursor = {.rest = listing};
-    struct listing_line line;
+    size_t room = MIN(listing->text.length / LINE_TYPICAL_BYTES + 1, KEPT_LINES_MAX);
+    struct listing_line *lines = listing->kept_lines = g_new(struct listing_line, room);
+    struct listing_cursor cursor = {.rest = listing->text};
     uint64_t count = 0;
-    while (listing_next_line(&cursor, &line) && line.kind != LINE_FOOTER)
+    size_t kept = 0;
+    while (kept < room && cursor.previous != LINE_FOOTER &&
+           listing_next_line(&cursor, &lines[kept]))
+        count += listing_line_is_code(&lines[kept++]);
+    listing->start = cursor;
+    listing->start.kept = lines;
+    listing->start.kept_count = kept;
+
+    for (struct listing_line line;
+         cursor.previous < LINE_FOOTER && listing_next_line(&cursor, &line);)
         count += listing_line_is_code(&line);
     return count;
 }
@@ -219,7 +232,7 @@ static enum listing_state read_lines(struct listing *listing, struct text method
         return LISTING_TORN;
     bool is_own_footer = read_footer(listing, line.whole, method);
     if (!metrics_find(&listing->metrics, METRIC_INSTRUCTIONS))
-        body.instructions = count_instructions(listing->text);
+        body.instructions = count_instructions(listing);
     if (scan_end(line.whole) == scan_end(listing->text) &&
         footer_is_cut(listing, &body, line.whole))
         return LISTING_CUT;
@@ -273,6 +286,7 @@ void listing_fini(struct listing *listing)
 {
     g_free(listing->method);
     g_free(listing->tier);
+    g_free(listing->kept_lines);
     metrics_fini(&listing->metrics);
     *listing = (struct listing){0};
 }

@@ -1,6 +1,7 @@
 /* A JIT's disassembly of one method, in any dialect since .NET Core 2. */
 #pragma once
 
+#include "jit/listing_line.h"
 #include "jit/metrics.h"
 #include "jit/target.h"
 
@@ -28,7 +29,17 @@ struct listing {
     const char *os; /* as in struct target, taking "Unix" for "linux"; NULL if it does not say */
     enum perfscore_form perfscore_form;
     struct metrics metrics; /* what the JIT printed, and the instructions counted if it did not */
+    /* If its instructions had to be counted: its first lines, and a cursor that starts with them.
+     */
+    struct listing_line *kept_lines;
+    struct listing_cursor start;
 };
+
+/* A cursor at the header, which takes no line apart a second time. */
+static inline struct listing_cursor listing_lines(const struct listing *listing)
+{
+    return listing->kept_lines ? listing->start : (struct listing_cursor){.rest = listing->text};
+}
 
 /* The name in the first header of `text`, without parsing the rest. False if there is none. */
 bool listing_read_name(struct text text, struct text *method, struct text *tier);

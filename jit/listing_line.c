@@ -163,6 +163,11 @@ static enum line_kind read_line(struct listing_cursor *cursor, struct listing_li
 
 bool listing_next_line(struct listing_cursor *cursor, struct listing_line *line)
 {
+    if (cursor->kept_count > 0) {
+        cursor->kept_count--;
+        *line = *cursor->kept++;
+        return true;
+    }
     struct text raw;
     if (!text_next_line(&cursor->rest, &raw))
         return false;

@@ -28,8 +28,10 @@ struct listing_line {
     struct text comment; /* what follows the operands or the label, without its ";" or "//" */
 };
 
-/* Start it as {.rest = listing->text}. */
+/* Start it as {.rest = text}, or with listing_lines(). */
 struct listing_cursor {
+    const struct listing_line *kept; /* lines that are taken apart already, and come first */
+    size_t kept_count;
     struct text rest;
     enum line_kind previous;
     bool seen_instruction;

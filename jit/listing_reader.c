@@ -6,6 +6,8 @@
 
 /* Of the text before the first header, only this much can be the first listing's statistics. */
 #define PREAMBLE_MAX_BYTES (4u << 20)
+/* A chunk may be a whole mapped file; copying it a part at a time keeps it in the CPU's cache. */
+#define PART_MAX_BYTES (128u << 10)
 #define NO_HEADER SIZE_MAX
 
 /* Positions count from the start of `held`. */
@@ -138,7 +140,13 @@ static bool deliver(struct listing_reader *reader, bool at_end, GError **error)
 
 bool listing_reader_feed(struct listing_reader *reader, struct text chunk, GError **error)
 {
-    return listing_reader_add(reader, chunk, error) && deliver(reader, false, error);
+    while (chunk.length > 0) {
+        struct text part = {chunk.data, MIN(chunk.length, PART_MAX_BYTES)};
+        if (!listing_reader_add(reader, part, error) || !deliver(reader, false, error))
+            return false;
+        chunk = text_after(chunk, part.length);
+    }
+    return true;
 }
 
 bool listing_reader_finish(struct listing_reader *reader, GError **error)

@@ -408,7 +408,7 @@ static void finish_listing(struct normaliser *normaliser)
 void normaliser_read(struct normaliser *normaliser, const struct listing *listing, unsigned view)
 {
     start_listing(normaliser, listing, view);
-    struct listing_cursor cursor = {.rest = listing->text};
+    struct listing_cursor cursor = listing_lines(listing);
     struct listing_line line;
     enum trailer_kind section = TRAILER_OTHER;
     while (listing_next_line(&cursor, &line)) {

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "jit/listing_line.h"
 #include "jit/scan.h"
 
 #define NO_NUMBER UINT32_MAX
@@ -157,7 +156,7 @@ static uint32_t resolve_target(const struct reader *reader, const struct step *s
     return found ? (uint32_t)(found - code_step(reader->code, 0)) : NO_STEP;
 }
 
-bool code_read(struct code *code, struct decoder *decoder, struct text listing)
+bool code_read(struct code *code, struct decoder *decoder, struct listing_cursor cursor)
 {
     *code = (struct code){.steps = g_array_sized_new(false, false, sizeof(struct step), 128),
                           .cases = g_array_new(false, false, sizeof(struct switch_case))};
@@ -169,7 +168,6 @@ bool code_read(struct code *code, struct decoder *decoder, struct text listing)
                             .table_jumps = table_jumps,
                             .table_jump = NO_STEP};
 
-    struct listing_cursor cursor = {.rest = listing};
     struct listing_line line;
     while (listing_next_line(&cursor, &line) && line.kind != LINE_FOOTER) {
         if (line.kind == LINE_LABEL)

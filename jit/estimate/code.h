@@ -2,6 +2,7 @@
 #pragma once
 
 #include "jit/estimate/decoder.h"
+#include "jit/listing_line.h"
 
 #define NO_STEP UINT32_MAX
 
@@ -26,7 +27,7 @@ struct code {
 };
 
 /* False, with nothing to free, if the listing has no code bytes. */
-bool code_read(struct code *code, struct decoder *decoder, struct text listing);
+bool code_read(struct code *code, struct decoder *decoder, struct listing_cursor cursor);
 void code_fini(struct code *code);
 
 static inline struct step *code_step(const struct code *code, uint32_t index)
