@@ -3,8 +3,8 @@
 #include "jit/pattern/edit.h"
 #include "jit/scan.h"
 
-/* Lines kept around the part that differs, so that no idiom is cut in two. */
-#define MARGIN_LINES 4
+/* Lines kept around the part that differs, so that no pair is cut in two. */
+#define MARGIN_LINES 2
 #define REORDERED "the same instructions in another order"
 
 G_STATIC_ASSERT((EDIT_MAX_TERMS + 2) * (SHAPE_MAX_BYTES + 8) <= PATTERN_MAX_BYTES);
@@ -85,10 +85,13 @@ static bool explain_edit(GString *pattern, const struct edit *edit, const struct
 static bool explain_order(GString *pattern, const struct changes *changes,
                           const struct shapes shapes[SIDE_COUNT])
 {
-    bool flow_moved = false;
+    enum role moved = ROLE_COPY;
     for (unsigned i = 0; i < changes->list->len; i++)
-        flow_moved |= changes_at(changes, i)->terms[LEVEL_SHAPE]->role >= ROLE_JUMP;
-    add_step(pattern, '~', text_of(flow_moved ? "the same blocks in another order" : REORDERED));
+        moved = MAX(moved, changes_at(changes, i)->terms[LEVEL_SHAPE]->role);
+    const char *remark = moved >= ROLE_JUMP      ? "the same blocks in another order"
+                         : moved > ROLE_CONSTANT ? REORDERED
+                                                 : "a copy, spill or constant is placed elsewhere";
+    add_step(pattern, '~', text_of(remark));
     return particulars_agree(shapes, &(struct edit){0});
 }
 

@@ -93,6 +93,12 @@ static bool quote_hunk(struct edit *edit, const struct changes *changes, struct 
     return true;
 }
 
+/* A value can be computed again or copied, and one kind of control flow can do for another. */
+static bool can_replace(enum role role, enum role lead)
+{
+    return role == lead || role >= ROLE_SELECT || (role == ROLE_COPY && lead == ROLE_COMPUTE);
+}
+
 /* What the lead took the place of, or gave way to; NULL if nothing of its own sort. */
 static const struct term *find_counterpart(const struct changes *changes, struct span span,
                                            const struct term *lead, enum level level)
@@ -101,8 +107,7 @@ static const struct term *find_counterpart(const struct changes *changes, struct
     for (unsigned i = span.first; i < span.end; i++) {
         const struct term *term = changes_at(changes, i)->terms[level];
         if (change_is_net(changes_at(changes, i), level) &&
-            (term->balance < 0) != (lead->balance < 0) &&
-            (term->role == lead->role || term->role >= ROLE_SELECT))
+            (term->balance < 0) != (lead->balance < 0) && can_replace(term->role, lead->role))
             found = more_telling(found, term);
     }
     return found;

@@ -140,34 +140,24 @@ static void draft_shape(struct draft *draft, const struct operation *operation)
         put_operation(draft, operation);
 }
 
-/* Whether it goes on with the address, or the value at that address, that is in `held`: it adds
- * the address's other half, loads from it, or calls it. */
-static bool continues_idiom(const struct operation *operation, const struct draft *draft,
-                            struct text held, enum role held_role)
+/* arm takes two instructions to form an address, and two to call through memory. Only such pairs
+ * are folded: any longer idiom can be pulled apart by the very change that is to be described. */
+static bool completes_pair(const struct operation *operation, enum role role,
+                           const struct operation *previous, enum role previous_role)
 {
-    const struct operand *operands = operation->operands;
-    if (draft->shape.role == ROLE_CALL)
-        return scan_same(operands[0].text, held) || scan_same(operands[0].base, held);
-    if (held_role != ROLE_COMPUTE)
+    if (!scan_same(operation->operands[0].text, previous->operands[0].text))
         return false;
-    if (draft->shape.role == ROLE_COMPUTE && operation_forms_address(operation))
-        return scan_same(operands[0].text, held) && (text_equals(operation->mnemonic, "add") ||
-                                                     text_equals(operation->mnemonic, "movt"));
-    return draft->shape.role == ROLE_LOAD && scan_same(operands[1].base, held);
+    if (role >= ROLE_CALL)
+        return previous_role == ROLE_LOAD && text_equals(previous->mnemonic, "ldr");
+    return previous_role == ROLE_COMPUTE && operation_forms_address(previous) &&
+           operation_forms_address(operation) &&
+           (text_equals(operation->mnemonic, "add") || text_equals(operation->mnemonic, "movt"));
 }
 
-/* Folds the last shape into the draft. */
-static void absorb_last(struct shapes *shapes, struct draft *draft)
+static void drop_last(struct shapes *shapes)
 {
-    const struct shape *last = shapes_at(shapes, shapes->list->len - 1);
-    draft->shape.particulars += last->particulars;
-    g_string_truncate(shapes->text, last->start);
+    g_string_truncate(shapes->text, shapes_at(shapes, shapes->list->len - 1)->start);
     g_array_set_size(shapes->list, shapes->list->len - 1);
-    if (draft->shape.role == ROLE_LOAD) {
-        draft->shape.role = ROLE_STATIC_LOAD;
-        draft->shape.length = 0;
-        put(draft, text_of("mov reg, [addr]"));
-    }
 }
 
 static struct shapes empty_shapes(void)
@@ -189,22 +179,18 @@ void shapes_read(struct shapes *body, struct shapes *frame, struct text code, en
 {
     *body = empty_shapes();
     *frame = empty_shapes();
-    struct text held = {0}; /* the register that the last shape left an address or its value in */
-    enum role held_role = ROLE_COMPUTE;
+    struct operation operations[2] = {0}; /* of this line and the one before, in turn */
+    enum role previous_role = ROLE_FRAME;
     struct text line;
-    while (text_next_line(&code, &line)) {
-        struct operation operation;
+    for (unsigned turn = 0; text_next_line(&code, &line); turn = !turn) {
         struct draft draft;
-        operation_parse(&operation, line, arch, has_frame_pointer);
-        draft_shape(&draft, &operation);
-        if (held.length > 0 && continues_idiom(&operation, &draft, held, held_role))
-            absorb_last(body, &draft);
-
-        held_role = draft.shape.role;
-        bool holds = held_role == ROLE_STATIC_LOAD ||
-                     (held_role == ROLE_COMPUTE && operation_forms_address(&operation));
-        held = holds ? operation.operands[0].text : (struct text){0};
-        append_draft(draft.shape.role == ROLE_FRAME ? frame : body, &draft);
+        operation_parse(&operations[turn], line, arch, has_frame_pointer);
+        draft_shape(&draft, &operations[turn]);
+        enum role role = draft.shape.role;
+        if (completes_pair(&operations[turn], role, &operations[!turn], previous_role))
+            drop_last(body);
+        append_draft(role == ROLE_FRAME ? frame : body, &draft);
+        previous_role = role;
     }
 }
 

@@ -47,7 +47,7 @@ struct shapes {
 bool shapes_use_frame_pointer(struct text code, enum arch arch);
 
 /* `code` is some lines of normaliser_text(). Those of ROLE_FRAME go to `frame` and the rest to
- * `body`, where an idiom such as "adrp, add, ldr" makes one shape. */
+ * `body`, where a pair such as "adrp, add" makes one shape. */
 void shapes_read(struct shapes *body, struct shapes *frame, struct text code, enum arch arch,
                  bool has_frame_pointer);
 void shapes_fini(struct shapes *shapes);

@@ -26,9 +26,11 @@ ASSEMBLIES = [
     "Microsoft.VisualBasic.Core",
     "System.Data.Common",
     "System.Linq.Expressions",
+    "System.Net.Http",
     "System.Private.DataContractSerialization",
     "System.Private.Xml",
     "System.Text.Json",
+    "System.Text.RegularExpressions",
 ]
 TOP = 10
 

@@ -7,7 +7,8 @@
 #define X64(body) PROLOG body EPILOG
 #define ARM64(body)                                                                                \
     "stp fp, lr, [sp, #-0x20]!\nmov fp, sp\n" body "ldp fp, lr, [sp], #0x20\nret lr\n"
-#define ARM64_CALL "adrp x11, [HIGH RELOC]\nadd x11, x11, [LOW RELOC]\nldr xip0, [x11]\nblr xip0\n"
+#define ARM64_ADDRESS "adrp x11, [HIGH RELOC]\nadd x11, x11, [LOW RELOC]\n"
+#define ARM64_CALL "ldr xip0, [x11]\nblr xip0\n"
 
 #define WHOLE true
 #define IN_PART false
@@ -55,13 +56,18 @@ UNIT_TEST(an_epilog_does_not_split_an_edit)
            "- call <method>; - <epilog>; + <tail call>", WHOLE);
 }
 
-UNIT_TEST(a_call_through_an_address_is_one_step)
+UNIT_TEST(a_call_through_an_address_reads_alike_on_both_targets)
 {
-    expect(ARCH_ARM64, ARM64(""), ARM64(ARM64_CALL), "+ call <method>", WHOLE);
+    const char *pattern = "+ mov reg, addr; + call <method>";
+    expect(ARCH_ARM64, ARM64(""), ARM64(ARM64_ADDRESS ARM64_CALL), pattern, WHOLE);
     expect(ARCH_X64, X64(""), X64("lea rax, [(reloc)]\ncall [rax]List`1[int]:Add(int,int)\n"),
-           "+ call <method>", WHOLE);
-    expect(ARCH_X64, X64("mov rax, <address>\nmov rax, qword ptr [rax]\n"), X64(""),
-           "- <load> [addr]", WHOLE);
+           pattern, WHOLE);
+}
+
+UNIT_TEST(an_address_that_is_formed_again_is_not_taken_for_a_lost_load)
+{
+    expect(ARCH_ARM64, ARM64("mov x11, x20\n" ARM64_CALL), ARM64(ARM64_ADDRESS ARM64_CALL),
+           "- mov reg, reg; + mov reg, addr", WHOLE);
 }
 
 UNIT_TEST(helpers_are_named)
@@ -115,6 +121,8 @@ UNIT_TEST(changes_that_add_nothing_say_what_they_are)
     expect(ARCH_ARM64, ARM64("ldr x0, [x1, #8]\n"), ARM64("ldr x0, [x1, #0x10]\n"),
            "~ the same instructions with other offsets", WHOLE);
     expect(ARCH_X64, X64("mov edi, 1\nmov rsi, rbx\n"), X64("mov rsi, rbx\nmov edi, 1\n"),
+           "~ a copy, spill or constant is placed elsewhere", WHOLE);
+    expect(ARCH_X64, X64("inc edi\nneg esi\n"), X64("neg esi\ninc edi\n"),
            "~ the same instructions in another order", WHOLE);
     expect(ARCH_X64, X64("inc eax\ndec ecx\nneg edx\njmp IG\n"),
            X64("jmp IG\ninc eax\ndec ecx\nneg edx\n"), "~ the same blocks in another order", WHOLE);
@@ -196,7 +204,8 @@ int main(void)
         cmocka_unit_test(registers_and_offsets_do_not_tell_edits_apart),
         cmocka_unit_test(an_epilog_is_one_step_on_every_target),
         cmocka_unit_test(an_epilog_does_not_split_an_edit),
-        cmocka_unit_test(a_call_through_an_address_is_one_step),
+        cmocka_unit_test(a_call_through_an_address_reads_alike_on_both_targets),
+        cmocka_unit_test(an_address_that_is_formed_again_is_not_taken_for_a_lost_load),
         cmocka_unit_test(helpers_are_named),
         cmocka_unit_test(the_most_telling_change_leads),
         cmocka_unit_test(rbp_is_the_stack_only_as_a_frame_pointer),
