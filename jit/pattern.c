@@ -7,7 +7,7 @@
 #define MARGIN_LINES 2
 #define REORDERED "the same instructions in another order"
 
-G_STATIC_ASSERT((EDIT_MAX_TERMS + 2) * (SHAPE_MAX_BYTES + 8) <= PATTERN_MAX_BYTES);
+G_STATIC_ASSERT((EDIT_MAX_STEPS + 2) * (SHAPE_MAX_BYTES + 8) <= PATTERN_MAX_BYTES);
 
 /* Most of a changed method is the same on both sides, and need not be taken apart. */
 static void trim_common_ends(struct text code[SIDE_COUNT])
@@ -36,18 +36,18 @@ static void add_step(GString *pattern, char sign, struct text text)
                            (int)text.length, text.data);
 }
 
-static void add_term(GString *pattern, const struct term *term)
+static void add_term(GString *pattern, enum side side, const struct term *term)
 {
-    add_step(pattern, term->balance < 0 ? '-' : '+', text_of(term->text));
+    add_step(pattern, side == SIDE_BASE ? '-' : '+', text_of(term->text));
 }
 
 static void add_terms(GString *pattern, const struct edit *edit)
 {
     for (unsigned i = 0; i < edit->count; i++)
-        add_term(pattern, edit->terms[i]);
+        add_term(pattern, edit->steps[i].side, edit->steps[i].term);
     if (edit->besides) {
         add_step(pattern, '~', text_of("and much else, such as"));
-        add_term(pattern, edit->besides);
+        add_term(pattern, term_side(edit->besides), edit->besides);
     }
 }
 

@@ -36,6 +36,12 @@ void changes_fini(struct changes *changes);
 struct text changes_describe(const struct shapes *shapes, const struct shape *shape,
                              enum level level);
 
+/* The side that has more of a term. */
+static inline enum side term_side(const struct term *term)
+{
+    return term->balance < 0 ? SIDE_BASE : SIDE_DIFF;
+}
+
 static inline const struct change *changes_at(const struct changes *changes, unsigned index)
 {
     return &g_array_index(changes->list, struct change, index);

@@ -86,43 +86,49 @@ static bool quote_hunk(struct edit *edit, const struct changes *changes, struct 
         if (!change_is_net(changes_at(changes, i), edit->level) ||
             edit_has(edit, text_of(term->text)))
             continue;
-        if (edit->count == EDIT_MAX_TERMS)
+        if (edit->count == EDIT_MAX_STEPS)
             return false;
-        edit->terms[edit->count++] = term;
+        edit->steps[edit->count++] = (struct edit_step){term_side(term), term};
     }
     return true;
 }
 
-/* A value can be computed again or copied, and one kind of control flow can do for another. */
-static bool can_replace(enum role role, enum role lead)
+/* A value can be computed again or copied, and one kind of control flow can do for another. A
+ * computation that moved to or from where a copy stands was hoisted or sunk. */
+static bool can_replace(const struct change *change, const struct term *lead, enum level level)
 {
-    return role == lead || role >= ROLE_SELECT || (role == ROLE_COPY && lead == ROLE_COMPUTE);
+    enum role role = change->terms[level]->role;
+    if (!change_is_net(change, level))
+        return role == ROLE_COMPUTE && lead->role == ROLE_COPY;
+    return role == lead->role || role >= ROLE_SELECT ||
+           (role == ROLE_COPY && lead->role == ROLE_COMPUTE);
 }
 
-/* What the lead took the place of, or gave way to; NULL if nothing of its own sort. */
-static const struct term *find_counterpart(const struct changes *changes, struct span span,
-                                           const struct term *lead, enum level level)
+/* Takes the lead, and what it took the place of or gave way to. */
+static void pair_lead(struct edit *edit, const struct changes *changes, struct span span,
+                      const struct term *lead)
 {
-    const struct term *found = NULL;
+    const struct term *counterpart = NULL;
     for (unsigned i = span.first; i < span.end; i++) {
-        const struct term *term = changes_at(changes, i)->terms[level];
-        if (change_is_net(changes_at(changes, i), level) &&
-            (term->balance < 0) != (lead->balance < 0) && can_replace(term->role, lead->role))
-            found = more_telling(found, term);
+        const struct change *change = changes_at(changes, i);
+        if (change->side != term_side(lead) && can_replace(change, lead, edit->level))
+            counterpart = more_telling(counterpart, change->terms[edit->level]);
     }
-    return found;
+    edit->steps[0] = (struct edit_step){term_side(lead), lead};
+    edit->steps[1] = (struct edit_step){!term_side(lead), counterpart};
+    edit->count = counterpart ? 2 : 1;
 }
 
 /* Within a side the least telling come first, as a value is made before the jump that takes it. */
-static int compare_terms(const void *one_entry, const void *other_entry)
+static int compare_steps(const void *one_entry, const void *other_entry)
 {
-    const struct term *one = *(const struct term *const *)one_entry;
-    const struct term *other = *(const struct term *const *)other_entry;
-    if ((one->balance < 0) != (other->balance < 0))
-        return one->balance < 0 ? -1 : 1;
-    if (one->role != other->role)
-        return one->role < other->role ? -1 : 1;
-    return strcmp(one->text, other->text);
+    const struct edit_step *one = one_entry;
+    const struct edit_step *other = other_entry;
+    if (one->side != other->side)
+        return one->side == SIDE_BASE ? -1 : 1;
+    if (one->term->role != other->term->role)
+        return one->term->role < other->term->role ? -1 : 1;
+    return strcmp(one->term->text, other->term->text);
 }
 
 bool edit_choose(struct edit *edit, const struct changes *changes)
@@ -142,18 +148,16 @@ bool edit_choose(struct edit *edit, const struct changes *changes)
         /* A shape's counterpart may stand anywhere, and a frame's parts lie far apart. */
         if (edit->level == LEVEL_SHAPE || lead->role == ROLE_FRAME)
             span = (struct span){0, changes->list->len};
-        edit->terms[0] = lead;
-        edit->terms[1] = find_counterpart(changes, span, lead, edit->level);
-        edit->count = edit->terms[1] ? 2 : 1;
+        pair_lead(edit, changes, span, lead);
     }
-    qsort(edit->terms, edit->count, sizeof edit->terms[0], compare_terms);
+    qsort(edit->steps, edit->count, sizeof edit->steps[0], compare_steps);
     return true;
 }
 
 bool edit_has(const struct edit *edit, struct text text)
 {
     for (unsigned i = 0; i < edit->count; i++)
-        if (text_equals(text, edit->terms[i]->text))
+        if (text_equals(text, edit->steps[i].term->text))
             return true;
     return false;
 }

@@ -113,7 +113,7 @@ static const char *common_spelling(const struct operation *operation, enum role 
     case ROLE_EXIT:
         if (text_starts_with(operation->mnemonic, "ret") || text_equals(operation->mnemonic, "pop"))
             return "<epilog>";
-        return first == OPERAND_REGISTER ? "jmp reg" : "<tail call>";
+        return "<tail call>";
     default:
         return operation_forms_address(operation) ? "mov reg, addr" : NULL;
     }
@@ -154,6 +154,14 @@ static bool completes_pair(const struct operation *operation, enum role role,
            (text_equals(operation->mnemonic, "add") || text_equals(operation->mnemonic, "movt"));
 }
 
+/* A switch adds a table's entry to a base, and jumps there. */
+static bool is_switch(const struct operation *operation, enum role role,
+                      const struct operation *previous)
+{
+    return role == ROLE_EXIT && text_equals(previous->mnemonic, "add") &&
+           scan_same(operation->operands[0].text, previous->operands[0].text);
+}
+
 static void drop_last(struct shapes *shapes)
 {
     g_string_truncate(shapes->text, shapes_at(shapes, shapes->list->len - 1)->start);
@@ -189,6 +197,10 @@ void shapes_read(struct shapes *body, struct shapes *frame, struct text code, en
         enum role role = draft.shape.role;
         if (completes_pair(&operations[turn], role, &operations[!turn], previous_role))
             drop_last(body);
+        if (is_switch(&operations[turn], role, &operations[!turn])) {
+            draft.shape.length = 0;
+            put(&draft, text_of("<switch>"));
+        }
         append_draft(role == ROLE_FRAME ? frame : body, &draft);
         previous_role = role;
     }

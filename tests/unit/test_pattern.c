@@ -70,6 +70,20 @@ UNIT_TEST(an_address_that_is_formed_again_is_not_taken_for_a_lost_load)
            "- mov reg, reg; + mov reg, addr", WHOLE);
 }
 
+UNIT_TEST(a_computation_that_sinks_to_its_use_replaces_a_copy)
+{
+    expect(ARCH_X64, X64("lea rbx, [rdi+8]\ncall [A:B()]\ncall [A:C()]\nmov rdi, rbx\n"),
+           X64("call [A:B()]\ncall [A:C()]\nlea rdi, [r15+8]\n"),
+           "- mov reg, reg; + lea reg, [mem]", IN_PART);
+}
+
+UNIT_TEST(a_jump_through_a_register_is_a_switch_or_a_tail_call)
+{
+    expect(ARCH_ARM64, ARM64(""), ARM64("ldr x2, [x11]\nbr x2\n"), "+ <tail call>", WHOLE);
+    expect(ARCH_ARM64, ARM64(""), ARM64("add x2, x2, x3\nbr x2\n"),
+           "+ add reg, reg, reg; + <switch>", WHOLE);
+}
+
 UNIT_TEST(helpers_are_named)
 {
     expect(ARCH_X64, X64("call [CORINFO_HELP_ASSIGN_REF]\n"),
@@ -206,6 +220,8 @@ int main(void)
         cmocka_unit_test(an_epilog_does_not_split_an_edit),
         cmocka_unit_test(a_call_through_an_address_reads_alike_on_both_targets),
         cmocka_unit_test(an_address_that_is_formed_again_is_not_taken_for_a_lost_load),
+        cmocka_unit_test(a_computation_that_sinks_to_its_use_replaces_a_copy),
+        cmocka_unit_test(a_jump_through_a_register_is_a_switch_or_a_tail_call),
         cmocka_unit_test(helpers_are_named),
         cmocka_unit_test(the_most_telling_change_leads),
         cmocka_unit_test(rbp_is_the_stack_only_as_a_frame_pointer),
