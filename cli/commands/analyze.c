@@ -2,11 +2,16 @@
 
 #include "cli/analyze/diffs.h"
 #include "cli/analyze/summaries.h"
+#include "protocol/message.h"
 
 extern const struct command command_analyze;
 
-static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
+static int run(int argc, char **argv, GError **error)
 {
+    if (argc == 2 && g_str_equal(argv[1], "--version")) {
+        printf("jitfarm %s\n", message_release());
+        return EXIT_OK;
+    }
     struct analyze_flags flags;
     struct analysis *analysis = NULL;
     int status = EXIT_OK;

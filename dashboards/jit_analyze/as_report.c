@@ -85,6 +85,10 @@ struct report *as_report_new(const struct analysis *analysis, const char *collec
     g_autoptr(GPtrArray) warnings = accounting_warnings(analysis);
     for (unsigned i = 0; i < warnings->len; i++)
         report_add_notice(report, NOTICE_WARNING, warnings->pdata[i]);
+    if (report->targets->len == 0)
+        report_add_notice(report, NOTICE_NOTE,
+                          "The files hold memory statistics and no listings: "
+                          "the printed summary and --md compare them.");
     report_finish(report, diff_of, &(struct example_source){analysis, view});
     return report;
 }

@@ -87,6 +87,7 @@ def test_a_link_named_jit_analyze_prints_its_layout(jitfarm, folders):
     assert "4 total methods with Code Size differences (2 improved, 2 regressed), 1 unchanged." in (
         done.stdout)
     assert run("-b", "base", "-d", "base").returncode == 0
+    assert run("--version").stdout.startswith("jitfarm ")
     refused = run(*folders, "-m", "Speed")
     assert refused.returncode == 1 and "Unknown metric 'Speed'" in refused.stderr
 
