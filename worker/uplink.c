@@ -37,6 +37,7 @@ static void on_readable(uv_poll_t *poll, int status G_GNUC_UNUSED, int events G_
     int length = nn_recv(uplink->socket.id, &body, NN_MSG, NN_DONTWAIT);
     if (length < 0)
         return;
+    uplink->awaits_reply = false;
     struct text sealed = {body, length};
     bool is_foreign = message_is_foreign(sealed);
     json_auto_t *reply = message_open(uplink->key, FROM_COORDINATOR, sealed);
@@ -50,19 +51,33 @@ static void on_readable(uv_poll_t *poll, int status G_GNUC_UNUSED, int events G_
     }
 }
 
+/* After a failure, the old socket stays. */
+static bool replace_socket(struct uplink *uplink, uv_loop_t *loop, GError **error)
+{
+    struct message_socket fresh;
+    if (!message_socket_open(&fresh, FROM_WORKER, uplink->address, loop, on_readable, uplink,
+                             error))
+        return false;
+    message_socket_close(&uplink->socket);
+    uplink->socket = fresh;
+    uplink->awaits_reply = false;
+    return true;
+}
+
 bool uplink_connect(struct uplink *uplink, const char *address, uv_loop_t *loop, GError **error)
 {
     if (!uplink->session.hex[0])
         uplink->session = key_random_id();
-    message_socket_close(&uplink->socket);
-    return message_socket_open(&uplink->socket, FROM_WORKER, address, loop, on_readable, uplink,
-                               error);
+    g_free(uplink->address);
+    uplink->address = g_strdup(address);
+    return replace_socket(uplink, loop, error);
 }
 
 void uplink_fini(struct uplink *uplink)
 {
     message_socket_close(&uplink->socket);
     json_decref(g_steal_pointer(&uplink->ticket));
+    g_clear_pointer(&uplink->address, g_free);
 }
 
 void uplink_send(struct uplink *uplink, json_t *request)
@@ -74,6 +89,10 @@ void uplink_send(struct uplink *uplink, json_t *request)
     g_assert(sealed); /* the runner lets no result through that would not fit */
     json_decref(request);
     struct text bytes = text_of_bytes(sealed);
+    /* nanomsg leaks a reply that is still unread when the next request is sent. */
+    if (uplink->awaits_reply)
+        replace_socket(uplink, uplink->socket.poll->loop, NULL);
+    uplink->awaits_reply = true;
     /* With no connection, the socket keeps the request until there is one. */
     nn_send(uplink->socket.id, bytes.data, bytes.length, NN_DONTWAIT);
 }

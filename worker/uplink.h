@@ -11,7 +11,9 @@ struct uplink {
     void (*on_reply)(json_t *reply, void *data);
     void *data;
 
+    char *address;
     struct message_socket socket;
+    bool awaits_reply;
     struct random_id session;
     json_int_t sequence;
     json_t *ticket;
