@@ -2,6 +2,7 @@
 
 #include <zstd.h>
 
+#include "jit/scan.h"
 #include "jit/table.h"
 #include "protocol/blobs.h"
 #include "protocol/frame.h"
@@ -10,7 +11,7 @@
  * and must leave this one readable. */
 #define PACK_MAGIC "JFP1"
 #define TRAILER_BYTES (sizeof(uint32_t) + sizeof PACK_MAGIC - 1)
-#define FRAME_TARGET_BYTES (1024 * 1024)
+#define FRAME_TARGET_BYTES (256 * 1024)
 #define FRAME_MAX_BYTES ((uint64_t)2 << 30)
 
 enum column {
@@ -47,10 +48,12 @@ struct stored_entry {
 
 struct pack {
     GBytes *bytes;
+    GBytes *table;
     GArray *entries;
+    struct stored_entry found;
     GStringChunk *strings;
     enum pack_ending ending;
-    const char *message; /* NULL until the table's first row is read */
+    const char *message;
     GBytes *frame;
     uint64_t frame_start;
 };
@@ -83,6 +86,15 @@ static void flush_frame(struct pack_writer *writer)
     g_string_truncate(writer->pending, 0);
 }
 
+/* A row is always one line, so that it can be found without parsing those before it. */
+static void append_line(GString *table, const char *const *fields, unsigned count)
+{
+    size_t start = table->len;
+    table_append_row(table, fields, count);
+    for (char *at = table->str + start; (at = strpbrk(at, "\r\n"))[1] != '\0';)
+        *at = ' ';
+}
+
 void pack_writer_add(struct pack_writer *writer, const struct pack_entry *entry,
                      struct text printed)
 {
@@ -94,7 +106,7 @@ void pack_writer_add(struct pack_writer *writer, const struct pack_entry *entry,
         entry->note,    entry->metrics, frame.text,    offset.text,
         length.text,
     };
-    table_append_row(writer->table, fields, COLUMN_COUNT);
+    append_line(writer->table, fields, COLUMN_COUNT);
     writer->count++;
     writer->has_crash |= entry->outcome == OUTCOME_CRASH || entry->outcome == OUTCOME_HANG ||
                          entry->outcome == OUTCOME_UNREACHED;
@@ -132,7 +144,7 @@ GBytes *pack_writer_finish(struct pack_writer *writer)
 {
     flush_frame(writer);
     g_autoptr(GString) first_row = g_string_new(NULL);
-    table_append_row(first_row, (const char *[]){ending_names[writer->ending], writer->message}, 2);
+    append_line(first_row, (const char *[]){ending_names[writer->ending], writer->message}, 2);
     g_string_prepend(writer->table, first_row->str);
     g_autoptr(GString) table = g_string_new(NULL);
     frame_append(table, (struct text){writer->table->str, writer->table->len});
@@ -175,12 +187,13 @@ static const char *keep(struct pack *pack, const char *field)
     return g_string_chunk_insert(pack->strings, valid);
 }
 
-static bool read_ending(struct pack *pack, char **fields, unsigned count)
+static bool read_ending(char **fields, unsigned count, void *data, GError **error)
 {
+    struct pack *pack = data;
     while (pack->ending < PACK_ENDING_COUNT && !g_str_equal(fields[0], ending_names[pack->ending]))
         pack->ending++;
     if (count != 2 || pack->ending == PACK_ENDING_COUNT)
-        return false;
+        return damaged(error);
     pack->message = *fields[1] ? keep(pack, fields[1]) : "";
     return true;
 }
@@ -190,29 +203,34 @@ static bool read_size(const char *field, guint64 *size)
     return g_ascii_string_to_unsigned(field, 10, 0, BLOB_MAX_BYTES, size, NULL);
 }
 
-static bool read_table_row(char **fields, unsigned count, void *data, GError **error)
+static bool read_found(char **fields, unsigned count, void *data, GError **error)
 {
     struct pack *pack = data;
-    if (!pack->message)
-        return read_ending(pack, fields, count) || damaged(error);
-
-    struct stored_entry stored;
+    struct stored_entry *stored = &pack->found;
     if (count != COLUMN_COUNT || !*fields[COLUMN_CONTEXT] ||
-        !outcome_parse(fields[COLUMN_OUTCOME], &stored.entry.outcome) ||
-        !read_size(fields[COLUMN_FRAME], &stored.frame) ||
-        !read_size(fields[COLUMN_OFFSET], &stored.offset) ||
-        !read_size(fields[COLUMN_LENGTH], &stored.length))
+        !outcome_parse(fields[COLUMN_OUTCOME], &stored->entry.outcome) ||
+        !read_size(fields[COLUMN_FRAME], &stored->frame) ||
+        !read_size(fields[COLUMN_OFFSET], &stored->offset) ||
+        !read_size(fields[COLUMN_LENGTH], &stored->length))
         return damaged(error);
-    stored.entry.context = keep(pack, fields[COLUMN_CONTEXT]);
-    stored.entry.repro = keep(pack, fields[COLUMN_REPRO]);
-    stored.entry.method = keep(pack, fields[COLUMN_METHOD]);
-    stored.entry.note = keep(pack, fields[COLUMN_NOTE]);
-    stored.entry.metrics = keep(pack, fields[COLUMN_METRICS]);
-    g_array_append_val(pack->entries, stored);
+    stored->entry.context = keep(pack, fields[COLUMN_CONTEXT]);
+    stored->entry.repro = keep(pack, fields[COLUMN_REPRO]);
+    stored->entry.method = keep(pack, fields[COLUMN_METHOD]);
+    stored->entry.note = keep(pack, fields[COLUMN_NOTE]);
+    stored->entry.metrics = keep(pack, fields[COLUMN_METRICS]);
     return true;
 }
 
-static bool read_table(struct pack *pack, GError **error)
+static bool read_entry(char **fields, unsigned count, void *data, GError **error)
+{
+    struct pack *pack = data;
+    if (!read_found(fields, count, pack, error))
+        return false;
+    g_array_append_val(pack->entries, pack->found);
+    return true;
+}
+
+static bool read_table(struct pack *pack, bool whole, GError **error)
 {
     struct text file = text_of_bytes(pack->bytes);
     if (file.length < TRAILER_BYTES)
@@ -226,22 +244,37 @@ static bool read_table(struct pack *pack, GError **error)
         return damaged(error);
 
     struct text compressed = {trailer.data - length, length};
-    g_autoptr(GBytes) table = frame_read(&compressed, FRAME_MAX_BYTES, error);
-    if (!table || !table_read(text_of_bytes(table), read_table_row, pack, error))
+    if (!(pack->table = frame_read(&compressed, FRAME_MAX_BYTES, error)))
+        return false;
+    struct text rows = text_of_bytes(pack->table);
+    struct text first = text_of("");
+    text_next_line(&rows, &first);
+    if (!table_read(first, read_ending, pack, error) ||
+        (whole && !table_read(rows, read_entry, pack, error)))
         return false;
     g_array_sort(pack->entries, (GCompareFunc)pack_entry_compare);
     return pack->message || damaged(error);
 }
 
-struct pack *pack_open(GBytes *bytes, GError **error)
+static struct pack *open_pack(GBytes *bytes, bool whole, GError **error)
 {
     struct pack *pack = g_new0(struct pack, 1);
     pack->bytes = g_bytes_ref(bytes);
     pack->entries = g_array_new(FALSE, FALSE, sizeof(struct stored_entry));
     pack->strings = g_string_chunk_new(64 * 1024);
-    if (!read_table(pack, error))
+    if (!read_table(pack, whole, error))
         g_clear_pointer(&pack, pack_free);
     return pack;
+}
+
+struct pack *pack_open(GBytes *bytes, GError **error)
+{
+    return open_pack(bytes, true, error);
+}
+
+struct pack *pack_peek(GBytes *bytes, GError **error)
+{
+    return open_pack(bytes, false, error);
 }
 
 void pack_free(struct pack *pack)
@@ -249,6 +282,7 @@ void pack_free(struct pack *pack)
     if (!pack)
         return;
     g_bytes_unref(pack->bytes);
+    g_bytes_unref(pack->table);
     g_bytes_unref(pack->frame);
     g_array_unref(pack->entries);
     g_string_chunk_free(pack->strings);
@@ -272,12 +306,19 @@ const struct pack_entry *pack_entry_at(const struct pack *pack, unsigned index)
     return &g_array_index(pack->entries, struct stored_entry, index).entry;
 }
 
-const struct pack_entry *pack_find(const struct pack *pack, const char *context)
+const struct pack_entry *pack_find(struct pack *pack, const char *context)
 {
-    for (unsigned i = 0; i < pack_count(pack); i++)
-        if (g_str_equal(pack_entry_at(pack, i)->context, context))
-            return pack_entry_at(pack, i);
-    return NULL;
+    g_autoptr(GString) start = g_string_new("\n");
+    append_line(start, &context, 1);
+    start->str[start->len - 1] = ',';
+    struct text table = text_of_bytes(pack->table);
+    const char *at = scan_find(table, start->str);
+    if (!at)
+        return NULL;
+    struct text rest = text_after(table, (size_t)(at + 1 - table.data));
+    struct text row = rest;
+    text_next_line(&rest, &row);
+    return table_read(row, read_found, pack, NULL) ? &pack->found.entry : NULL;
 }
 
 static bool load_frame(struct pack *pack, uint64_t start, GError **error)

@@ -29,7 +29,8 @@ int pack_entry_compare(const struct pack_entry *left, const struct pack_entry *r
 struct pack_writer;
 
 struct pack_writer *pack_writer_new(void);
-/* Any order will do, but the table's own is the fastest to read. Copies what it is given. */
+/* Any order will do, but the table's own is the fastest to read. Copies what it is given,
+ * with line ends in the entry made blanks. */
 void pack_writer_add(struct pack_writer *writer, const struct pack_entry *entry,
                      struct text printed);
 /* `message` says what happened, unless the ending is PACK_COMPLETE. */
@@ -46,13 +47,15 @@ struct pack;
 
 /* Keeps a reference to `bytes`. */
 struct pack *pack_open(GBytes *bytes, GError **error);
+/* The same for pack_find() alone: it leaves the table, of up to 50,000 rows, unparsed. */
+struct pack *pack_peek(GBytes *bytes, GError **error);
 void pack_free(struct pack *pack);
 
 enum pack_ending pack_ending(const struct pack *pack, const char **message);
 unsigned pack_count(const struct pack *pack);
 const struct pack_entry *pack_entry_at(const struct pack *pack, unsigned index);
-/* NULL if there is no such context. */
-const struct pack_entry *pack_find(const struct pack *pack, const char *context);
+/* NULL if there is no such context; valid until the next call. */
+const struct pack_entry *pack_find(struct pack *pack, const char *context);
 /* What the JIT printed for one of this pack's entries; valid until the next call. */
 bool pack_read_printed(struct pack *pack, const struct pack_entry *entry, struct text *printed,
                        GError **error);

@@ -167,7 +167,7 @@ static bool get_pack_excerpt(struct http_request *request, GError **error)
     if (!path)
         return http_reply_error(request, 404, "the coordinator has no such pack");
     g_autoptr(GBytes) bytes = blobs_read(service->blob_folder, &digest, error);
-    struct pack *pack = bytes ? pack_open(bytes, error) : NULL;
+    struct pack *pack = bytes ? pack_peek(bytes, error) : NULL;
     if (!pack)
         return false;
     g_autoptr(GBytes) excerpt = excerpt_of(pack, context, error);

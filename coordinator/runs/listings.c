@@ -3,7 +3,7 @@
 #include "coordinator/runs/remote.h"
 #include "protocol/blobs.h"
 
-/* Examples come again and again from the largest shards, whose tables are slow to read. */
+/* Examples come again and again from the largest shards, whose tables are long. */
 #define OPEN_PACKS_MAX 16
 
 struct listings {
@@ -37,7 +37,7 @@ static struct pack *open_pack(struct listings *listings, const struct digest *di
     g_autoptr(GBytes) bytes = listings->run->farm
                                   ? remote_pack_excerpt(listings->run->farm, digest, context, error)
                                   : blobs_read(listings->blob_folder, digest, error);
-    pack = bytes ? pack_open(bytes, error) : NULL;
+    pack = bytes ? pack_peek(bytes, error) : NULL;
     if (pack)
         g_hash_table_insert(listings->packs, (char *)digest->hex, pack);
     return pack;

@@ -171,16 +171,38 @@ unsigned result_view_of(enum status status)
     return status == STATUS_GC_ONLY ? VIEW_GC : 0;
 }
 
+struct joining {
+    const char *blob_folder;
+    const struct stored_run *run;
+    struct report *report;
+};
+
+/* Returns a GError, or NULL. */
+static void *join_targets(void *data)
+{
+    const struct joining *joining = data;
+    GError *error = NULL;
+    cross_target_add_to_report(joining->blob_folder, joining->run, joining->report, &error);
+    return error;
+}
+
 static bool add_rows(const char *blob_folder, const struct stored_run *run,
                      enum comparison_rows which, struct row_takers takers, GError **error)
 {
-    if (!result_each_row(blob_folder, run, which, take_row, &takers, error) ||
-        !cross_target_add_to_report(blob_folder, run, takers.report, error))
-        return false;
-    struct listings *listings = listings_new(blob_folder, run);
-    report_finish(takers.report, diff_of, listings);
-    listings_free(listings);
-    return true;
+    /* The join reads every row again, and fills a part of the report that nothing else touches. */
+    struct joining joining = {blob_folder, run, takers.report};
+    GThread *thread = g_thread_new("join", join_targets, &joining);
+    bool added = result_each_row(blob_folder, run, which, take_row, &takers, error);
+    if (added) {
+        struct listings *listings = listings_new(blob_folder, run);
+        report_finish(takers.report, diff_of, listings);
+        listings_free(listings);
+    }
+    g_autoptr(GError) failure = g_thread_join(thread);
+    if (!added || !failure)
+        return added;
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
 }
 
 bool result_add_rows(const char *blob_folder, const struct stored_run *run, struct report *report,

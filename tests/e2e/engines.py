@@ -12,7 +12,7 @@ def compile_directly(release, assembly, arch, folder, *options):
     settings = ["JitDisasm=*", "JitDisasmWithCodeBytes=1", f"JitStdOutFile={listings}", *options]
     log = subprocess.run(
         [
-            release.crossgen2, assembly, "-r", assembly.parent / "*.dll", "-o", folder / "direct.ni",
+            release.crossgen2, assembly, "-r", assembly.parent / "*.dll", "-o", folder / "image.ni",
             "--targetos", "linux", "--targetarch", arch, "-O", "--parallelism", "1", "--verbose",
             *[word for setting in settings for word in ("--codegenopt", setting)],
         ],

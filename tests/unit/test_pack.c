@@ -27,7 +27,7 @@ static GBytes *pack_bytes(unsigned step, unsigned count, enum pack_ending ending
             pack_writer_add(writer,
                             &(struct pack_entry){.context = context,
                                                  .outcome = OUTCOME_COMPILED,
-                                                 .note = "a, \"b\"\n",
+                                                 .note = "a, \"b\"\n2,",
                                                  .metrics = "LoopsCloned=2"},
                             text_of(listing));
     }
@@ -42,6 +42,7 @@ UNIT_TEST(contexts_come_back_in_order_with_their_text)
 {
     g_autoptr(GBytes) bytes = pack_bytes(1, CONTEXTS, PACK_COMPLETE);
     struct pack *pack = pack_open(bytes, NULL);
+    struct pack *peeked = pack_peek(bytes, NULL);
     assert_int_equal(pack_count(pack), CONTEXTS);
     for (unsigned number = 1; number <= CONTEXTS; number++) {
         const struct pack_entry *entry = pack_entry_at(pack, number - 1);
@@ -49,9 +50,14 @@ UNIT_TEST(contexts_come_back_in_order_with_their_text)
         struct text printed;
         assert_true(pack_read_printed(pack, entry, &printed, NULL));
         assert_true(text_equals(printed, listing));
-        assert_string_equal(entry->note, "a, \"b\"\n");
-        assert_ptr_equal(pack_find(pack, entry->context), entry);
+        assert_string_equal(entry->note, "a, \"b\" 2,");
+
+        assert_true(pack_read_printed(peeked, pack_find(peeked, entry->context), &printed, NULL));
+        assert_true(text_equals(printed, listing));
     }
+    assert_null(pack_find(peeked, "0"));
+    assert_null(pack_find(peeked, "complete"));
+    pack_free(peeked);
     pack_free(pack);
 }
 
