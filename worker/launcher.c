@@ -145,7 +145,8 @@ static bool check_machine(const struct workspace *workspace, struct launch_resul
         return error_system(error, "the disk that holds %s is full", workspace->folder);
 
     /* Slurm ends a job by signalling all its processes, and the engine may hear before we do. */
-    if (result->process.signal == SIGTERM)
+    if (result->process.signal == SIGTERM ||
+        result->process.exit_status == SIGNAL_STATUS_BASE + SIGTERM)
         return error_system(error, "the engine was stopped from outside, with SIGTERM");
 
     struct text complaints = text_of_bytes(result->standard_error);

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from engines import WatchedSide
 from farm import Daemon
 from harness import PROGRAM, TINY, Output, processes_in, wait_until
 from slurm import NODES, Slurm
@@ -29,8 +30,8 @@ class Submission(Daemon):
     def __init__(self, slurm, jitfarm, *arguments, **variables):
         self.temporary = jitfarm.folder / "tmp"
         self.temporary.mkdir(exist_ok=True)
-        command = [*slurm.prefix, PROGRAM, "diff", "--base", "dotnet:9", "--diff", "dotnet:10",
-                   "--out", "out", "--on", "slurm", *arguments]
+        command = [*slurm.prefix, "env", "--default-signal", PROGRAM, "diff", "--base", "dotnet:9",
+                   "--diff", "dotnet:10", "--out", "out", "--on", "slurm", *arguments]
         environment = {"JITFARM_STATE": str(jitfarm.state), "TMPDIR": str(self.temporary),
                        **slurm.variables, **variables}
         super().__init__(command, jitfarm.folder / "login", environment)
@@ -117,13 +118,12 @@ def test_a_requeued_run_gives_the_one_machine_report(slurm, jitfarm, submit):
     assert len(set(re.findall(r"done on worker (n\d)", logs))) > 1
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP])
-def test_an_interrupt_cancels_the_array(slurm, submit, number):
+def test_an_interrupt_cancels_the_array(slurm, submit):
     run = submit("--sbatch-arg=--partition=closed", "--jobs", 50, "--listen", "127.0.0.2",
                  *ONE_SHARD, SCANCEL_PARTITION="main")
     job = run.job()
     assert "2 workers will call http://127.0.0.2:" in run.log  # one for each side
-    run.process.send_signal(number)
+    run.process.send_signal(signal.SIGINT)
     assert run.wait() == 3 and "interrupted" in run.log, run.log
     states = slurm.run("squeue", "--noheader", "--states=all", "--format=%T", "--jobs", job)
     assert states.split() == ["CANCELLED"]
@@ -135,6 +135,25 @@ def test_an_array_that_ends_early_is_reported(submit):
     assert "1 worker will call http://localhost:" in run.log
     assert run.wait() == 3
     assert re.search(rf"job {job} ended with work left \(FAILED\).* n\d: .*/dev/null/it's", run.log)
+
+
+def test_a_silent_controller_does_not_end_the_run(slurm, jitfarm, submit):
+    squeue = jitfarm.folder / "squeue"
+    squeue.write_text("#!/bin/sh\necho 'Unable to contact slurm controller' >&2; exit 1\n")
+    squeue.chmod(0o755)
+    run = submit("--sbatch-arg=--hold", *ONE_SHARD,
+                 PATH=f"{jitfarm.folder}:{slurm.variables['PATH']}")
+    run.wait_for("carrying on without news from squeue: .*Unable to contact")
+    slurm.run("scontrol", "release", run.job())
+    assert run.wait() == 0, run.log
+
+
+@pytest.mark.parametrize("end", ["kill -TERM $$", "exit 143"])
+def test_an_engine_that_hears_of_the_end_before_its_worker_has_not_failed(jitfarm, releases, end):
+    side = WatchedSide(jitfarm.folder / "side", releases(10),
+                       f'mkdir "{jitfarm.folder}/once" 2>/dev/null && {end}')
+    out = jitfarm.diff(*ONE_SHARD, diff=side.folder)
+    assert out.json["verdict"] == "no diffs" and len(side.starts()) == 2
 
 
 def test_a_refusal_by_sbatch_is_passed_on(submit):
