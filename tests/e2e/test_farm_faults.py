@@ -1,6 +1,7 @@
 """Real JITs on three machines, which are network namespaces, give the one-machine report
 whatever goes wrong."""
 
+import hashlib
 import signal
 import sqlite3
 from contextlib import closing
@@ -128,14 +129,14 @@ def test_a_partition_heals(cluster):
     cluster.finish_run()
 
 
-def test_cached_files_are_corrupted(cluster):
-    for worker in cluster.workers:
-        for blob in worker.folder.glob("cache/blobs/*"):
-            if blob.stat().st_size > 2_000_000:
-                blob.chmod(0o700)
-                with open(blob, "r+b") as file:
-                    file.seek(1_000_000)
-                    file.write(bytes(range(256)) * 100)
+def test_cached_files_are_corrupted(cluster, releases):
+    for original in (releases(9).x64_jit, releases(10).assembly(SMALL)):
+        name = hashlib.blake2b(original.read_bytes(), digest_size=32).hexdigest()
+        for blob in cluster.farm.jitfarm.folder.glob(f"machine*/cache/blobs/{name}"):
+            blob.chmod(0o700)
+            with open(blob, "r+b") as file:
+                file.seek(blob.stat().st_size // 2)
+                file.write(bytes(range(256)) * 10)
     cluster.start_run()
     cluster.finish_run()
     assert any("is corrupt; fetching it again" in worker.log for worker in cluster.workers)

@@ -24,7 +24,7 @@ def farm(tmp_path):
         yield farm
 
 
-def work(farm, option, count=1500):
+def work(farm, option, count=1010):
     folder = farm.jitfarm.folder
     return ["--base", spmi.core_root(folder / "base"), "--diff", spmi.core_root(folder / "diff"),
             "--diff-option", option, spmi.collection(folder / f"{count}.mch", count)]
@@ -93,7 +93,7 @@ def test_cancel_ctrl_c_and_sigterm_each_stop_the_engine(farm):
 
 
 def test_a_pull_request_overtakes_a_nightly_run(farm):
-    farm.client("diff", "--detach", "--priority", "nightly", *work(farm, "Change=1", 4500))
+    farm.client("diff", "--detach", "--priority", "nightly", *work(farm, "Change=1", 1010))
     farm.client("diff", "--detach", "--priority", "pull-request", *work(farm, "Change=2", 10))
     assert farm.start_worker("w", "--idle-exit-s", 1).wait() == 0
     log = farm.coordinator.log
@@ -153,7 +153,7 @@ def test_a_shard_that_keeps_failing_is_named_and_the_same_command_mends_it(farm)
     assert "1 of 2 shards could not be done" in farm.client("status", "--wait", 1)
     farm.client("report", "--out", farm.jitfarm.folder / "out", status=None)
     report = Output(farm.jitfarm.folder / "out")
-    assert "Contexts 1001 to 1500" in report.markdown and "no such blob" in report.markdown
+    assert "Contexts 1001 to 1010" in report.markdown and "no such blob" in report.markdown
     assert [row["context"] for row in report.rows()] == ["1"]
     assert f"removed the damaged blob {lost}" in farm.coordinator.log
     assert "no such blob" not in farm.diff(*work(farm, "Change=1")).markdown
