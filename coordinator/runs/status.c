@@ -1,10 +1,40 @@
 #include "coordinator/runs/status.h"
 
+#define TOTAL_FORMAT "{s:s, s:I, s:I, s:I, s:I}"
+
+static json_t *running_totals_to_json(const struct running_total *totals)
+{
+    json_t *json = json_array();
+    for (const struct running_total *total = totals;
+         total < totals + PROGRESS_TARGETS_MAX && total->target; total++)
+        json_array_append_new(json, json_pack(TOTAL_FORMAT, "target", total->target->name,
+                                              "compared", (json_int_t)total->compared, "with_diffs",
+                                              (json_int_t)total->with_diffs, "failed",
+                                              (json_int_t)total->failed, "bytes_delta",
+                                              (json_int_t)total->bytes_delta));
+    return json;
+}
+
+static void read_running_totals(const json_t *json, struct running_total *totals)
+{
+    for (size_t i = 0; i < PROGRESS_TARGETS_MAX; i++) {
+        const char *target;
+        json_int_t compared, with_diffs, failed, bytes_delta;
+        if (json_unpack(json_array_get(json, i), TOTAL_FORMAT, "target", &target, "compared",
+                        &compared, "with_diffs", &with_diffs, "failed", &failed, "bytes_delta",
+                        &bytes_delta) != 0)
+            return;
+        totals[i] = (struct running_total){target_find(target, NULL), compared, with_diffs, failed,
+                                           bytes_delta};
+    }
+}
+
 static json_t *progress_to_json(const struct run_progress *progress)
 {
     uint64_t left_ms;
     bool can_tell = progress->state == RUN_RUNNING && run_progress_time_left(progress, 0, &left_ms);
-    return json_pack("{s:o, s:I, s:I, s:I, s:I, s:I, s:I}", "left_ms",
+    return json_pack("{s:o, s:o, s:I, s:I, s:I, s:I, s:I, s:I}", "totals",
+                     running_totals_to_json(progress->totals), "left_ms",
                      can_tell ? json_integer((json_int_t)left_ms) : json_null(), "compiles_cached",
                      (json_int_t)progress->compiles_cached, "contexts_compiled",
                      (json_int_t)progress->contexts_compiled, "work_total_ms",
@@ -32,6 +62,8 @@ bool status_read_progress(json_t *status, struct run_progress *progress, GError 
                                       .work_done_ms = worked,
                                       .work_done_at_ms = worked_at,
                                       .age_ms = age};
+    read_running_totals(json_object_get(json_object_get(status, "progress"), "totals"),
+                        progress->totals);
     return true;
 }
 

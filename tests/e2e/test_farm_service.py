@@ -92,6 +92,15 @@ def test_cancel_ctrl_c_and_sigterm_each_stop_the_engine(farm):
     assert not processes_in(worker.folder) and not list(worker.folder.glob("cache/jobs/*"))
 
 
+def test_a_follower_sees_partial_totals(farm):
+    farm.start_worker("w")
+    client = farm.start_client(
+        "diff", "--out", "out", "--diff-option", "Change=1,3", *work(farm, "FaultHang=1005")
+    )
+    client.wait_for(rf"Partial, 1 of 2 shards: {HOST} 2 of 1,000 with diffs, \+6 bytes")
+    client.kill()
+
+
 def test_a_pull_request_overtakes_a_nightly_run(farm):
     farm.client("diff", "--detach", "--priority", "nightly", *work(farm, "Change=1", 1010))
     farm.client("diff", "--detach", "--priority", "pull-request", *work(farm, "Change=2", 10))
