@@ -18,6 +18,7 @@ struct comparison_writer {
 };
 
 struct row_reader {
+    comparison_wants_fn wants;
     row_fn on_row;
     void *data;
 };
@@ -101,7 +102,11 @@ static bool read_row(char **fields, unsigned count, void *data, GError **error)
     const struct row_reader *reader = data;
     if (count != ROW_FIELD_COUNT)
         return error_system(error, "a row of a comparison has %u fields", count);
-    struct row row;
+    struct row row = {.context = fields[ROW_CONTEXT],
+                      .method = *fields[ROW_METHOD] ? fields[ROW_METHOD] : NULL,
+                      .tier = *fields[ROW_TIER] ? fields[ROW_TIER] : NULL};
+    if (reader->wants && !reader->wants(&row, reader->data))
+        return true;
     bool read = row_from_fields(&row, (const char *const *)fields, error) &&
                 reader->on_row(&row, reader->data, error);
     row_fini(&row);
@@ -111,11 +116,18 @@ static bool read_row(char **fields, unsigned count, void *data, GError **error)
 bool comparison_read_rows(struct text file, enum comparison_rows which, row_fn on_row, void *data,
                           GError **error)
 {
+    return comparison_read_wanted_rows(file, which, NULL, on_row, data, error);
+}
+
+bool comparison_read_wanted_rows(struct text file, enum comparison_rows which,
+                                 comparison_wants_fn wants, row_fn on_row, void *data,
+                                 GError **error)
+{
     int frames_before = which == ROWS_ALL ? 2 : 1;
     for (int i = 0; i < frames_before; i++)
         if (!frame_skip(&file, error))
             return false;
     g_autoptr(GBytes) rows = frame_read(&file, ROWS_MAX_BYTES, error);
-    return rows &&
-           table_read(text_of_bytes(rows), read_row, &(struct row_reader){on_row, data}, error);
+    return rows && table_read(text_of_bytes(rows), read_row,
+                              &(struct row_reader){wants, on_row, data}, error);
 }

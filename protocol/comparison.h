@@ -30,3 +30,10 @@ enum comparison_rows {
 
 bool comparison_read_rows(struct text file, enum comparison_rows which, row_fn on_row, void *data,
                           GError **error);
+
+/* Takes a row that has only its context, method and tier. */
+typedef bool (*comparison_wants_fn)(const struct row *names, void *data);
+/* The same, but quick to pass over the rows that `wants` turns down. That may be NULL. */
+bool comparison_read_wanted_rows(struct text file, enum comparison_rows which,
+                                 comparison_wants_fn wants, row_fn on_row, void *data,
+                                 GError **error);

@@ -4,6 +4,9 @@
 
 #include "jit/superpmi/details.h"
 
+/* For a two-sided 95% interval with two degrees of freedom. However many rounds there are, the
+ * jackknife of a minimum rests on little more than each side's gap to its second cheapest. */
+#define STUDENT_T 4.30
 /* Above any real cost, and low enough that sums of squares stay finite. */
 #define FIGURE_MAX 1e60
 
@@ -37,14 +40,6 @@ void cost_meter_add(struct cost_meter *meter, const double *const samples[SIDE_C
     }
 }
 
-/* Student's t for a two-sided 95% interval; past the table, its last entry errs on the safe side.
- */
-static double student_t(unsigned degrees)
-{
-    static const double table[] = {12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23};
-    return table[CLAMP(degrees, 1, G_N_ELEMENTS(table)) - 1];
-}
-
 struct cost cost_meter_result(const struct cost_meter *meter)
 {
     if (meter->sums[SIDE_BASE] <= 0 || meter->sums[SIDE_DIFF] <= 0)
@@ -59,7 +54,7 @@ struct cost cost_meter_result(const struct cost_meter *meter)
         squares += pow(meter->without[round] - mean, 2);
     return (struct cost){1,
                          {meter->sums[SIDE_BASE], meter->sums[SIDE_DIFF]},
-                         pow(student_t(rounds - 1), 2) * squares * (rounds - 1) / rounds};
+                         pow(STUDENT_T, 2) * squares * (rounds - 1) / rounds};
 }
 
 json_t *costs_to_json(const struct cost costs[COST_KIND_COUNT])

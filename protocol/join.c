@@ -104,6 +104,12 @@ void join_offer(struct join *join, const struct report_source *source, const str
     g_hash_table_insert(join->by_key, g_strdup(join->key->str), entry);
 }
 
+bool join_wants(struct join *join, const struct report_source *source, const struct row *names)
+{
+    make_key(join, source, names);
+    return g_hash_table_contains(join->by_key, join->key->str);
+}
+
 void join_complete(struct join *join, const struct report_source *source, const struct row *row)
 {
     int index = half_of(join, source);

@@ -67,6 +67,8 @@ void join_match_by_name(struct join *join, const char *target, const char *colle
  * other targets are ignored. */
 void join_offer(struct join *join, const struct report_source *source, const struct row *row);
 void join_complete(struct join *join, const struct report_source *source, const struct row *row);
+/* Whether completing it with a row of these names would change anything. */
+bool join_wants(struct join *join, const struct report_source *source, const struct row *names);
 /* Keeps the first `most` entries of each kind; 0 keeps all. */
 void join_finish(struct join *join, unsigned most);
 

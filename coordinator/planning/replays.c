@@ -2,11 +2,9 @@
 
 #include "coordinator/planning/slices.h"
 #include "coordinator/planning/toolchains.h"
-#include "jit/binary.h"
 #include "jit/files.h"
 #include "jit/superpmi/context_list.h"
 #include "jit/superpmi/mch.h"
-#include "jit/superpmi/superpmi.h"
 
 #define SLICE_NAME "slice.mch" /* the same for all, so that renaming a file keeps it cached */
 #define CONTEXT_COST_MS 4
@@ -44,31 +42,11 @@ static GPtrArray *choose_targets(const struct planning *planning, const char *pa
     return targets;
 }
 
-static bool has_option(const char *name, const void *jit)
-{
-    return binary_jit_has_option(*(const struct text *)jit, name, false);
-}
-
-static bool force_options(struct plan_toolchain *planned, GError **error)
-{
-    if (planned->toolchain.forced_options)
-        return true;
-    struct text jit;
-    g_autoptr(GMappedFile) file = files_map(planned->jit_path, &jit, error);
-    if (file)
-        planned->toolchain.forced_options =
-            superpmi_forced_options(planned->toolchain.options, has_option, &jit);
-    return file != NULL;
-}
-
 static bool get_toolchains(struct planning *planning, const struct target *target,
                            unsigned indexes[SIDE_COUNT], GError **error)
 {
     if (!toolchains_get(planning, ENGINE_SUPERPMI, target, indexes, error))
         return false;
-    FOR_EACH_SIDE (side)
-        if (!force_options(planning->plan->toolchains->pdata[indexes[side]], error))
-            return false;
     if (target->arch == ARCH_X86 || target->arch == ARCH_ARM)
         plan_add_notice(planning->plan, NOTICE_WARNING,
                         "%s is a 32-bit target. A 64-bit superpmi cannot replay all of such a "

@@ -2,6 +2,7 @@
 
 #include "coordinator/planning/locate.h"
 #include "coordinator/planning/settings.h"
+#include "jit/binary.h"
 #include "jit/files.h"
 #include "jit/superpmi/superpmi.h"
 
@@ -34,10 +35,27 @@ static bool add_engine_files(const struct planning *planning, struct plan_toolch
     return true;
 }
 
+static bool has_option(const char *name, const void *jit)
+{
+    return binary_jit_has_option(*(const struct text *)jit, name, false);
+}
+
+static bool force_options(struct plan_toolchain *planned, GError **error)
+{
+    if (planned->toolchain.engine != ENGINE_SUPERPMI)
+        return true;
+    struct text jit;
+    g_autoptr(GMappedFile) file = files_map(planned->jit_path, &jit, error);
+    if (file)
+        planned->toolchain.forced_options =
+            superpmi_forced_options(planned->toolchain.options, has_option, &jit);
+    return file != NULL;
+}
+
 static bool fill(const struct planning *planning, struct plan_toolchain *planned, GError **error)
 {
     if (!locate_toolchain(planning, planned, error) ||
-        !settings_add_options(planning, planned, error))
+        !settings_add_options(planning, planned, error) || !force_options(planned, error))
         return false;
     struct toolchain *toolchain = &planned->toolchain;
     toolchain->program = g_path_get_basename(planned->program_path);

@@ -38,6 +38,12 @@ static bool offer(const struct row *row, void *data, GError **error G_GNUC_UNUSE
     return true;
 }
 
+static bool wants(const struct row *names, void *data)
+{
+    const struct walk *walk = data;
+    return join_wants(walk->join, &walk->source, names);
+}
+
 static bool complete(const struct row *row, void *data, GError **error G_GNUC_UNUSED)
 {
     const struct walk *walk = data;
@@ -61,8 +67,9 @@ static bool read_rows(const char *blob_folder, const struct stored_run *run,
              !g_hash_table_contains(walk->changed_places, place_of(&walk->source))))
             continue;
         g_autoptr(GBytes) file = blobs_read(blob_folder, &run->shards[shard].comparison, error);
-        if (!file || !comparison_read_rows(text_of_bytes(file), which,
-                                           which == ROWS_ALL ? complete : offer, walk, error))
+        if (!file || !comparison_read_wanted_rows(
+                         text_of_bytes(file), which, which == ROWS_ALL ? wants : NULL,
+                         which == ROWS_ALL ? complete : offer, walk, error))
             return false;
     }
     return true;

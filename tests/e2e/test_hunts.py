@@ -3,8 +3,6 @@
 import json
 import re
 
-import pytest
-
 import spmi
 from farm import Farm
 from harness import PROGRAM, TINY, Output
@@ -36,11 +34,12 @@ def test_the_manual_page_and_a_method_that_goes_opposite_ways(jitfarm, releases)
         {row["context"]: row for row in out.rows(target=target, status="changed")}
         for target in ("linux-x64", "linux-arm64")
     )
-    worse = [row for row in arm64.values() if growth(row) > 0 and "encoder" in row["method"].lower()]
+    worse = [row for row in arm64.values() if growth(row) > 0 and "Encoder" in row["method"]]
     worse.sort(key=lambda row: -growth(row) / int(row["base_bytes"]))
     assert re.findall(rf"{TINY}:[0-9a-f]{{12}}", queried) == [row["context"] for row in worse[:5]]
 
-    opposite = {each for each in x64 if each in arm64 and growth(x64[each]) * growth(arm64[each]) < 0}
+    both = x64.keys() & arm64.keys()
+    opposite = {each for each in both if growth(x64[each]) * growth(arm64[each]) < 0}
     [join] = out.json["joins"]
     assert join["counts"]["opposite"] == len(opposite) > 0
     assert join["counts"]["second-only"] == len(arm64.keys() - x64.keys())
@@ -50,7 +49,8 @@ def test_the_manual_page_and_a_method_that_goes_opposite_ways(jitfarm, releases)
     context = join["methods"][0]["targets"][0]["context"]
     assert context in opposite and context in joined
     for target, row in [("linux-x64", x64[context]), ("linux-arm64", arm64[context])]:
-        assert target in shown and f"{int(row['base_bytes']):,} -> {int(row['diff_bytes']):,}" in shown
+        assert target in shown
+        assert f"{int(row['base_bytes']):,} -> {int(row['diff_bytes']):,}" in shown
     assert "first in JIT 2 " in bisected and "first in JIT 3 " in bisected
 
     pattern = next(iter(x64.values()))["pattern"].removeprefix("'")
@@ -61,7 +61,7 @@ def test_the_manual_page_and_a_method_that_goes_opposite_ways(jitfarm, releases)
 
 
 def test_bisect_finds_two_planted_changes_among_32_real_sides(jitfarm, releases):
-    first, second = "JitEnableHeadTailMerge=0", "JitEnregStructLocals=0"
+    first, second = "JitRLCSEGreedy=1", "JitEnableHeadTailMerge=0"
     work = ["--target", "linux-x64", releases(10).assembly(TINY)]
     # A limit far above what these methods need makes every side another compile.
     (jitfarm.folder / "jits").write_text("\r\n".join(
@@ -173,18 +173,18 @@ def test_collections_of_different_targets_are_joined_by_name(jitfarm):
     assert "for one collection" in jitfarm.run("query", "--mcl", "both.mcl", status=2).stderr
 
 
-@pytest.mark.parametrize("select, contexts", [
-    ([], [3, 4, 9, 700]), (["--select", "regressed"], [3]), (["--select", "failed"], [9]),
-])
-def test_only_recompiles_what_a_run_found_with_the_rebuilt_jit(jitfarm, select, contexts):
-    stand_in_diff(jitfarm, contexts=1200, status=1, Change="3,4,700", FaultAssert=9)
+def test_only_recompiles_what_a_run_found_with_the_rebuilt_jit(jitfarm):
+    stand_in_diff(jitfarm, contexts=1200, status=1, Change="3,4,1100", FaultAssert=9)
     spmi.core_root(jitfarm.folder / "diff", Change="4,11")
-    jitfarm.run("diff", "--only", "latest", *select, "--all-rows", "--out", "again")
-    again = Output(jitfarm.folder / "again")
-    assert {int(row["context"]): row["status"] for row in again.rows()} == {
-        context: "changed" if context == 4 else "same" for context in contexts
-    }
-    assert f"Narrowed to {len(contexts)} context" in again.markdown
+    for select, contexts in [
+        ([], [3, 4, 9, 1100]), (["--select", "regressed"], [3]), (["--select", "failed"], [9]),
+    ]:
+        jitfarm.run("diff", "--only", 1, *select, "--all-rows", "--out", "again")
+        again = Output(jitfarm.folder / "again")
+        assert {int(row["context"]): row["status"] for row in again.rows()} == {
+            context: "changed" if context == 4 else "same" for context in contexts
+        }
+        assert f"Narrowed to {len(contexts)} context" in again.markdown
 
 
 def test_only_narrows_a_whole_command_too(jitfarm):
@@ -205,10 +205,10 @@ def test_only_narrows_a_whole_command_too(jitfarm):
 
 
 def test_only_compiles_just_the_assemblies_that_changed(jitfarm, releases):
-    releases(10)
+    framework = releases(10).framework
     first = jitfarm.diff("--diff-option", "JitEnableHeadTailMerge=0", "--target", "linux-x64",
-                         "--assembly", TINY, "--assembly", "System.Buffers", "dotnet:10")
-    again = jitfarm.run("diff", "--only", 1, "--out", "again")
+                         "--assembly", TINY, "--assembly", "System.Buffers", framework)
+    again = jitfarm.run("diff", "--only", "latest", "--out", "again")
     assert "2 of 2 shards" in first.process.stderr and "1 of 1 shards" in again.stderr
     assert Output(jitfarm.folder / "again").rows() == first.rows() != []
 

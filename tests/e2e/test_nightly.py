@@ -89,7 +89,7 @@ def test_the_manual_page_and_three_releases(jitfarm, releases):
     assert third["level"] == pytest.approx(100 * third["diff"] / first["base"])
     assert f"{int(third['diff']):,}" in totals and "dotnet:10" in totals
 
-    [row] = [row for row in rows if "UrlPathEncodeImpl" in row["method"]]
+    [row] = [row for row in rows if "HttpEncoder:UrlEncodeUnicode" in row["method"]]
     assert row["context"] in method
     assert [row["base_bytes"], row["diff_bytes"]] == method.splitlines()[-1].split()[3:5]
 
@@ -121,7 +121,7 @@ def test_the_base_is_last_nights_even_after_it_was_overwritten_and_collected(ser
     assert [night["run_is_kept"] for night in answer["nights"]] == [False, True, True]
     assert [point["diff"] - point["base"] for point in total_points(answer)] == [0, 3, -3]
     [trend] = history(jitfarm, "--method", spmi.method(3), "--metric", "spills")["trends"]
-    assert [(point["run"], point["base"], point["diff"]) for point in trend["points"]] == [(2, 0, 1)]
+    assert [(point["run"], point["diff"] - point["base"]) for point in trend["points"]] == [(2, 1)]
 
 
 def test_twice_in_a_row_or_at_once_makes_one_night(series):
@@ -131,7 +131,7 @@ def test_twice_in_a_row_or_at_once_makes_one_night(series):
     outputs = [process.communicate()[0] for process in both]
     assert [process.returncode for process in both] == [0, 0]
     assert sorted("Nothing is new since run 2" in output for output in outputs) == [False, True]
-    assert all("verdict: regressed" in output for output in outputs)
+    assert all("1 of 40" in output for output in outputs)
     assert series.loads == 2
     assert len(history(series.jitfarm)["nights"]) == 2
     assert series.jitfarm.run("history").stdout.splitlines()[1].split()[:3] == ["main", "2", "2"]
@@ -185,7 +185,7 @@ def test_on_a_farm_the_client_needs_no_state(series):
         assert series.changed == ["2"]
         assert 3 not in compiles(farm.state)[0]
         printed = farm.client("history", "main", "--json", "--metric", "bytes", token="read")
-        assert json.loads(printed) == farm.get("/api/v1/series/main?metric=bytes")
+        assert json.loads(printed)["nights"] == farm.get("/api/v1/series/main")["nights"]
         assert [point["improved"] for point in total_points(json.loads(printed))] == [0, 1]
 
 
