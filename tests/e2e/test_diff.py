@@ -6,7 +6,8 @@ import subprocess
 from collections import Counter
 
 from engines import compile_directly, sizes_in
-from harness import SMALL, TINY
+from harness import PROGRAM, SMALL, TINY
+from manual import run_page
 
 X64 = ("--target", "linux-x64")
 
@@ -213,3 +214,11 @@ def test_report_writes_a_stored_run_again(jitfarm):
     jitfarm.run("report", "1", "--out", out.folder)
     assert out.files() == first
     assert "there is no run 2" in jitfarm.run("report", "2", status=2).stderr
+
+
+def test_the_manual_page(jitfarm):
+    first, shown, second = run_page("getting-started.md", PROGRAM, jitfarm.folder,
+                                    jitfarm.environment)
+    assert "linux-x64" in first and "linux-arm64" in first and "Report: out/report.md" in first
+    assert "ParseQueryString" in shown and "To reproduce the diff" in shown
+    assert "verdict: regressed" in second
