@@ -45,8 +45,10 @@ json_t *report_to_json_in(const struct report *report, enum report_detail detail
     json_t *json = report_to_json(report);
     size_t i;
     json_t *target;
-    if (detail != REPORT_WHOLE)
-        json_array_foreach (json_object_get(json, "targets"), i, target)
-            thin_out(target, detail);
+    if (detail == REPORT_WHOLE)
+        return json;
+    json_object_del(json, "joins");
+    json_array_foreach (json_object_get(json, "targets"), i, target)
+        thin_out(target, detail);
     return json;
 }

@@ -59,11 +59,15 @@ static void take_text(struct exhibit *exhibit, report_diff_fn diff_of, void *dat
     exhibit->text = g_strndup(whole, last ? last + 1 - whole : 0);
 }
 
-static int compare_shards(const void *one, const void *other)
+static int compare_places(const void *one_entry, const void *other_entry)
 {
-    unsigned one_shard = (*(struct exhibit *const *)one)->kept->source.shard;
-    unsigned other_shard = (*(struct exhibit *const *)other)->kept->source.shard;
-    return (one_shard > other_shard) - (one_shard < other_shard);
+    const struct kept_row *one = (*(struct exhibit *const *)one_entry)->kept;
+    const struct kept_row *other = (*(struct exhibit *const *)other_entry)->kept;
+    if (one->source.shard != other->source.shard)
+        return one->source.shard < other->source.shard ? -1 : 1;
+    /* An assembly is stored by type, and an .mch by number. */
+    return one->source.file ? g_strcmp0(one->row.method, other->row.method)
+                            : strverscmp(one->row.context, other->row.context);
 }
 
 void gallery_finish(struct gallery *gallery, unsigned most, report_diff_fn diff_of, void *data)
@@ -72,13 +76,13 @@ void gallery_finish(struct gallery *gallery, unsigned most, report_diff_fn diff_
         gallery_want(gallery, gallery->furthest.entries[i].kept);
     g_array_set_size(gallery->exhibits, MIN(gallery->exhibits->len, most));
 
-    /* Shard by shard, since opening one costs more than a diff. */
-    g_autoptr(GPtrArray) by_shard = g_ptr_array_new();
+    /* Roughly as they are stored, since unpacking a frame of listings costs more than a diff. */
+    g_autoptr(GPtrArray) in_order = g_ptr_array_new();
     for (unsigned i = 0; i < gallery->exhibits->len; i++)
-        g_ptr_array_add(by_shard, &g_array_index(gallery->exhibits, struct exhibit, i));
-    g_ptr_array_sort(by_shard, compare_shards);
-    for (unsigned i = 0; diff_of && i < by_shard->len; i++) {
-        struct exhibit *exhibit = by_shard->pdata[i];
+        g_ptr_array_add(in_order, &g_array_index(gallery->exhibits, struct exhibit, i));
+    g_ptr_array_sort(in_order, compare_places);
+    for (unsigned i = 0; diff_of && i < in_order->len; i++) {
+        struct exhibit *exhibit = in_order->pdata[i];
         if (status_is_compared(exhibit->kept->row.status))
             take_text(exhibit, diff_of, data);
     }

@@ -5,7 +5,7 @@
 #include "protocol/examples.h"
 
 /* Shared among the targets of a report. */
-#define GALLERY_EXHIBITS_MAX 600
+#define GALLERY_EXHIBITS_MAX 400
 #define GALLERY_PER_LIST 10
 #define GALLERY_DIFF_MAX_BYTES 32768
 

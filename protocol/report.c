@@ -271,8 +271,9 @@ static void warn_if_all_missed(struct report *report, const struct report_target
     report_add_notice(report, NOTICE_WARNING, text);
 }
 
-/* What the page of a run links to, from its top down. */
-static void want_listed_rows(struct report_target *target)
+/* It starts with what the page of a run links to, from its top down. */
+static void fill_gallery(struct report_target *target, unsigned most, report_diff_fn diff_of,
+                         void *data)
 {
     struct gallery *gallery = &target->gallery;
     for (unsigned i = 0; i < MIN(target->problems.sorted->len, GALLERY_PER_LIST); i++)
@@ -287,6 +288,7 @@ static void want_listed_rows(struct report_target *target)
     for (enum regression regression = 0; regression < REGRESSION_COUNT; regression++)
         gallery_want_first(gallery, &target->patterns.unexplained[regression].worst);
     gallery_want_first(gallery, &target->worth_timing);
+    gallery_finish(gallery, most, diff_of, data);
 }
 
 void report_finish(struct report *report, report_diff_fn diff_of, void *data)
@@ -302,9 +304,8 @@ void report_finish(struct report *report, report_diff_fn diff_of, void *data)
             warn_if_all_missed(report, target, collection);
             examples_choose(&collection->examples, diff_of, data);
         }
-        want_listed_rows(target);
-        gallery_finish(&target->gallery, GALLERY_EXHIBITS_MAX / report->targets->len, diff_of,
-                       data);
+        if (!report->is_lean)
+            fill_gallery(target, GALLERY_EXHIBITS_MAX / report->targets->len, diff_of, data);
     }
 }
 

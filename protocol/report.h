@@ -77,6 +77,7 @@ struct report {
     GPtrArray *joins;   /* of struct join, finished: the first target with each other one */
     GPtrArray *notices[NOTICE_KIND_COUNT]; /* of strings, sorted, each once */
     bool groupings[GROUPING_COUNT];        /* those asked for; set them before adding rows */
+    bool is_lean;                          /* it needs no gallery or joins; set it likewise */
     unsigned shards_done;
     unsigned shards_total;
 };

@@ -1,14 +1,14 @@
 #include "coordinator/store/results.h"
 
+#include "coordinator/store/row_keys.h"
 #include "protocol/blobs.h"
 #include "protocol/comparison.h"
-
-static const char *const sortable_metrics[] = {METRIC_BYTES, METRIC_PERFSCORE, METRIC_SPILLS};
 
 struct insertion {
     struct store *store;
     int64_t comparison;
     GString *scratch;
+    struct row_keys *keys;
 };
 
 bool results_find(struct store *store, const struct digest *job, struct digest *file)
@@ -53,10 +53,10 @@ static bool insert_row(const struct row *row, void *data, GError **error G_GNUC_
     if (!insert)
         return true;
     int parameter = 2;
-    for (size_t i = 0; i < G_N_ELEMENTS(sortable_metrics); i++) {
+    for (size_t i = 0; i < ROW_KEY_METRICS; i++) {
         FOR_EACH_SIDE (side) {
             const struct figure *figure =
-                metrics_find(&row->sides[side].metrics, sortable_metrics[i]);
+                metrics_find(&row->sides[side].metrics, row_key_metrics[i]);
             if (figure)
                 sqlite3_bind_double(insert, parameter++, fixed_to_double(figure->value));
             else
@@ -68,6 +68,7 @@ static bool insert_row(const struct row *row, void *data, GError **error G_GNUC_
     for (int i = 0; i < ROW_FIELD_COUNT; i++)
         sqlite3_bind_text(insert, parameter++, fields[i], -1, SQLITE_STATIC);
     store_next(insertion->store, insert);
+    row_keys_add(insertion->keys, sqlite3_last_insert_rowid(insertion->store->database), row);
     return true;
 }
 
@@ -82,11 +83,18 @@ bool results_add_comparison(struct store *store, const struct digest *file, GErr
 
     store_execute(store, "INSERT INTO comparisons (file) VALUES (?)", "s", file->hex);
     g_autoptr(GString) scratch = g_string_new(NULL);
-    struct insertion insertion = {store, sqlite3_last_insert_rowid(store->database), scratch};
-    if (comparison_read_rows(text_of_bytes(bytes), ROWS_NOT_SAME, insert_row, &insertion, error))
-        return true;
-    store_execute(store, "DELETE FROM comparisons WHERE id = ?", "i", insertion.comparison);
-    return false;
+    struct row_keys keys;
+    row_keys_init(&keys);
+    struct insertion insertion = {store, sqlite3_last_insert_rowid(store->database), scratch,
+                                  &keys};
+    bool read =
+        comparison_read_rows(text_of_bytes(bytes), ROWS_NOT_SAME, insert_row, &insertion, error);
+    if (read)
+        row_keys_save(store, insertion.comparison, &keys);
+    else
+        store_execute(store, "DELETE FROM comparisons WHERE id = ?", "i", insertion.comparison);
+    row_keys_fini(&keys);
+    return read;
 }
 
 bool results_read_row(sqlite3_stmt *statement, int first_column, struct row *row, GError **error)

@@ -32,6 +32,9 @@ const char *const schema_steps[] = {
     "  pattern TEXT, pattern_is_whole INTEGER, base_outcome TEXT, base_note TEXT,"
     "  base_metrics TEXT, diff_outcome TEXT, diff_note TEXT, diff_metrics TEXT);"
     "CREATE INDEX rows_by_comparison ON rows (comparison);"
+    /* What queries read of those rows; `kind` is an enum row_column. */
+    "CREATE TABLE row_keys (comparison INTEGER NOT NULL REFERENCES comparisons ON DELETE CASCADE,"
+    "  kind INTEGER NOT NULL, content BLOB NOT NULL, PRIMARY KEY (comparison, kind));"
 
     /* From the digest of a job to that of its pack or comparison. */
     "CREATE TABLE cache (job TEXT PRIMARY KEY, file TEXT NOT NULL, used_ms INTEGER NOT NULL)"

@@ -129,7 +129,7 @@ bool cross_target_add_to_report(const char *blob_folder, const struct stored_run
                                 struct report *report, GError **error)
 {
     g_autoptr(GPtrArray) names = cross_target_names(run->plan);
-    for (unsigned i = 1; i < names->len && !report_is_partial(report); i++) {
+    for (unsigned i = 1; i < names->len && !report_is_partial(report) && !report->is_lean; i++) {
         struct join *join = cross_target_join(blob_folder, run, names->pdata[0], names->pdata[i],
                                               NULL, REPORTED_PER_KIND, error);
         if (!join)

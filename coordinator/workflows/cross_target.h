@@ -15,6 +15,6 @@ struct join *cross_target_join(const char *blob_folder, const struct stored_run 
                                const char *first_target, const char *second_target,
                                const char *metric, unsigned most, GError **error);
 
-/* Joins the first target with each of the others, by size, unless the report is partial. */
+/* Joins the first target with each of the others, by size, unless the report is partial or lean. */
 bool cross_target_add_to_report(const char *blob_folder, const struct stored_run *run,
                                 struct report *report, GError **error);

@@ -3,35 +3,10 @@
 #include <math.h>
 
 #include "coordinator/store/results.h"
+#include "coordinator/store/row_keys.h"
 
 /* The hits are sorted and cut back whenever there are this many more than are wanted. */
 #define SPARE_HITS 1024
-
-/* Reads one comparison. The other filters are quicker here, where counting needs no second scan. */
-#define SCAN(base, diff)                                                                           \
-    "SELECT id, " base ", " diff ", method, context, status FROM rows"                             \
-    " WHERE comparison = (SELECT id FROM comparisons WHERE file = ?1)"                             \
-    " AND (?2 IS NULL OR pattern = ?2) AND (?3 IS NULL OR instr(lower(pattern), lower(?3)))"
-
-enum column {
-    COLUMN_ID,
-    COLUMN_BASE,
-    COLUMN_DIFF,
-    COLUMN_METHOD,
-    COLUMN_CONTEXT,
-    COLUMN_STATUS,
-};
-
-static const struct {
-    const char *metric;
-    const char *sql;
-} metric_columns[] = {
-    {METRIC_BYTES, SCAN("base_bytes", "diff_bytes")},
-    {METRIC_PERFSCORE, SCAN("base_perfscore", "diff_perfscore")},
-    {METRIC_SPILLS, SCAN("base_spills", "diff_spills")},
-};
-
-static const char any_metric_sql[] = SCAN("base_metrics", "diff_metrics");
 
 struct hit {
     int64_t id;
@@ -42,25 +17,38 @@ struct hit {
 
 struct scan {
     const struct query *query;
-    const char *metric_in_text; /* NULL if the metric has columns of its own */
+    int metric;   /* its index in row_key_metrics; -1 if it has none */
+    char *method; /* in lower case, like the next */
+    char *pattern_part;
+    struct row_keys keys; /* of the shard in hand */
+    GString *folded;
     GArray *hits;
     uint64_t wanted;
     bool is_full; /* the first `wanted` hits are sorted, and a new one must beat the last */
 };
 
-/* NaN if it is unknown. */
-static double read_figure(const struct scan *scan, sqlite3_stmt *row, enum column column)
+/* A row of the shard in hand. A text that the query does not need is "". */
+struct visited {
+    unsigned shard;
+    struct row_key key;
+    struct text texts[ROW_COLUMN_COUNT];
+};
+
+/* For a metric that the keys lack. NaN if it is unknown. */
+static void read_figures(struct store *store, const char *metric, int64_t id,
+                         double figures[SIDE_COUNT])
 {
-    if (sqlite3_column_type(row, column) == SQLITE_NULL)
-        return NAN;
-    if (!scan->metric_in_text)
-        return sqlite3_column_double(row, column);
-    struct metrics metrics = {0};
-    metrics_parse(&metrics, store_column(row, column));
-    const struct figure *figure = metrics_find(&metrics, scan->metric_in_text);
-    double value = figure ? fixed_to_double(figure->value) : NAN;
-    metrics_fini(&metrics);
-    return value;
+    sqlite3_stmt *row =
+        store_query(store, "SELECT base_metrics, diff_metrics FROM rows WHERE id = ?", "i", id);
+    while (store_next(store, row))
+        FOR_EACH_SIDE (side) {
+            struct metrics metrics = {0};
+            if (store_column(row, side))
+                metrics_parse(&metrics, store_column(row, side));
+            const struct figure *figure = metrics_find(&metrics, metric);
+            figures[side] = figure ? fixed_to_double(figure->value) : NAN;
+            metrics_fini(&metrics);
+        }
 }
 
 /* From a base of zero it is huge, but still ranks by the amount. */
@@ -77,17 +65,30 @@ bool query_takes_figures(const struct query *query, double base, double diff)
            (query->least_percent <= 0 || percent_moved(base, diff) >= query->least_percent);
 }
 
-static bool words_match(const struct query *query, sqlite3_stmt *row)
+/* Several times as fast as strcasestr(), since the compiler makes vectors of the blocks. */
+static bool holds_folded(GString *scratch, struct text text, const char *lower_part)
 {
-    enum status status;
-    if (query->statuses && !(status_parse(store_column(row, COLUMN_STATUS), &status) &&
-                             query->statuses & QUERY_STATUS(status)))
-        return false;
-    if (!query->method)
-        return true;
-    const char *method = store_column(row, COLUMN_METHOD);
-    return (method && strcasestr(method, query->method)) ||
-           g_str_equal(store_column(row, COLUMN_CONTEXT), query->method);
+    enum {
+        BLOCK = 16
+    };
+    g_string_set_size(scratch, text.length + BLOCK);
+    char *folded = memcpy(scratch->str, text.data, text.length + 1);
+    for (char *block = folded; block < folded + text.length; block += BLOCK)
+        for (int i = 0; i < BLOCK; i++)
+            block[i] |= ((unsigned char)(block[i] - 'A') <= 'Z' - 'A') << 5;
+    return strstr(folded, lower_part) != NULL;
+}
+
+static bool words_match(const struct scan *scan, const struct visited *row)
+{
+    const struct query *query = scan->query;
+    struct text pattern = row->texts[ROW_COLUMN_PATTERNS];
+    return (!query->statuses || query->statuses & QUERY_STATUS(row->key.status % STATUS_COUNT)) &&
+           (!query->pattern || text_equals(pattern, query->pattern)) &&
+           (!query->pattern_part || holds_folded(scan->folded, pattern, scan->pattern_part)) &&
+           (!query->method ||
+            holds_folded(scan->folded, row->texts[ROW_COLUMN_METHODS], scan->method) ||
+            text_equals(row->texts[ROW_COLUMN_CONTEXTS], query->method));
 }
 
 static double key_of(const struct query *query, double base, double diff)
@@ -126,21 +127,24 @@ static void cut_back(struct scan *scan)
 }
 
 /* Whether the row matches. */
-static bool offer(struct scan *scan, unsigned shard, sqlite3_stmt *row)
+static bool offer(struct scan *scan, struct store *store, const struct visited *row)
 {
     const struct query *query = scan->query;
-    if (!words_match(query, row))
+    if (!words_match(scan, row))
         return false;
-    double base = read_figure(scan, row, COLUMN_BASE);
-    double diff = read_figure(scan, row, COLUMN_DIFF);
-    if (!query_takes_figures(query, base, diff))
+    double figures[SIDE_COUNT] = {NAN, NAN};
+    if (scan->metric >= 0)
+        memcpy(figures, row->key.figures[scan->metric], sizeof figures);
+    else
+        read_figures(store, query->metric, row->key.id, figures);
+    if (!query_takes_figures(query, figures[SIDE_BASE], figures[SIDE_DIFF]))
         return false;
 
     struct hit hit = {
-        sqlite3_column_int64(row, COLUMN_ID),
-        shard,
-        key_of(query, base, diff),
-        query->order == QUERY_BY_METHOD ? (char *)store_column(row, COLUMN_METHOD) : NULL,
+        row->key.id,
+        row->shard,
+        key_of(query, figures[SIDE_BASE], figures[SIDE_DIFF]),
+        query->order == QUERY_BY_METHOD ? (char *)row->texts[ROW_COLUMN_METHODS].data : NULL,
     };
     if (scan->is_full &&
         compare_hits(&hit, &g_array_index(scan->hits, struct hit, scan->wanted - 1),
@@ -151,6 +155,38 @@ static bool offer(struct scan *scan, unsigned shard, sqlite3_stmt *row)
     if (scan->hits->len >= 2 * scan->wanted + SPARE_HITS)
         cut_back(scan);
     return true;
+}
+
+static bool needs_column(const struct query *query, enum row_column column)
+{
+    if (column == ROW_COLUMN_PATTERNS)
+        return query->pattern || query->pattern_part;
+    return column == ROW_COLUMN_KEYS || query->method ||
+           (column == ROW_COLUMN_METHODS && query->order == QUERY_BY_METHOD);
+}
+
+/* Returns how many of its rows match. */
+static uint64_t scan_shard(struct scan *scan, struct store *store, unsigned shard,
+                           const struct digest *comparison)
+{
+    GString **columns = scan->keys.columns;
+    for (enum row_column column = 0; column < ROW_COLUMN_COUNT; column++)
+        if (needs_column(scan->query, column))
+            row_keys_load(store, comparison, column, &scan->keys);
+
+    uint64_t matches = 0;
+    size_t offsets[ROW_COLUMN_COUNT] = {0};
+    struct visited row = {.shard = shard};
+    for (size_t i = 0; i < columns[ROW_COLUMN_KEYS]->len / sizeof row.key; i++) {
+        memcpy(&row.key, columns[ROW_COLUMN_KEYS]->str + i * sizeof row.key, sizeof row.key);
+        for (enum row_column column = ROW_COLUMN_METHODS; column < ROW_COLUMN_COUNT; column++) {
+            bool has_more = offsets[column] < columns[column]->len;
+            row.texts[column] = text_of(has_more ? columns[column]->str + offsets[column] : "");
+            offsets[column] += row.texts[column].length + 1;
+        }
+        matches += offer(scan, store, &row);
+    }
+    return matches;
 }
 
 static bool hand_over(struct store *store, const struct hit *hit, query_row_fn on_row, void *data,
@@ -168,14 +204,12 @@ static bool hand_over(struct store *store, const struct hit *hit, query_row_fn o
     return read;
 }
 
-static const char *choose_sql(struct scan *scan)
+static int key_index_of(const char *metric)
 {
-    const char *metric = scan->query->metric ? scan->query->metric : METRIC_BYTES;
-    for (size_t i = 0; i < G_N_ELEMENTS(metric_columns); i++)
-        if (g_str_equal(metric_columns[i].metric, metric))
-            return metric_columns[i].sql;
-    scan->metric_in_text = metric;
-    return any_metric_sql;
+    for (int i = 0; i < ROW_KEY_METRICS; i++)
+        if (g_str_equal(row_key_metrics[i], metric ? metric : METRIC_BYTES))
+            return i;
+    return -1;
 }
 
 static bool takes_shard(const struct query *query, const struct plan *plan, unsigned shard)
@@ -196,19 +230,23 @@ bool query_run(struct store *store, const struct stored_run *run, const struct q
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
     g_array_set_clear_func(hits, clear_hit);
     uint64_t limit = query->limit ? MIN(query->limit, UINT32_MAX) : UINT32_MAX;
-    struct scan scan = {.query = query, .hits = hits};
-    scan.wanted = MIN(query->offset, UINT32_MAX) + limit;
+    g_autofree char *method = query->method ? g_ascii_strdown(query->method, -1) : NULL;
+    g_autofree char *part = query->pattern_part ? g_ascii_strdown(query->pattern_part, -1) : NULL;
+    g_autoptr(GString) folded = g_string_new(NULL);
+    struct scan scan = {.query = query,
+                        .metric = key_index_of(query->metric),
+                        .method = method,
+                        .pattern_part = part,
+                        .folded = folded,
+                        .hits = hits,
+                        .wanted = MIN(query->offset, UINT32_MAX) + limit};
 
     *total = 0;
-    const char *sql = choose_sql(&scan);
-    for (unsigned shard = 0; shard < run->plan->shards->len; shard++) {
-        if (!takes_shard(query, run->plan, shard))
-            continue;
-        sqlite3_stmt *row = store_query(store, sql, "sss", run->shards[shard].comparison.hex,
-                                        query->pattern, query->pattern_part);
-        while (store_next(store, row))
-            *total += offer(&scan, shard, row);
-    }
+    row_keys_init(&scan.keys);
+    for (unsigned shard = 0; shard < run->plan->shards->len; shard++)
+        if (takes_shard(query, run->plan, shard))
+            *total += scan_shard(&scan, store, shard, &run->shards[shard].comparison);
+    row_keys_fini(&scan.keys);
     if (!store_check(store, error))
         return false;
     cut_back(&scan);

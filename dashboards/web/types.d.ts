@@ -57,7 +57,19 @@ interface Report {
     notices: Record<string, string[]>;
     jits: Jit[];
     targets: Target[];
+    throughput?: {rounds: number; collections: Timed[]};
 }
+
+interface Timed {
+    target: string;
+    collection: string;
+    measured: number;
+    costs: {metric: string; percent: number; noise_percent: number; verdict: string}[];
+    worst_by_cost: Costly[];
+    worst_by_memory: Costly[];
+}
+
+interface Costly extends Named { metric: string; base: number; diff: number }
 
 interface Jit {
     target: string;

@@ -76,6 +76,11 @@ class Browser:
         ActionChains(self.driver).send_keys(*keys).perform()
         self.settle()
 
+    def paste(self, text):
+        """Into whatever has the focus."""
+        self.driver.execute_cdp_cmd("Input.insertText", {"text": text})
+        self.settle()
+
     def click_point(self, dataset, index):
         """Clicks a point of the page's first chart with the mouse."""
         script = """const chart = Chart.getChart(document.querySelector("canvas"));

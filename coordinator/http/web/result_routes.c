@@ -5,8 +5,10 @@
 #include "coordinator/runs/status.h"
 #include "coordinator/service/service.h"
 #include "coordinator/workflows/cross_target.h"
+#include "coordinator/workflows/timing_run.h"
 #include "dashboards/join_view.h"
 #include "dashboards/report_json.h"
+#include "dashboards/throughput_view.h"
 #include "protocol/blobs.h"
 
 #define JOINED_OF_EACH_KIND 2000
@@ -49,6 +51,34 @@ static bool reply_derived(struct http_request *request, struct store *store, int
     return answer && http_reply_text(request, "application/json", text_of_bytes(answer));
 }
 
+/* A timing pass compares no code, so it has no verdict on that. */
+static json_t *describe_timing(const char *blob_folder, const struct stored_run *run,
+                               struct report *report, enum report_detail detail, GError **error)
+{
+    report_finish(report, NULL, NULL);
+    struct throughput *throughput = timing_run_read(blob_folder, run, report, error);
+    if (!throughput)
+        return NULL;
+    json_t *json = NULL;
+    if (detail < REPORT_PAGE || timing_run_add_rows(blob_folder, run, throughput, error)) {
+        json = report_to_json_in(report, detail);
+        json_object_update_new(json, json_pack("{sn ss so}", "verdict", "title", "timing pass",
+                                               "throughput", throughput_view_json(throughput)));
+    }
+    throughput_free(throughput);
+    return json;
+}
+
+static json_t *describe_diff(const char *blob_folder, const struct stored_run *run,
+                             struct report *report, enum report_detail detail, GError **error)
+{
+    if (detail < REPORT_PAGE)
+        report_finish(report, NULL, NULL);
+    else if (!result_add_rows(blob_folder, run, report, error))
+        return NULL;
+    return report_to_json_in(report, detail);
+}
+
 static json_t *derive_report(const struct http_request *request, const char *blob_folder,
                              const struct stored_run *run, GError **error)
 {
@@ -57,12 +87,11 @@ static json_t *derive_report(const struct http_request *request, const char *blo
     if (asked && !report_detail_parse(asked, &detail, error))
         return NULL;
     struct report *report = report_new();
-    bool read = result_add_totals(blob_folder, run, report, error);
-    if (read && detail >= REPORT_PAGE)
-        read = result_add_rows(blob_folder, run, report, error);
-    else
-        report_finish(report, NULL, NULL);
-    json_t *json = read ? report_to_json_in(report, detail) : NULL;
+    report->is_lean = detail < REPORT_WHOLE;
+    json_t *json = NULL;
+    if (result_add_totals(blob_folder, run, report, error))
+        json = timing_run_is(run->plan) ? describe_timing(blob_folder, run, report, detail, error)
+                                        : describe_diff(blob_folder, run, report, detail, error);
     report_free(report);
     return json;
 }

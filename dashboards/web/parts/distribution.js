@@ -8,7 +8,7 @@ function bucketTitles({edges, unit}, bucket, sign) {
     const most = unit === "percent" ? next : next - 1;
     const range = !next ? `${least}${mark} or more` : least === most ? `${least}` :
         `${least} to ${most}${mark}`;
-    return {short: least ? `${sign}${least}${mark}` : `${sign}<${next}${mark}`, range};
+    return {short: least ? `${sign}${least}` : `${sign}0`, range};
 }
 
 /** @param {RunPage} page @param {string} target @param {Distribution} distribution */
@@ -31,7 +31,7 @@ function distributionChart(page, target, distribution) {
         el("figcaption", {}, el("strong", {}, metricTitle(metric)), estimateMark(estimated), " ",
             el("span", {class: "muted"}, `${formatNumber(better)} better, ` +
                 `${formatNumber(worse)} worse, ${formatNumber(unchanged)} unchanged`)),
-        better + worse === 0 ? el("p", {class: "empty"}, "None moved.") : chart(label, 140, {
+        better + worse === 0 ? el("p", {class: "empty"}, "None moved.") : chart(label, 150, {
             type: "bar",
             data: {datasets: [{
                 data, categoryPercentage: 0.95,
@@ -40,7 +40,10 @@ function distributionChart(page, target, distribution) {
             options: {
                 interaction: {mode: "index", intersect: false},
                 scales: {
-                    x: {grid: {display: false}, ticks: {autoSkip: false, font: {size: 10}}},
+                    x: axis(`Moved by at least${distribution.unit === "percent" ? ", %" : ""}`, {
+                        grid: {display: false},
+                        ticks: {autoSkip: false, maxRotation: 0, font: {size: 10}},
+                    }),
                     y: axis("", {ticks: {precision: 0, maxTicksLimit: 4}}),
                 },
             },

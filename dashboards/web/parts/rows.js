@@ -20,8 +20,8 @@ function pairOf(row, metric) {
 function methodName(row) {
     const name = row.method || "(unnamed)";
     const parts = /^((?:\w+\.)*)([^(]*)([^]*)$/.exec(name);
-    return el("span", {class: "method"}, el("span", {class: "muted"}, parts[1]), parts[2],
-        el("span", {class: "muted"}, parts[3]));
+    return el("span", {class: "method"}, el("span", {class: "muted namespace"}, parts[1]),
+        el("span", {}, parts[2]), el("span", {class: "muted signature"}, parts[3]));
 }
 
 /** @param {RunPage} page @param {string} target @param {Named} row */
@@ -32,7 +32,7 @@ function methodLink(page, target, row) {
     const tier = row.tier && row.tier !== "FullOpts" && el("span", {class: "tag"}, row.tier);
     return el(isAbsent ? "span" : "a", {
         href: !isAbsent && contextAddress(page.id, target, row),
-        class: "clipped", title: row.method,
+        class: "clipped named", title: row.method,
     }, tier, methodName(row));
 }
 
@@ -43,7 +43,7 @@ function changeOf(row, metric, form) {
         return el("span", {class: "faint"}, "n/a");
     const text = form === "amount" ? formatDelta(pair.delta, metric) :
         formatChange(pair.base, pair.diff);
-    return [moved(pair.delta, text), estimateMark(pair.estimated && pair.delta !== 0)];
+    return [moved(pair.delta, text), estimateMark(pair.estimated)];
 }
 
 /** @param {Row} row @param {string} target */

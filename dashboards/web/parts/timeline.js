@@ -49,7 +49,7 @@ function timelineChart(spans, kindOf) {
         type: "bar",
         data: {labels, datasets},
         options: {indexAxis: "y", scales: {
-            x: axis(`Seconds from ${formatTime(first)}`, {min: 0}),
+            x: axis(`Seconds since the first task began, at ${formatTime(first)}`, {min: 0}),
             y: {grid: {display: false}},
         }},
     });

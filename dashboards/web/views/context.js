@@ -22,15 +22,17 @@ function otherTargets(page, {row, elsewhere}) {
         page.visit.keys.set("t", () =>
             location.assign(contextAddress(page.id, elsewhere[0].target, elsewhere[0], query)));
     const others = page.totals.targets.filter(({name}) => name !== row.target);
-    return others.length > 0 && el("p", {id: "elsewhere"}, others.map(({name}) => {
+    /** @param {string} name @returns {Content} */
+    function standingOn(name) {
         const found = elsewhere.find((other) => other.target === name);
         if (!found)
             return el("span", {class: "muted"},
-                source.embedded ? `Not in this file for ${name}. ` : `No diff found for ${name}. `);
+                source.embedded ? `Not in this file for ${name}` : `No diff found for ${name}`);
         return ["On ", link(contextAddress(page.id, name, found, query), name), ": ", found.status,
             found.status === "changed" && METRICS.map((metric) => [", ", metricTitle(metric), " ",
-                changeOf(found, metric, metric === "perfscore" ? "percent" : "amount")]), ". "];
-    }));
+                changeOf(found, metric, metric === "perfscore" ? "percent" : "amount")])];
+    }
+    return el("div", {id: "elsewhere"}, others.map(({name}) => el("p", {}, standingOn(name))));
 }
 
 /** @param {Visit} visit @param {string} name @param {string} title @param {string} key */
@@ -108,7 +110,7 @@ async function contextView(page, place) {
         otherTargets(page, detail),
         row.pattern && el("p", {}, "Pattern: ", link(runAddress(page.id, ["contexts"], {
             target: row.target, pattern: row.pattern,
-        }), el("code", {}, row.pattern))),
+        }), patternSteps(row.pattern))),
         contextToolbar(page, row),
         contextListing(page, detail),
         commands && section("Reproduce", commandBlock("Base", commands.base),

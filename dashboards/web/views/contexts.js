@@ -98,7 +98,7 @@ function contextFilters({totals: {targets}}, onChange) {
         query.pattern && el("button", {
             id: "pattern", type: "button", title: "Drop this filter",
             click: () => onChange({pattern: ""}),
-        }, el("code", {}, query.pattern), " ✕"),
+        }, patternSteps(query.pattern), "✕"),
     ];
 }
 

@@ -68,7 +68,7 @@ function crossList(page, join) {
     const changes = join.targets.map((title, i) => ({title, style: "number", cell: (one) => {
         const half = one.targets[i];
         return [moved(half.diff - half.base, halfChange(half, join.metric)),
-            estimateMark(half.estimated && half.diff !== half.base)];
+            estimateMark(half.estimated)];
     }}));
     return el("div", {id: "joined"},
         choice("kind", kind, kinds.map((one) => one.kind), (name) =>
@@ -86,7 +86,7 @@ function crossList(page, join) {
 
 /** @param {RunPage} page @param {Join} join */
 function crossResult(page, join) {
-    const {absent, uncompared, ambiguous} = join.counts;
+    const unjoined = join.counts.absent + join.counts.uncompared + join.counts.ambiguous;
     const total = Object.values(join.counts).reduce((sum, count) => sum + count, 0);
     if (total === 0)
         return el("p", {class: "empty"}, "No method changed on either target.");
@@ -96,7 +96,8 @@ function crossResult(page, join) {
             "A point opens its method. Down and left is better. ",
             isEstimated && "The figures are estimates. ",
             join.methods.length < total && "Of each kind, only the widest gaps are drawn. ",
-            `${countOf(absent + uncompared + ambiguous, "changed method")} could not be joined.`)),
+            join.metric !== "spills" && `Rises past ${CROSS_PERCENT_MAX}% are drawn there. `,
+            unjoined > 0 && `${countOf(unjoined, "changed method")} could not be joined.`)),
         crossList(page, join));
 }
 

@@ -36,8 +36,9 @@ function runState({visit, id, status}) {
 function runTabs({id, status, totals, visit}, current) {
     const tabs = [
         ["", "Summary"],
-        ["contexts", "Contexts"],
-        status && totals.targets.length > 1 && ["cross", "Cross-architecture"],
+        !totals.throughput && ["contexts", "Contexts"],
+        status && !totals.throughput && totals.targets.length > 1 &&
+            ["cross", "Cross-architecture"],
         status && ["timeline", "Timeline"],
     ].filter(Boolean);
     const addresses = tabs.map(([tab]) => runAddress(id, tab ? [tab] : []));
@@ -56,7 +57,8 @@ async function runView(visit, id, [tab = "", ...place]) {
 
     /** @type {Map<string, (page: RunPage, place: string[]) => Content | Promise<Content>>} */
     const views = new Map();
-    views.set("", summaryView).set("contexts", place.length ? contextView : contextsView);
+    views.set("", page.totals.throughput ? timingView : summaryView)
+        .set("contexts", place.length ? contextView : contextsView);
     if (status)
         views.set("cross", crossView).set("timeline", runTimelineView);
     if (!views.has(tab))

@@ -5,7 +5,7 @@ const RUNS_PER_PAGE = 30;
 
 /** @param {Report} glance @param {string} metric @param {(measure: Measure) => Content} render */
 function perTarget(glance, metric, render) {
-    return glance && glance.targets.map((target) =>
+    return glance && !glance.throughput && glance.targets.map((target) =>
         el("div", {}, measureLines(target, metric, render)));
 }
 
