@@ -20,6 +20,7 @@ struct flags {
     struct timing_flags timing;
     char *series;
     gboolean throughput;
+    gboolean new_base;
 };
 
 /* What the history says of a series. All zeroes for a new one. */
@@ -53,7 +54,8 @@ static bool carry_out(struct flags *flags, const struct plan_request *request, i
     if (!find_last_night(flags, &night, error) ||
         (night.run && !(last = source_load(source, night.run, error))))
         return false;
-    struct plan *plan = nightly_plan(*request, flags->series, last, source->state, error);
+    struct plan *plan =
+        nightly_plan(*request, flags->series, last, flags->new_base, source->state, error);
     bool repeats = plan && nightly_repeats(plan, last);
     stored_run_free(last);
     if (!repeats)
@@ -62,6 +64,24 @@ static bool carry_out(struct flags *flags, const struct plan_request *request, i
     *id = night.run;
     printf("Nothing is new since run %" G_GINT64_FORMAT ", which is reported again.\n", *id);
     return true;
+}
+
+/* Last night's engine cannot read collections of a later JIT-EE version, and the series must not
+ * stop there. If it is tonight's JIT that is refused, it is refused again. */
+static bool carry_out_or_start_anew(struct flags *flags, const struct plan_request *request,
+                                    int64_t *id, GError **error)
+{
+    struct stored_run *run = carry_out(flags, request, id, error)
+                                 ? source_load(&flags->execute.source, *id, error)
+                                 : NULL;
+    if (!run)
+        return false;
+    bool retries = run->state == RUN_REFUSED && run->plan->follows && !flags->new_base;
+    if (retries)
+        fprintf(stderr, "Warning: %s\nTrying tonight's JIT by itself.\n", run->message);
+    stored_run_free(run);
+    flags->new_base |= retries;
+    return !retries || carry_out(flags, request, id, error);
 }
 
 static bool print_flags(const struct flags *flags, GError **error)
@@ -107,7 +127,7 @@ static int time_night(struct flags *flags, struct last_night *night, GError **er
 static int do_night(struct flags *flags, const struct plan_request *request, GError **error)
 {
     int64_t id;
-    if (!carry_out(flags, request, &id, error))
+    if (!carry_out_or_start_anew(flags, request, &id, error))
         return EXIT_OK;
     int status = deliver_own_run(&flags->deliver, &flags->execute.source, id, error);
     struct last_night night;
@@ -164,6 +184,7 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
     struct flags flags = {0};
     const GOptionEntry own[] = {
         FLAG_TEXT("series", &flags.series, "NAME", "The series; its last JIT is the base"),
+        FLAG_SWITCH("new-base", &flags.new_base, "Do not compare with the last night's JIT"),
         FLAG_SWITCH("throughput", &flags.throughput, "Then measure both JITs' time and memory"),
         {0},
     };

@@ -61,12 +61,13 @@ static void label_bases(struct plan *plan, int64_t last)
 }
 
 struct plan *nightly_plan(struct plan_request request, const char *series,
-                          const struct stored_run *last, const char *state_folder, GError **error)
+                          const struct stored_run *last, bool new_base, const char *state_folder,
+                          GError **error)
 {
     if (last) {
-        /* For a target that is new tonight. */
+        /* Also for a target that is new tonight. */
         request.sides[SIDE_BASE] = request.sides[SIDE_DIFF];
-        request.base_from = last->plan;
+        request.base_from = new_base ? NULL : last->plan;
     }
     struct plan *plan = planner_plan(&request, state_folder, error);
     if (!plan)
@@ -74,7 +75,12 @@ struct plan *nightly_plan(struct plan_request request, const char *series,
     plan->series = g_strdup(series);
     plan->follows = last ? last->id : 0;
     plan->priority = PLAN_NIGHTLY;
-    if (last)
+    if (last && new_base)
+        plan_add_notice(plan, NOTICE_WARNING,
+                        "Tonight's JIT is a new base: what it changed since run %" G_GINT64_FORMAT
+                        " is in neither this report nor the history.",
+                        last->id);
+    else if (last)
         label_bases(plan, last->id);
     return plan;
 }

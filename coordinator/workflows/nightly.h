@@ -14,9 +14,10 @@ int nightly_lock(const char *state_folder, const char *series, GError **error);
 char *nightly_newest(const char *side, GError **error);
 
 /* `last` is the last night's run, whose diff side becomes the base. On the first night it is
- * NULL, and the base is the request's. */
+ * NULL, and the base is the request's. With `new_base`, tonight's JIT is its own base. */
 struct plan *nightly_plan(struct plan_request request, const char *series,
-                          const struct stored_run *last, const char *state_folder, GError **error);
+                          const struct stored_run *last, bool new_base, const char *state_folder,
+                          GError **error);
 
 /* Whether the plan's diff side would compile just what the last night's did. */
 bool nightly_repeats(const struct plan *plan, const struct stored_run *last);

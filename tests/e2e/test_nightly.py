@@ -142,7 +142,26 @@ def test_a_run_that_is_refused_is_no_night(series):
     series.night(WrongVersion=1, status=2)
     series.night(Change="1,7")
     assert series.changed == ["7"]
-    assert [night["run"] for night in history(series.jitfarm)["nights"]] == [1, 3]
+    assert [night["run"] for night in history(series.jitfarm)["nights"]] == [1, 4]
+
+
+def test_a_series_outlives_a_base_that_no_longer_works(series):
+    """The first build's engine stops working when a file appears."""
+    folder = series.jitfarm.folder
+    old = spmi.core_root(folder / "old")
+    (old / "superpmi").write_text(
+        f'#!/bin/sh\ntest -e {folder}/obsolete && exit 255\nexec {spmi.stand_in()} "$@"\n'
+    )
+    series.night("--diff", old)
+    (folder / "obsolete").touch()
+    spmi.collection(folder / "config/a.mch", 41)
+    assert "is a new base: what it changed since run 1" in series.night(Change=1).stdout
+    assert series.changed == []
+    series.night(Change="1,2")
+    assert series.changed == ["2"]
+    series.night("--new-base", Change=3)
+    assert series.changed == []
+    assert [night["run"] for night in history(series.jitfarm)["nights"]] == [1, 3, 4, 5]
 
 
 def test_a_step_stands_out_among_ordinary_ones(series):
