@@ -300,5 +300,5 @@ void perfscore_set_apart(struct metrics *metrics)
 {
     for (unsigned i = 0; i < metrics->count; i++)
         if (strcmp(metrics->figures[i].metric, METRIC_PERFSCORE) == 0)
-            metrics->figures[i].metric = g_intern_static_string(METRIC_PERFSCORE_WITH_SIZE);
+            metrics->figures[i].metric = g_intern_string(METRIC_PERFSCORE_WITH_SIZE);
 }

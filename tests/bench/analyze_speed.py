@@ -67,7 +67,8 @@ def main() -> None:
         print(f"{build(arguments, folder):,} pairs")
         sides = ["--base", str(folder / "base"), "--diff", str(folder / "diff")]
         print(f"{'jitfarm analyze':30}", measure([arguments.jitfarm, "analyze", *sides]))
-        for flags in ([], ["--skip-text-diff"]) if arguments.jit_analyze else ():
+        modes: list[list[str]] = [[], ["--skip-text-diff"]]
+        for flags in modes if arguments.jit_analyze else []:
             label = " ".join(["jit-analyze", *flags])
             print(f"{label:30}", measure([arguments.jit_analyze, *sides, *flags]))
 

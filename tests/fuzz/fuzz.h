@@ -1,7 +1,6 @@
 /* What the libFuzzer harnesses share. tests/fuzz/run builds and runs them. */
 #pragma once
 
-#include <sanitizer/lsan_interface.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -15,9 +14,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
  * been interned. A fuzzer invents that many names of metrics. */
 const char *g_intern_string(const char *string)
 {
-    __lsan_disable();
-    const char *interned = g_quark_to_string(g_quark_from_string(string));
-    __lsan_enable();
+    static GMutex lock;
+    static GStringChunk *strings;
+    g_mutex_lock(&lock);
+    strings = strings ? strings : g_string_chunk_new(1);
+    const char *interned = string ? g_string_chunk_insert_const(strings, string) : NULL;
+    g_mutex_unlock(&lock);
     return interned;
 }
 
