@@ -209,10 +209,8 @@ interface Night {
     jit_version: string | null;
 }
 
-interface Trend {
+interface Trend extends Named {
     target: string;
-    collection: string | null;
-    method: string | null;
     metric: string;
     estimated: boolean;
     points: {run: number; percent: number | null; level: number; flagged: boolean}[];

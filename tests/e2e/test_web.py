@@ -273,10 +273,15 @@ def test_failures_come_first_and_a_point_of_history_opens_its_run(browser, jitfa
     with Served(jitfarm) as served:
         browser.open(served.link)
         browser.follow("History")
-        nights = browser.rows("#nights")
+        nights = browser.rows(".trends")
         assert [cells[0] for cells in nights] == ["Run 3", "Run 2", "Run 1"]
         total = sum(map(spmi.code_bytes, range(1, 21)))
         assert nights[1][3].endswith(f"+{600 / total:.2f}%")
+        browser.go("/history/main?method=Method3(")
+        assert spmi.method(3) in browser.text(".trends h2")
+        assert [cells[0] for cells in browser.rows(".trends")] == ["Run 2"]
+
+        browser.go("/history/main")
         browser.click_point(0, 2)
         assert browser.fragment == "/runs/3"
         assert browser.run("return document.querySelector('main section').id") == "failures"
@@ -332,7 +337,11 @@ def test_following_a_run_and_its_farm_and_cancelling_another(browser, jitfarm, r
         wait_for("#longest", f"{SMALL}.*straggler")
         assert sorted(cells[2] for cells in browser.rows("#workers")) == ["idle", "● busy"]
 
-        browser.go("/runs/1")
+        with Served(jitfarm, "--state", farm.state) as served:
+            browser.open(served.link)
+            assert re.search(r"1 of 2 shards, about .* left", browser.text("#runs"))
+            assert browser.texts("#runs button") == []
+            browser.open(f"{farm.url}/#/runs/1")
         assert browser.text("#verdict") == ""
         gate.touch()
         wait_for("main", "Distribution of changes")

@@ -27,6 +27,8 @@ const BADGES = new Map([
     ["incomplete", ["bad", "✕"]],
     ["refused", ["bad", "✕"]],
     ["set-aside", ["bad", "✕"]],
+    ["failed or lost", ["bad", "✕"]],
+    ["straggler", ["warn", "◆"]],
     ["damaged", ["bad", "✕"]],
 ]);
 

@@ -23,7 +23,7 @@ function patternCell(page, target, {pattern, example}, index) {
         return el("span", {class: "muted"}, "All other contexts with diffs");
     return disclosure(`pattern-${index}`, patternSteps(pattern),
         methodLink(page, target, example.row),
-        example.text && diffTable(example.text, {}));
+        example.text && diffTable(example.text, {isUnified: true}));
 }
 
 /** @param {RunPage} page @param {Target} target */

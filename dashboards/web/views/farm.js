@@ -32,6 +32,8 @@ function workersTable(workers, now) {
             el("code", {}, "jitfarm worker"), ".");
     /** @param {FarmWorker} worker */
     const ageMs = (worker) => Math.max(now - worker.joined_unix_ms, worker.busy_ms, 1);
+    /** @param {FarmWorker} worker */
+    const busyMs = ({busy_ms: ended, task}) => ended + (task ? now - task.start_unix_ms : 0);
     return table([
         {title: "Worker", cell: (worker) => worker.name},
         {title: "Platform", style: "muted", cell: (worker) => worker.host},
@@ -42,7 +44,8 @@ function workersTable(workers, now) {
         {title: "Tasks a minute", style: "number",
             cell: (worker) => (60000 * worker.done / ageMs(worker)).toFixed(1)},
         {title: "Busy", style: "number",
-            cell: (worker) => `${Math.round(100 * worker.busy_ms / ageMs(worker))}%`},
+            cell: (worker) =>
+                `${Math.min(Math.round(100 * busyMs(worker) / ageMs(worker)), 100)}%`},
         {title: "Failed", style: "number", cell: ({failed}) => moved(failed, formatNumber(failed))},
         {title: "Cache hits", style: "number", cell: hitRate},
         {title: "Fetched", style: "number", cell: (worker) => formatBytes(worker.fetched_bytes)},

@@ -10,9 +10,8 @@ const LINE_STYLES = [
 ];
 
 /** @param {Trend} trend */
-function trendTitle({target, method, estimated}) {
-    return [method && method.replace(/\(.*/, "").slice(-50), target, estimated && "(est.)"]
-        .filter(Boolean).join(" ");
+function trendTitle({target, estimated}) {
+    return estimated ? `${target} (est.)` : target;
 }
 
 /** @param {Night[]} nights @param {Trend[]} trends those of one metric */
@@ -67,18 +66,35 @@ function nightsTable(nights, trends) {
     ], [...nights].reverse());
 }
 
+/** @param {Trend[]} trends @param {(trend: Trend) => string} keyOf */
+function groupTrends(trends, keyOf) {
+    return [...new Set(trends.map(keyOf))]
+        .map((key) => trends.filter((trend) => keyOf(trend) === key));
+}
+
+/** @param {Night[]} nights @param {Trend[]} trends the totals, or those of one context */
+function trendsSection(nights, trends) {
+    const [first] = trends;
+    const byMetric = groupTrends(trends, (trend) => trend.metric);
+    const listed = nights.filter(({run}) =>
+        trends.some((trend) => trend.points.some((point) => point.run === run)));
+    return el("section", {class: "trends"},
+        first.context && el("h2", {class: "method-title"}, methodName(first), " ",
+            el("span", {class: "muted"}, first.tier, " · ", first.collection)),
+        el("div", {class: "columns"}, byMetric.map((some) => trendChart(nights, some))),
+        nightsTable(listed, byMetric.flat()));
+}
+
 /** @param {SeriesHistory} history @param {Query} query */
 function historyResult({nights, trends}, {collection, method}) {
-    const shown = trends.filter((trend) => (method && !collection) ||
-        trend.collection === (collection || null));
+    const shown = trends.filter((trend) => method || trend.collection === (collection || null));
     if (shown.length === 0)
         return el("p", {class: "empty"}, "No night has figures for that.");
-    const byMetric = [...new Set(shown.map((trend) => trend.metric))]
-        .map((metric) => shown.filter((trend) => trend.metric === metric));
     return [
-        el("div", {class: "columns"}, byMetric.map((some) => trendChart(nights, some))),
-        note("A point opens its run. A large point, or ⚑, is a step that stands out."),
-        el("div", {id: "nights"}, nightsTable(nights, byMetric.flat())),
+        note("A point opens its run. A large point, or ⚑, is a step that stands out.",
+            method && " A method has points for the nights that changed it."),
+        groupTrends(shown, (trend) => `${trend.collection} ${trend.context}`)
+            .map((some) => trendsSection(nights, some)),
     ];
 }
 

@@ -11,7 +11,7 @@ function runHeading({id, status, totals}, isCompact) {
             totals.title)),
         totals.jits.length > 0 &&
             el("span", {}, sideLabel(totals, "base"), " → ", sideLabel(totals, "diff")),
-        status && el("span", {class: "muted"}, `Run ${id}`,
+        status && el("span", {class: "muted"}, status.title ? `Run ${id}` : "Started",
             status.submitter && ` by ${status.submitter}`, ", ", timeAgo(status.created_unix_ms),
             isOver && `, took ${formatDuration(status.ended_unix_ms - status.created_unix_ms)}`));
 }

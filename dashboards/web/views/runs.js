@@ -42,7 +42,8 @@ function runsTable(runs) {
             {title: "Name", style: "wide", cell: runName},
             {title: "State", cell: runStanding},
             {title: "Target", style: "muted", cell: ({glance}) =>
-                glance && glance.targets.map(({name}) => el("div", {}, name))},
+                glance && glance.targets.map(({name}) =>
+                    el("div", {}, name, glance.partial && ", so far"))},
             {title: "Size in bytes", style: "number",
                 cell: ({glance}) => perTarget(glance, "bytes", netOf)},
             {title: "PerfScore", style: "number",

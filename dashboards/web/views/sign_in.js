@@ -27,7 +27,7 @@ function signInView(visit) {
         wasRefused && el("p", {class: "callout warn", role: "alert"},
             "That token is not this server's."),
         el("p", {}, "Open the link that ", el("code", {}, "jitfarm serve"), " printed. On a farm, ",
-            "paste what ", el("code", {}, "read.token"), " in its state folder holds."),
+            "ask for the token in the coordinator's ", el("code", {}, "read.token"), "."),
         tokenForm("Token", "Sign in", (token) => {
             setPreference("token", token);
             showCurrentView();

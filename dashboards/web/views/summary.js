@@ -64,7 +64,7 @@ function summaryView(page) {
     if (status && status.state === "running")
         return [
             visit.follow(page.totals, () => visit.source.report(page.id, "totals"), (totals) =>
-                [totals.partial && note(`Partial: ${totals.title}`), overview(page, totals)]),
+                [el("h2", {}, "Verdict: ", totals.title), overview(page, totals)]),
             note("Patterns and top methods follow when the run ends. Contexts can be read now."),
         ];
 

@@ -37,8 +37,8 @@ async function timingView(page) {
         noticesPanel(report),
         el("section", {id: "costs"}, costsTable(collections),
             note(`Costs are the cheapest of ${countOf(rounds, "round")}.`)),
-        report.targets.map((target) => section(target.name,
-            countersTable(movedCounters(target)), memorySection(target))),
+        report.targets.map((target) => movedCounters(target).length > 0 &&
+            section(target.name, countersTable(movedCounters(target)), memorySection(target))),
         collections.map((part) => [part.worst_by_cost, part.worst_by_memory]
             .map((rows) => costliestSection(part, rows))),
     ];
