@@ -13,7 +13,7 @@
 GOptionEntry *deliver_flags_entries(struct deliver_flags *flags)
 {
     const GOptionEntry entries[] = {
-        FLAG_TEXT("out", &flags->out, "DIR", "Folder for report.md, report.json and contexts.csv"),
+        FLAG_TEXT("out", &flags->out, "DIR", "Folder for report.md, .html, .json and contexts.csv"),
         FLAG_SWITCH("all-rows", &flags->all_rows, "List unchanged contexts in contexts.csv too"),
         FLAG_LIST("group-by", &flags->groupings, "KEY",
                   "Also sum the diffs by namespace, generic (definition) or tier"),

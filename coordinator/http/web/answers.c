@@ -37,7 +37,7 @@ void answers_free(struct answers *answers)
 /* NULL if it is now the caller's to work out. */
 static GBytes *find_or_claim(struct answers *answers, const char *key)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&answers->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&answers->lock);
     GBytes *kept;
     while (!(kept = g_hash_table_lookup(answers->by_key, key))) {
         unsigned under_way = g_hash_table_size(answers->by_key) - answers->keys.length;
@@ -55,7 +55,7 @@ static GBytes *find_or_claim(struct answers *answers, const char *key)
 
 static void settle(struct answers *answers, const char *key, GBytes *answer)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&answers->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&answers->lock);
     g_cond_broadcast(&answers->changed);
     if (!answer) {
         g_hash_table_remove(answers->by_key, key);
