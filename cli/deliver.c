@@ -151,6 +151,7 @@ static int deliver(const struct deliver_flags *flags, const char *blob_folder,
     if (timing_run_is(run->plan))
         return deliver_timing(flags, blob_folder, run, error);
     struct report *report = report_new();
+    report->is_lean = !flags->out && !flags->write_more;
     int status = EXIT_OK;
     if (groupings_parse(flags->groupings, report->groupings, error) &&
         result_add_totals(blob_folder, run, report, error) &&
