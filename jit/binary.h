@@ -19,3 +19,5 @@ bool binary_jit_has_option(struct text jit, const char *name, bool ignore_case);
 
 /* The error says why the file is not a .NET assembly. */
 bool binary_check_assembly(struct text file, GError **error);
+/* Whether an assembly plainly defines no method, like one that only forwards types. */
+bool binary_is_facade(struct text file);

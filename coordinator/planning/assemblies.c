@@ -35,16 +35,21 @@ static bool glob_matches(const char *glob, const char *name)
     return fnmatch(glob, name, 0) == 0 || fnmatch(glob, stem, 0) == 0;
 }
 
-static bool is_wanted(GStrv globs, const char *name)
+static bool is_wanted(const struct planning *planning, const char *name)
 {
-    if (!globs || !*globs)
-        return true;
-    while (*globs && !glob_matches(*globs, name))
-        globs++;
-    return *globs != NULL;
+    GStrv globs = planning->request->assembly_globs;
+    bool wanted = !globs || !*globs;
+    for (; globs && *globs; globs++) {
+        if (!glob_matches(*globs, name))
+            continue;
+        g_hash_table_add(planning->matched_globs, *globs);
+        wanted = true;
+    }
+    return wanted;
 }
 
-/* Adds the file to `assemblies`, or says in *reason why it cannot be compiled. */
+/* Adds the file to `assemblies`, or says in *reason why it cannot be compiled. Nearly half of a
+ * framework's assemblies are facades, which are not worth starting an engine for. */
 static bool take_file(const struct planning *planning, const char *folder, const char *name,
                       GArray *assemblies, GError **reason, GError **error)
 {
@@ -53,7 +58,7 @@ static bool take_file(const struct planning *planning, const char *folder, const
         return !error_input(reason, "it is not a file");
     struct text content;
     g_autoptr(GMappedFile) file = files_map(path, &content, reason);
-    if (!file || !binary_check_assembly(content, reason))
+    if (!file || !binary_check_assembly(content, reason) || binary_is_facade(content))
         return true;
     struct assembly assembly = {.name = name, .bytes = content.length};
     if (!blobs_put(planning->blob_folder, content, BLOB_ZSTD, &assembly.content, error))
@@ -66,12 +71,12 @@ static bool take_files(struct planning *planning, const struct plan_collection *
                        GStrv names, GArray *assemblies, GError **error)
 {
     g_autofree char *refusal = NULL;
-    bool is_narrowed = false;
+    bool has_files = *names != NULL;
+    bool has_wanted = false;
     for (; *names; names++) {
-        if (!is_wanted(planning->request->assembly_globs, *names)) {
-            is_narrowed = true;
+        if (!is_wanted(planning, *names))
             continue;
-        }
+        has_wanted = true;
         g_autoptr(GError) reason = NULL;
         if (!take_file(planning, collection->path, *names, assemblies, &reason, error))
             return false;
@@ -85,7 +90,9 @@ static bool take_files(struct planning *planning, const struct plan_collection *
         return true;
     if (refusal)
         return error_input(error, "%s holds nothing to compile (%s)", collection->name, refusal);
-    if (is_narrowed)
+    if (has_wanted)
+        return error_input(error, "%s holds no method to compile, only facades", collection->name);
+    if (has_files)
         return error_input(error, "no assembly of %s matches --assembly", collection->name);
     return error_input(error, "%s holds no assemblies (*.dll or *.exe); name a folder that does",
                        collection->path);
@@ -163,20 +170,10 @@ bool assemblies_plan(struct planning *planning, const char *named, GError **erro
     return true;
 }
 
-static bool any_shard_matches(const struct plan *plan, const char *glob)
-{
-    for (unsigned shard = 0; shard < plan->shards->len; shard++) {
-        const char *file = plan_source_of(plan, shard).file;
-        if (file && glob_matches(glob, file))
-            return true;
-    }
-    return false;
-}
-
 bool assemblies_check_globs(const struct planning *planning, GError **error)
 {
     for (GStrv glob = planning->request->assembly_globs; glob && *glob; glob++)
-        if (!any_shard_matches(planning->plan, *glob))
+        if (!g_hash_table_contains(planning->matched_globs, *glob))
             return error_input(error, "--assembly '%s' matches no assembly", *glob);
     return true;
 }

@@ -85,7 +85,8 @@ struct plan *planner_plan(const struct plan_request *request, const char *state_
     if (!blob_folder)
         return NULL;
     g_autoptr(GPtrArray) targets = g_ptr_array_new();
-    struct planning planning = {request, plan_new(), state_folder, blob_folder, targets};
+    g_autoptr(GHashTable) globs = g_hash_table_new(NULL, NULL);
+    struct planning planning = {request, plan_new(), state_folder, blob_folder, targets, globs};
     if (!read_targets(&planning, error) || !plan_collections(&planning, error) ||
         !assemblies_check_globs(&planning, error))
         g_clear_pointer(&planning.plan, plan_free);

@@ -48,7 +48,8 @@ struct planning {
     struct plan *plan;
     const char *state_folder;
     const char *blob_folder;
-    GPtrArray *targets; /* those that the user named; empty if none */
+    GPtrArray *targets;        /* those that the user named; empty if none */
+    GHashTable *matched_globs; /* those of the request's assembly_globs that have matched a file */
 };
 
 /* Adds a collection, and returns its index. It is called `name`, or `typed` if that is taken. */

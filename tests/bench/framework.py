@@ -5,9 +5,11 @@ that jit-dasm had the same engines print."""
 
 import argparse
 import csv
+import json
 import os
 import re
 import shlex
+import sqlite3
 import subprocess
 import tempfile
 import time
@@ -23,10 +25,11 @@ ENGINE_ENVIRONMENT = {"DOTNET_EnableDiagnostics": "0", "DOTNET_gcServer": "0",
 
 
 def timed(name, work):
-    started = time.monotonic()
+    started, before = time.monotonic(), os.times()
     work()
-    seconds = time.monotonic() - started
-    print(f"{name}: {seconds:.1f} s", flush=True)
+    seconds, after = time.monotonic() - started, os.times()
+    cpu_s = sum(after[2:4]) - sum(before[2:4])
+    print(f"{name}: {seconds:.1f} s, {cpu_s:.1f} CPU s", flush=True)
     return seconds
 
 
@@ -57,10 +60,17 @@ class Benchmark:
     def diff(self, *arguments):
         self.jitfarm("state", "--assembly", self.flags.assembly, *arguments)
 
-    def for_every_compile(self, work):
+    def run_all(self, work, compiles):
         """Longest first, as many at a time as jitfarm has workers."""
         with ThreadPoolExecutor(self.flags.jobs) as pool:
-            list(pool.map(lambda each: work(*each), self.compiles))
+            list(pool.map(lambda each: work(*each), compiles))
+
+    def run_engines(self):
+        """Only those that jitfarm started: it leaves out assemblies that have no methods."""
+        with sqlite3.connect(self.folder / "state/store.db") as store:
+            plan = json.loads(store.execute("SELECT plan FROM runs").fetchone()[0])
+        names = {shard["input"]["name"] for shard in plan["shards"]}
+        self.run_all(self.run_engine, [each for each in self.compiles if each[0].name in names])
 
     def run_engine(self, assembly, side, arch):
         image = self.folder / f"{assembly.stem}.{side}.{arch}.ni"
@@ -92,7 +102,7 @@ class Benchmark:
                     f'#!/bin/sh\nexec {shlex.quote(str(engine))} --targetarch {arch} "$@"\n'
                 )
                 script.chmod(0o755)
-        self.for_every_compile(self.run_jit_dasm)
+        self.run_all(self.run_jit_dasm, self.compiles)
         for arch in ARCHES:
             subprocess.run([self.flags.jit_analyze, "--base", self.folder / arch / "base", "--diff",
                             self.folder / arch / "diff", "-r"], capture_output=True)
@@ -117,9 +127,9 @@ class Benchmark:
 
 
 def measure(bench):
-    limit = timed("engines alone", lambda: bench.for_every_compile(bench.run_engine))
     cold = timed("jitfarm, cold", bench.diff)
     again = timed("jitfarm, again", bench.diff)
+    limit = timed("engines alone", bench.run_engines)
     cached = timed("jitfarm, base cached",
                    lambda: bench.diff("--diff-option", "JitEnableHeadTailMerge=0"))
     print(f"cold / engines alone: {cold / limit:.3f}; again / cold: {again / cold:.2%}; "

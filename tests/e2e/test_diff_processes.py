@@ -152,3 +152,11 @@ def test_progress_is_a_bar_on_a_terminal_and_lines_in_a_log(jitfarm, releases):
             drawn += os.read(screen, 4096)
     os.close(screen)
     assert re.search(rb"\r\033\[K\[#+\.*\] \d/4 shards, \d+ contexts/s, about \d+ s left", drawn)
+
+
+def test_no_engine_is_started_for_a_facade(jitfarm, releases):
+    side = WatchedSide(jitfarm.folder / "side", releases(10))
+    out = jitfarm.diff(*X64, "--assembly", "System.Runtime", "--assembly", "netstandard",
+                       "--assembly", TINY, "dotnet:10", diff=side.folder)
+    assert [TINY in start for start in side.starts()] == [True]
+    assert not out.json["notices"]["skips"]
