@@ -1,6 +1,7 @@
 #include "jit/metrics.h"
 
 #define NAME_MAX_LENGTH 96
+#define RECENT_NAMES 1021
 #define FIGURES_PER_ALLOCATION 8
 
 bool metric_name_is_valid(const char *name)
@@ -14,7 +15,8 @@ bool metric_name_is_valid(const char *name)
 static struct figure *find(const struct metrics *metrics, const char *metric)
 {
     for (unsigned i = 0; i < metrics->count; i++)
-        if (strcmp(metrics->figures[i].metric, metric) == 0)
+        if (metrics->figures[i].metric[0] == metric[0] &&
+            strcmp(metrics->figures[i].metric, metric) == 0)
             return &metrics->figures[i];
     return NULL;
 }
@@ -22,6 +24,16 @@ static struct figure *find(const struct metrics *metrics, const char *metric)
 const struct figure *metrics_find(const struct metrics *metrics, const char *metric)
 {
     return find(metrics, metric);
+}
+
+/* GLib's table is behind one lock, which threads that read rows would fight over. */
+static const char *intern(const char *metric)
+{
+    static _Thread_local const char *recent[RECENT_NAMES];
+    const char **slot = &recent[g_str_hash(metric) % RECENT_NAMES];
+    if (!*slot || (*slot != metric && strcmp(*slot, metric) != 0))
+        *slot = g_intern_string(metric);
+    return *slot;
 }
 
 void metrics_set(struct metrics *metrics, const char *metric, fixed value, bool estimated)
@@ -32,7 +44,7 @@ void metrics_set(struct metrics *metrics, const char *metric, fixed value, bool 
             metrics->figures =
                 g_renew(struct figure, metrics->figures, metrics->count + FIGURES_PER_ALLOCATION);
         figure = &metrics->figures[metrics->count++];
-        figure->metric = g_intern_string(metric);
+        figure->metric = intern(metric);
     }
     figure->value = CLAMP(value, -FIXED_FIGURE_MAX, FIXED_FIGURE_MAX);
     figure->estimated = estimated;

@@ -1,5 +1,6 @@
 #include "coordinator/launch/scratch.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "coordinator/store/runs.h"
@@ -61,8 +62,9 @@ bool scratch_init(struct scratch *scratch, const char *state_folder, GError **er
                                "jitfarm-XXXXXX", error);
 }
 
-void scratch_fini(struct scratch *scratch)
+static void *remove_folders(void *data)
 {
+    struct scratch *scratch = data;
     if (scratch->folder)
         files_remove_tree(scratch->folder);
     if (scratch->socket_folder)
@@ -72,4 +74,22 @@ void scratch_fini(struct scratch *scratch)
     g_free(scratch->folder);
     g_free(scratch->owner);
     g_free(scratch->socket_folder);
+    g_free(scratch);
+    return NULL;
+}
+
+static GThread *remover;
+
+static void await_remover(void)
+{
+    if (remover)
+        g_thread_join(g_steal_pointer(&remover));
+}
+
+void scratch_fini(struct scratch *scratch)
+{
+    if (!remover)
+        atexit(await_remover);
+    await_remover();
+    remover = g_thread_new("scratch", remove_folders, g_memdup2(scratch, sizeof *scratch));
 }

@@ -12,4 +12,6 @@ struct scratch {
 
 /* First clears away what killed commands left. End it with scratch_fini() either way. */
 bool scratch_init(struct scratch *scratch, const char *state_folder, GError **error);
+/* Removing the workers' files takes seconds after a large run, so it goes on beside whatever the
+ * command does next; exit() waits for it. Call it on the main thread. */
 void scratch_fini(struct scratch *scratch);

@@ -1,35 +1,59 @@
 #include "coordinator/runs/result.h"
 
 #include "coordinator/runs/listings.h"
+#include "coordinator/runs/read_ahead.h"
 #include "coordinator/workflows/cross_target.h"
 #include "dashboards/contexts_csv.h"
 #include "jit/listing_diff.h"
 #include "protocol/blobs.h"
 
-struct row_walk {
-    struct report_source source;
+struct walk {
+    const char *blob_folder;
+    const struct stored_run *run;
+    enum comparison_rows which;
     result_row_fn on_row;
     void *data;
 };
 
-static bool pass_row(const struct row *row, void *data, GError **error)
+static bool keep_row(const struct row *row, void *rows, GError **error G_GNUC_UNUSED)
 {
-    const struct row_walk *walk = data;
-    return walk->on_row(&walk->source, row, walk->data, error);
+    struct row copy;
+    row_copy(&copy, row);
+    g_array_append_val(rows, copy);
+    return true;
+}
+
+static void *read_rows(unsigned shard, void *data, GError **error)
+{
+    const struct walk *walk = data;
+    const struct digest *comparison = &walk->run->shards[shard].comparison;
+    g_autoptr(GBytes) file =
+        digest_is_set(comparison) ? blobs_read(walk->blob_folder, comparison, error) : NULL;
+    if (!file)
+        return NULL;
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct row));
+    g_array_set_clear_func(rows, (GDestroyNotify)row_fini);
+    comparison_read_rows(text_of_bytes(file), walk->which, keep_row, rows, error);
+    return rows;
+}
+
+static bool take_rows(unsigned shard, void *thing, void *data, GError **error)
+{
+    const struct walk *walk = data;
+    const GArray *rows = thing;
+    struct report_source source = plan_source_of(walk->run->plan, shard);
+    for (unsigned i = 0; i < rows->len; i++)
+        if (!walk->on_row(&source, &g_array_index(rows, struct row, i), walk->data, error))
+            return false;
+    return true;
 }
 
 bool result_each_row(const char *blob_folder, const struct stored_run *run,
                      enum comparison_rows which, result_row_fn on_row, void *data, GError **error)
 {
-    for (unsigned shard = 0; shard < run->plan->shards->len; shard++) {
-        if (!digest_is_set(&run->shards[shard].comparison))
-            continue;
-        struct row_walk walk = {plan_source_of(run->plan, shard), on_row, data};
-        g_autoptr(GBytes) file = blobs_read(blob_folder, &run->shards[shard].comparison, error);
-        if (!file || !comparison_read_rows(text_of_bytes(file), which, pass_row, &walk, error))
-            return false;
-    }
-    return true;
+    struct walk walk = {blob_folder, run, which, on_row, data};
+    struct read_ahead job = {read_rows, take_rows, (GDestroyNotify)g_array_unref, &walk};
+    return read_ahead_run(&job, run->plan->shards->len, error);
 }
 
 static void add_plan(const struct plan *plan, struct report *report)
@@ -98,12 +122,25 @@ void result_add_to_progress(const char *blob_folder, const struct stored_run *ru
     summary_free(summary);
 }
 
-static bool add_head(const char *blob_folder, const struct stored_run *run, unsigned shard,
-                     struct report *report, GError **error)
+static void *read_finished_head(unsigned shard, void *data, GError **error)
 {
-    json_auto_t *head = read_head(blob_folder, run, shard, error);
-    struct summary *summary =
-        head ? summary_from_json(json_object_get(head, "summary"), error) : NULL;
+    const struct walk *walk = data;
+    if (!digest_is_set(&walk->run->shards[shard].comparison))
+        return NULL;
+    return read_head(walk->blob_folder, walk->run, shard, error);
+}
+
+static void free_head(void *head)
+{
+    json_decref(head);
+}
+
+static bool add_head(unsigned shard, void *head, void *data, GError **error)
+{
+    const struct walk *walk = data;
+    const struct stored_run *run = walk->run;
+    struct report *report = walk->data;
+    struct summary *summary = summary_from_json(json_object_get(head, "summary"), error);
     if (!summary)
         return false;
     struct report_source source = plan_source_of(run->plan, shard);
@@ -130,14 +167,12 @@ bool result_add_totals(const char *blob_folder, const struct stored_run *run, st
         report_add_collection(report, source.target, source.collection);
         if (run->shards[shard].failure)
             add_shard_notice(run->plan, shard, report, NOTICE_FAILURE, run->shards[shard].failure);
-        if (!digest_is_set(&run->shards[shard].comparison))
-            continue;
-        if (!add_head(blob_folder, run, shard, report, error))
-            return false;
-        done++;
+        done += digest_is_set(&run->shards[shard].comparison);
     }
     report_set_progress(report, done, run->plan->shards->len);
-    return true;
+    struct walk walk = {.blob_folder = blob_folder, .run = run, .data = report};
+    struct read_ahead job = {read_finished_head, add_head, free_head, &walk};
+    return read_ahead_run(&job, run->plan->shards->len, error);
 }
 
 struct row_takers {

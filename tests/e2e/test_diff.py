@@ -36,7 +36,8 @@ def test_every_context_and_byte_is_accounted_for(jitfarm, releases):
 
 
 def test_contexts_pair_across_overloads_releases_and_targets(jitfarm):
-    out = jitfarm.diff("--all-rows", "--assembly", "System.Console", "dotnet:9", base="dotnet:9")
+    out = jitfarm.diff("--all-rows", "--assembly", "System.Net.WebSockets", "dotnet:9",
+                       base="dotnet:9")
 
     x64, arm64 = out.rows(target="linux-x64"), out.rows(target="linux-arm64")
     names = {row["context"]: row["method"] for row in x64 if row["tier"]}
