@@ -75,7 +75,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     /* A copy, so that reading past the base's end is caught too. */
     g_autofree char *base = g_memdup2(start, MAX((size_t)(parting - start), 1));
-    struct text sides[] = {{base, (size_t)(parting - start)}, scan_range(parting + 1, start + size)};
+    struct text sides[] = {{base, (size_t)(parting - start)},
+                           scan_range(parting + 1, start + size)};
 
     enum status status = compare(sides[SIDE_BASE], sides[SIDE_DIFF]);
     g_assert(status == compare(sides[SIDE_DIFF], sides[SIDE_BASE]));
