@@ -207,7 +207,7 @@ def test_only_narrows_a_whole_command_too(jitfarm):
 def test_only_compiles_just_the_assemblies_that_changed(jitfarm, releases):
     framework = releases(10).framework
     first = jitfarm.diff("--diff-option", "JitEnableHeadTailMerge=0", "--target", "linux-x64",
-                         "--assembly", TINY, "--assembly", "System.Buffers", framework)
+                         "--assembly", TINY, "--assembly", "System.ComponentModel", framework)
     again = jitfarm.run("diff", "--only", "latest", "--out", "again")
     assert "2 of 2 shards" in first.process.stderr and "1 of 1 shards" in again.stderr
     assert Output(jitfarm.folder / "again").rows() == first.rows() != []
