@@ -41,7 +41,7 @@ function(jitfarm_library name)
   target_link_libraries(jitfarm_${name} PUBLIC ${ARGN})
 endfunction()
 
-foreach(folder jit protocol worker dashboards coordinator cli deploy)
+foreach(folder base jit protocol worker dashboards coordinator cli deploy)
   add_subdirectory(${folder})
 endforeach()
 if(JITFARM_TESTS)

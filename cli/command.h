@@ -1,7 +1,7 @@
 /* A subcommand. cli/commands/NAME.c defines `const struct command command_NAME`. */
 #pragma once
 
-#include "jit/error.h"
+#include "base/error.h"
 
 /* Beside these, an error's code is its exit status. */
 enum {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "coordinator/runs/lookup.h"
+#include "coordinator/query/lookup.h"
 
 typedef bool (*context_fn)(const char *blob_folder, const struct stored_run *run,
                            const struct found_row *match, void *data, GError **error);

@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include "cli/timing.h"
-#include "coordinator/runs/result.h"
-#include "coordinator/workflows/gates.h"
+#include "coordinator/results/result.h"
+#include "dashboards/markdown/report_markdown.h"
+#include "dashboards/report/gates.h"
 #include "dashboards/report_files.h"
-#include "dashboards/report_markdown.h"
-#include "dashboards/terminal.h"
+#include "dashboards/terminal/terminal.h"
 
 GOptionEntry *deliver_flags_entries(struct deliver_flags *flags)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/source.h"
-#include "protocol/comparison.h"
+#include "protocol/results/comparison.h"
 
 typedef bool (*deliver_more_fn)(const char *blob_folder, const struct stored_run *run,
                                 const struct report *report, void *data, GError **error);

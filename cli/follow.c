@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "cli/progress_view.h"
-#include "coordinator/runs/remote.h"
+#include "coordinator/client/remote.h"
 #include "coordinator/runs/status.h"
 #include "coordinator/store/state.h"
 

@@ -1,7 +1,7 @@
 #include "cli/only_flags.h"
 
-#include "coordinator/workflows/inner_loop.h"
-#include "coordinator/workflows/replan.h"
+#include "coordinator/client/inner_loop.h"
+#include "coordinator/client/replan.h"
 
 GOptionEntry *only_flags_entries(struct only_flags *flags)
 {

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "dashboards/report_json.h"
+#include "dashboards/data/report_json.h"
 
 bool print_text(const char *text, GError **error)
 {

@@ -1,7 +1,7 @@
 /* A command's answer on standard output. A failed write is an error, unless the reader left. */
 #pragma once
 
-#include "protocol/json.h"
+#include "base/json.h"
 
 bool print_text(const char *text, GError **error);
 /* Indented, and ended by a newline. */

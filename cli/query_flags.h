@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/source.h"
-#include "coordinator/workflows/query.h"
+#include "coordinator/query/query.h"
 
 /* Start it as zeroes. */
 struct query_flags {

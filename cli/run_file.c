@@ -1,8 +1,8 @@
 #include "cli/run_file.h"
 
+#include "base/files.h"
+#include "base/json.h"
 #include "coordinator/planning/release.h"
-#include "jit/files.h"
-#include "protocol/json.h"
 
 #define FILE_MAX_BYTES (1024 * 1024)
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"

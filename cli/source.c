@@ -1,6 +1,6 @@
 #include "cli/source.h"
 
-#include "coordinator/runs/remote.h"
+#include "coordinator/client/remote.h"
 #include "coordinator/store/state.h"
 
 #define TOKEN_VARIABLE "JITFARM_TOKEN"

@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "coordinator/store/runs.h"
-#include "protocol/key.h"
+#include "protocol/wire/key.h"
 
 /* Start it as zeroes. */
 struct source {

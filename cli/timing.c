@@ -1,10 +1,10 @@
 #include "cli/timing.h"
 
+#include "base/files.h"
 #include "cli/print.h"
-#include "coordinator/runs/result.h"
-#include "dashboards/report_json.h"
-#include "dashboards/throughput_view.h"
-#include "jit/files.h"
+#include "coordinator/results/result.h"
+#include "dashboards/data/report_json.h"
+#include "dashboards/kinds/throughput_view.h"
 
 #define DEFAULT_ROUNDS 5
 #define LEAST_TIMED_ROUNDS 3

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "coordinator/workflows/timing_run.h"
+#include "coordinator/results/timing_run.h"
 
 /* Start it as zeroes. */
 struct timing_flags {

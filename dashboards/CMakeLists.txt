@@ -12,6 +12,6 @@ add_custom_command(OUTPUT page.css COMMAND ${CMAKE_COMMAND} -E cat ${styles} > p
                    DEPENDS ${styles})
 set(built ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(
-  web_page.c PROPERTIES
+  web/web_page.c PROPERTIES
   OBJECT_DEPENDS "${built}/page.js;${built}/page.css;${JITFARM_CHART_JS}"
   COMPILE_DEFINITIONS "BUILT_FOLDER=\"${built}\";CHART_JS=\"${JITFARM_CHART_JS}\"")

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "dashboards/report_html.h"
-#include "dashboards/report_json.h"
-#include "dashboards/report_markdown.h"
-#include "jit/files.h"
+#include "base/files.h"
+#include "dashboards/data/report_json.h"
+#include "dashboards/markdown/report_markdown.h"
+#include "dashboards/web/report_html.h"
 
 static bool write_file(const char *folder, const char *name, const char *text, GError **error)
 {

@@ -1,2 +1,1 @@
-jitfarm_library(jit PkgConfig::glib-2.0 PkgConfig::libuv PkgConfig::libzstd PkgConfig::capstone
-                PkgConfig::libxxhash PkgConfig::libgit2 ${LIBCSV} m)
+jitfarm_library(jit jitfarm_base PkgConfig::capstone PkgConfig::libxxhash PkgConfig::libgit2)

@@ -1,4 +1,3 @@
-jitfarm_library(protocol jitfarm_jit PkgConfig::jansson PkgConfig::libsodium PkgConfig::nanomsg
-                PkgConfig::libcurl)
-set_source_files_properties(message.c PROPERTIES COMPILE_DEFINITIONS
+jitfarm_library(protocol jitfarm_jit PkgConfig::nanomsg PkgConfig::libcurl)
+set_source_files_properties(wire/message.c PROPERTIES COMPILE_DEFINITIONS
                             JITFARM_VERSION="${PROJECT_VERSION}")

@@ -1,7 +1,7 @@
 #include "worker/compare.h"
 
-#include "jit/compare.h"
-#include "protocol/job_spec.h"
+#include "jit/analysis/compare.h"
+#include "protocol/plan/job_spec.h"
 
 /* `entry` is NULL if the pack lacks the context. */
 static bool read_side(struct pack *pack, const struct pack_entry *entry, struct row_side *side,

@@ -1,8 +1,8 @@
 /* The compare job: two packs in, a comparison out. */
 #pragma once
 
-#include "protocol/comparison.h"
-#include "protocol/pack.h"
+#include "protocol/results/comparison.h"
+#include "protocol/results/pack.h"
 #include "worker/job.h"
 
 json_t *compare_job(const json_t *job, const struct workspace *workspace, GError **error);

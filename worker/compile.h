@@ -1,8 +1,8 @@
 /* The compile job: one side's engine over one shard. */
 #pragma once
 
-#include "protocol/job_spec.h"
-#include "protocol/pack.h"
+#include "protocol/plan/job_spec.h"
+#include "protocol/results/pack.h"
 #include "worker/job.h"
 
 #define COMPILE_INPUT_FOLDER "in/input"

@@ -1,7 +1,7 @@
 /* Compiles one assembly with crossgen2 and packs its methods. */
 #include <stdlib.h>
 
-#include "jit/crossgen2.h"
+#include "jit/engines/crossgen2/crossgen2.h"
 #include "worker/compile.h"
 #include "worker/launcher.h"
 

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "jit/files.h"
+#include "base/files.h"
 #include "worker/compare.h"
 #include "worker/compile.h"
 #include "worker/superpmi/joint.h"

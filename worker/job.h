@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <stdatomic.h>
 
-#include "worker/cache.h"
+#include "worker/cache/cache.h"
 
 /* What an engine process is held to. */
 struct engine_limits {

@@ -7,8 +7,8 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "jit/files.h"
-#include "protocol/tree.h"
+#include "base/files.h"
+#include "protocol/blobs/tree.h"
 
 #define SANDBOX_FOLDER "/job"
 #define SIGNAL_STATUS_BASE 128

@@ -3,7 +3,7 @@
  * and has out/ to write in, so the paths in its command are relative. */
 #pragma once
 
-#include "jit/process.h"
+#include "base/process.h"
 #include "worker/job.h"
 
 #define LAUNCH_OUTPUT_FOLDER "out"

@@ -1,7 +1,7 @@
 #include "worker/runner.h"
 
-#include "jit/files.h"
-#include "protocol/message.h"
+#include "base/files.h"
+#include "protocol/wire/message.h"
 #include "worker/launcher.h"
 
 /* With less, an engine may not start, and what it says then sounds like a fault of the run's. */

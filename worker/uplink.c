@@ -2,7 +2,7 @@
 
 #include <nanomsg/nn.h>
 
-#include "protocol/blobs.h"
+#include "protocol/blobs/blobs.h"
 
 #define ANY_HOST "tcp://*"
 

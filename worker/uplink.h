@@ -2,8 +2,8 @@
  * coordinator's latest ticket. */
 #pragma once
 
-#include "protocol/http_client.h"
-#include "protocol/message.h"
+#include "protocol/wire/http_client.h"
+#include "protocol/wire/message.h"
 
 struct uplink {
     const struct farm_key *key;

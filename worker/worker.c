@@ -1,8 +1,8 @@
 #include "worker/worker.h"
 
-#include "jit/target.h"
-#include "protocol/log.h"
-#include "protocol/loop.h"
+#include "base/log.h"
+#include "base/loop.h"
+#include "jit/model/target.h"
 #include "worker/uplink.h"
 
 #define FIRST_HEARTBEAT_MS 1000

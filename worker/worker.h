@@ -1,7 +1,7 @@
 /* The lease loop: asks a coordinator for tasks, does them, and reports. */
 #pragma once
 
-#include "protocol/key.h"
+#include "protocol/wire/key.h"
 #include "worker/runner.h"
 
 struct worker_config {

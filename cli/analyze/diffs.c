@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
+#include "base/printable.h"
 #include "dashboards/jit_analyze/accounting.h"
-#include "dashboards/printable.h"
-#include "jit/listing_diff.h"
+#include "jit/normal/listing_diff.h"
 
 static void append_heading(GString *out, const struct analysis_context *context, enum status status)
 {

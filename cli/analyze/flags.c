@@ -1,7 +1,7 @@
 #include "cli/analyze/flags.h"
 
-#include "dashboards/report_markdown.h"
-#include "jit/listing_diff.h"
+#include "dashboards/markdown/report_markdown.h"
+#include "jit/normal/listing_diff.h"
 
 #define DEFAULT_COUNT 20
 #define DEFAULT_CONTEXT_LINES 3

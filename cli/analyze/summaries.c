@@ -3,12 +3,12 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "dashboards/jit_analyze/accounting.h"
 #include "dashboards/jit_analyze/as_report.h"
 #include "dashboards/jit_analyze/exports.h"
 #include "dashboards/jit_analyze/memory.h"
 #include "dashboards/report_files.h"
-#include "jit/files.h"
 
 #define COLLECTION_NAME "listings"
 #define EXIT_STATUS_MASK 0xFF

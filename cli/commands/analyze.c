@@ -2,7 +2,7 @@
 
 #include "cli/analyze/diffs.h"
 #include "cli/analyze/summaries.h"
-#include "protocol/message.h"
+#include "protocol/wire/message.h"
 
 extern const struct command command_analyze;
 

@@ -1,8 +1,8 @@
 #include <stdio.h>
 
-#include "cli/asmdiffs/artifacts.h"
-#include "cli/asmdiffs/discovery.h"
 #include "cli/request_flags.h"
+#include "cli/superpmi/asmdiffs/artifacts.h"
+#include "cli/superpmi/asmdiffs/discovery.h"
 #include "dashboards/jit_analyze/named_metric.h"
 
 extern const struct command command_asmdiffs;

@@ -1,10 +1,10 @@
-#include "coordinator/workflows/bisect.h"
+#include "coordinator/client/bisect.h"
+#include "base/files.h"
+#include "base/scan.h"
 #include "cli/execute.h"
 #include "cli/print.h"
 #include "cli/query_flags.h"
-#include "dashboards/bisect_text.h"
-#include "jit/files.h"
-#include "jit/scan.h"
+#include "dashboards/terminal/bisect_text.h"
 
 #define DEFAULT_LIMIT 10
 

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "cli/source.h"
-#include "coordinator/runs/remote.h"
+#include "coordinator/client/remote.h"
 
 extern const struct command command_cancel;
 

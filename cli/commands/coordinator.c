@@ -1,7 +1,7 @@
+#include "base/log.h"
 #include "cli/retention_flags.h"
 #include "coordinator/service/service.h"
-#include "protocol/http_client.h"
-#include "protocol/log.h"
+#include "protocol/wire/http_client.h"
 
 #define LEASE_MAX_S 3600
 

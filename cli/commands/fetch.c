@@ -1,8 +1,8 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "cli/download_meter.h"
-#include "coordinator/published/checkout.h"
+#include "cli/superpmi/download_meter.h"
+#include "cli/superpmi/downloads/checkout.h"
 
 extern const struct command command_fetch;
 

@@ -1,7 +1,7 @@
 #include "cli/print.h"
 #include "cli/source.h"
-#include "coordinator/workflows/history_routes.h"
-#include "dashboards/history_text.h"
+#include "coordinator/routes/history_routes.h"
+#include "dashboards/terminal/history_text.h"
 
 #define DEFAULT_NIGHTS 30
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "jit/superpmi/mch_index.h"
+#include "jit/engines/superpmi/mch_index.h"
 
 extern const struct command command_inspect;
 

@@ -1,8 +1,8 @@
 #include "cli/print.h"
 #include "cli/source.h"
-#include "coordinator/workflows/cross_target.h"
-#include "coordinator/workflows/query.h"
-#include "dashboards/join_view.h"
+#include "coordinator/query/query.h"
+#include "coordinator/results/cross_target.h"
+#include "dashboards/tables/join_view.h"
 
 #define DEFAULT_LIMIT 10
 

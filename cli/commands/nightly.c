@@ -6,10 +6,10 @@
 #include "cli/request_flags.h"
 #include "cli/run_file.h"
 #include "cli/timing.h"
-#include "coordinator/workflows/history_routes.h"
-#include "coordinator/workflows/nightly.h"
-#include "coordinator/workflows/replan.h"
-#include "dashboards/history_text.h"
+#include "coordinator/client/nightly.h"
+#include "coordinator/client/replan.h"
+#include "coordinator/routes/history_routes.h"
+#include "dashboards/terminal/history_text.h"
 
 extern const struct command command_nightly;
 

@@ -1,8 +1,8 @@
+#include "base/json.h"
+#include "base/printable.h"
 #include "cli/command.h"
-#include "coordinator/workflows/pull_request.h"
-#include "dashboards/printable.h"
-#include "dashboards/report_json.h"
-#include "protocol/json.h"
+#include "coordinator/github/pull_request.h"
+#include "dashboards/data/report_json.h"
 
 #define DEFAULT_API_URL "https://api.github.com"
 #define DEFAULT_MAX_WAIT_S 900

@@ -1,8 +1,8 @@
 #include "cli/print.h"
 #include "cli/query_flags.h"
-#include "coordinator/workflows/mcl.h"
-#include "dashboards/report_json.h"
-#include "dashboards/row_list.h"
+#include "coordinator/query/mcl.h"
+#include "dashboards/data/report_json.h"
+#include "dashboards/tables/row_list.h"
 
 #define DEFAULT_LIMIT 20
 

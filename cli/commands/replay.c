@@ -2,8 +2,8 @@
 
 #include "cli/execute.h"
 #include "coordinator/planning/planner.h"
-#include "coordinator/runs/result.h"
-#include "dashboards/replay_text.h"
+#include "coordinator/results/result.h"
+#include "dashboards/kinds/replay_text.h"
 
 #define COMBINATIONS_MAX 1000
 

@@ -1,5 +1,5 @@
-#include "cli/details_report.h"
-#include "jit/files.h"
+#include "base/files.h"
+#include "cli/superpmi/details_report.h"
 
 extern const struct command command_report;
 

@@ -1,11 +1,11 @@
 #include <stdio.h>
 
+#include "base/files.h"
+#include "base/printable.h"
 #include "cli/context_flags.h"
-#include "coordinator/runs/listings.h"
-#include "coordinator/runs/reproduce.h"
-#include "dashboards/printable.h"
-#include "jit/files.h"
-#include "protocol/blobs.h"
+#include "coordinator/results/listings.h"
+#include "coordinator/results/reproduce.h"
+#include "protocol/blobs/blobs.h"
 
 extern const struct command command_repro;
 

@@ -1,11 +1,11 @@
 #include <stdio.h>
 
 #include "cli/context_flags.h"
-#include "coordinator/runs/listings.h"
-#include "coordinator/runs/reproduce.h"
-#include "dashboards/context_text.h"
-#include "jit/listing_diff.h"
-#include "protocol/blobs.h"
+#include "coordinator/results/listings.h"
+#include "coordinator/results/reproduce.h"
+#include "dashboards/terminal/context_text.h"
+#include "jit/normal/listing_diff.h"
+#include "protocol/blobs/blobs.h"
 #include "worker/superpmi/dump.h"
 
 #define CONTEXT_LINES 3

@@ -1,8 +1,8 @@
 #include "coordinator/runs/status.h"
 #include "cli/follow.h"
 #include "cli/print.h"
-#include "coordinator/runs/remote.h"
-#include "dashboards/status_text.h"
+#include "coordinator/client/remote.h"
+#include "dashboards/terminal/status_text.h"
 
 #define RUNS_LISTED 20
 

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
+#include "base/log.h"
 #include "cli/command.h"
-#include "protocol/log.h"
 
 #define MEGABYTE_SHIFT 20
 

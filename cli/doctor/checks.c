@@ -2,7 +2,7 @@
 
 #include <sys/statvfs.h>
 
-#include "jit/files.h"
+#include "base/files.h"
 #include "worker/launcher.h"
 
 #define FREE_MIN_BYTES (1000 * 1000 * 1000)

@@ -1,7 +1,7 @@
 /* What `jitfarm doctor` tries on a machine. */
 #pragma once
 
-#include "jit/error.h"
+#include "base/error.h"
 
 struct check {
     const char *name;

@@ -1,8 +1,8 @@
 /* What a route's handler is given, and how it answers. */
 #pragma once
 
-#include "protocol/json.h"
-#include "protocol/key.h"
+#include "base/json.h"
+#include "protocol/wire/key.h"
 
 #define HTTP_PARAMETERS_MAX 4
 

@@ -2,9 +2,9 @@
 
 #include <microhttpd.h>
 
+#include "base/log.h"
 #include "coordinator/http/listener.h"
 #include "coordinator/http/worker_routes.h"
-#include "protocol/log.h"
 
 #define CONNECTIONS_MAX 8192u
 #define CONNECTION_MEMORY_BYTES ((size_t)128 << 10)

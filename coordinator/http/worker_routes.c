@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "protocol/blobs.h"
-#include "protocol/log.h"
-#include "protocol/message.h"
+#include "base/log.h"
+#include "protocol/blobs/blobs.h"
+#include "protocol/wire/message.h"
 
 #define DIGEST_LIST_MAX_BYTES ((uint64_t)1 << 20)
 

@@ -1,6 +1,6 @@
 #include "coordinator/launch/job_array.h"
 
-#include "jit/process.h"
+#include "base/process.h"
 
 #define CENSUS_FORMAT "--format=%T|%r|%k"
 #define CENSUS_FIELDS 3

@@ -1,7 +1,7 @@
 /* One Slurm job array, through sbatch, squeue and scancel. Every call blocks. */
 #pragma once
 
-#include "jit/error.h"
+#include "base/error.h"
 
 struct job_array {
     char *id;

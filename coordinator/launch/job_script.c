@@ -1,6 +1,6 @@
 #include "coordinator/launch/job_script.h"
 
-#include "jit/process.h"
+#include "base/process.h"
 
 /* echo is built in, so the key is on no command line. The shell puts off its trap until the
  * worker has left. An idle worker leaves, which frees CPUs at the tail of a run and ends the

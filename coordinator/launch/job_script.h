@@ -1,7 +1,7 @@
 /* The batch script of one Slurm worker. */
 #pragma once
 
-#include "jit/error.h"
+#include "base/error.h"
 
 /* The script holds the key, since the nodes may share no folder with us, so the file is readable
  * by its owner alone. `worker_flags` overrule the script's own. */

@@ -3,7 +3,7 @@
 
 #include <uv.h>
 
-#include "jit/error.h"
+#include "base/error.h"
 
 struct pool;
 

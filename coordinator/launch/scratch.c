@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "coordinator/store/runs.h"
 #include "coordinator/store/state.h"
-#include "jit/files.h"
 
 /* sun_path holds 108 bytes. */
 #define SOCKET_PARENT_MAX_BYTES 70

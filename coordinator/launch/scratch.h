@@ -1,7 +1,7 @@
 /* The private folders of a command that runs its own farm. */
 #pragma once
 
-#include "jit/error.h"
+#include "base/error.h"
 
 struct scratch {
     char *folder;        /* in the state folder, for the workers */

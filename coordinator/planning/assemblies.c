@@ -2,12 +2,12 @@
 
 #include <fnmatch.h>
 
+#include "base/files.h"
 #include "coordinator/planning/references.h"
 #include "coordinator/planning/release.h"
 #include "coordinator/planning/toolchains.h"
-#include "jit/binary.h"
-#include "jit/files.h"
-#include "protocol/blobs.h"
+#include "jit/model/binary.h"
+#include "protocol/blobs/blobs.h"
 
 #define ENGINE_START_MS 60
 #define BYTES_PER_MS 400

@@ -1,8 +1,8 @@
 #include "coordinator/planning/locate.h"
 
+#include "base/files.h"
 #include "coordinator/planning/release.h"
-#include "jit/binary.h"
-#include "jit/files.h"
+#include "jit/model/binary.h"
 
 #define HOST_JIT "libclrjit.so"
 

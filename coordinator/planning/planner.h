@@ -1,7 +1,7 @@
 /* Turns what the user asked for into a plan, and stores every file that the plan names. */
 #pragma once
 
-#include "protocol/plan.h"
+#include "protocol/plan/plan.h"
 
 /* It owns nothing. Lists may be NULL. */
 struct side_request {
@@ -33,8 +33,8 @@ struct plan_request {
     GStrv references; /* folders, or dotnet:N */
     unsigned modes;   /* a set of enum compile_mode, for assemblies; 0 is MODE_FULLOPTS */
     enum comparing comparing;
-    const char
-        *contexts; /* of each .mch, as jit/superpmi/context_list.h reads them; NULL for all */
+    const char *contexts; /* of each .mch, as jit/engines/superpmi/context_list.h reads them; NULL
+                             for all */
 };
 
 /* The blobs go to the state folder's. */

@@ -1,10 +1,10 @@
 #include "coordinator/planning/references.h"
 
+#include "base/files.h"
 #include "coordinator/planning/release.h"
-#include "jit/binary.h"
-#include "jit/crossgen2.h"
-#include "jit/files.h"
-#include "protocol/tree.h"
+#include "jit/engines/crossgen2/crossgen2.h"
+#include "jit/model/binary.h"
+#include "protocol/blobs/tree.h"
 
 /* Builds from source call themselves 42.42.42.42424. */
 #define SOURCE_BUILD_VERSION 42

@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "jit/files.h"
-#include "jit/process.h"
-#include "jit/target.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "jit/model/target.h"
 
 #define PREFIX "dotnet:"
 /* Earlier Release JITs print no listings with code bytes. */

@@ -1,7 +1,7 @@
 /* dotnet:N, a .NET release. The user's SDK picks the patch level and obtains it, once. */
 #pragma once
 
-#include "jit/error.h"
+#include "base/error.h"
 
 struct release {
     char *version;   /* "10.0.12" */

@@ -1,10 +1,10 @@
 #include "coordinator/planning/replays.h"
 
+#include "base/files.h"
 #include "coordinator/planning/slices.h"
 #include "coordinator/planning/toolchains.h"
-#include "jit/files.h"
-#include "jit/superpmi/context_list.h"
-#include "jit/superpmi/mch.h"
+#include "jit/engines/superpmi/context_list.h"
+#include "jit/engines/superpmi/mch.h"
 
 #define SLICE_NAME "slice.mch" /* the same for all, so that renaming a file keeps it cached */
 #define CONTEXT_COST_MS 4

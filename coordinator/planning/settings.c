@@ -1,7 +1,7 @@
 #include "coordinator/planning/settings.h"
 
-#include "jit/binary.h"
-#include "jit/files.h"
+#include "base/files.h"
+#include "jit/model/binary.h"
 
 #define OPTION_MAX_BYTES 1024
 #define SETTINGS_MAX 200

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "coordinator/planning/planner.h"
-#include "protocol/tree.h"
+#include "protocol/blobs/tree.h"
 
 /* Sets the options of a located toolchain, and warns of those that its JIT would ignore. */
 bool settings_add_options(const struct planning *planning, struct plan_toolchain *toolchain,

@@ -2,11 +2,11 @@
 
 #include <sys/stat.h>
 
+#include "base/files.h"
+#include "base/json.h"
 #include "coordinator/store/state.h"
-#include "jit/files.h"
-#include "jit/superpmi/mch_index.h"
-#include "protocol/blobs.h"
-#include "protocol/json.h"
+#include "jit/engines/superpmi/mch_index.h"
+#include "protocol/blobs/blobs.h"
 
 #define MEMO_FORMAT 1
 #define THREADS_MAX 8

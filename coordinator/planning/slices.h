@@ -2,8 +2,8 @@
  * are remembered by its identity, so that planning an unchanged file again does not read it. */
 #pragma once
 
-#include "jit/error.h"
-#include "protocol/digest.h"
+#include "base/digest.h"
+#include "base/error.h"
 
 /* A few seconds of a Checked JIT's work. Changing them makes every cached side useless. */
 #define SLICE_MAX_CONTEXTS 1000

@@ -1,10 +1,10 @@
 #include "coordinator/planning/toolchains.h"
 
+#include "base/files.h"
 #include "coordinator/planning/locate.h"
 #include "coordinator/planning/settings.h"
-#include "jit/binary.h"
-#include "jit/files.h"
-#include "jit/superpmi/superpmi.h"
+#include "jit/engines/superpmi/superpmi.h"
+#include "jit/model/binary.h"
 
 /* Whether a file beside the engine is part of it. Other JITs stay out, so that rebuilding one
  * target's leaves the rest cached. */

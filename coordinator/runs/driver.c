@@ -1,11 +1,11 @@
 #include "coordinator/runs/driver.h"
 
-#include "coordinator/runs/result.h"
+#include "base/log.h"
+#include "coordinator/history/history.h"
+#include "coordinator/results/result.h"
 #include "coordinator/runs/step.h"
 #include "coordinator/store/results.h"
-#include "coordinator/workflows/history.h"
-#include "protocol/blobs.h"
-#include "protocol/log.h"
+#include "protocol/blobs/blobs.h"
 
 /* Comparing takes about this fraction of compiling one side. */
 #define COMPARE_COST_DIVISOR 20

@@ -3,8 +3,8 @@
  * One thread at a time, always within a transaction of the store. */
 #pragma once
 
+#include "coordinator/dispatch/dispatcher.h"
 #include "coordinator/runs/progress.h"
-#include "coordinator/service/dispatcher.h"
 
 struct driver;
 

@@ -2,8 +2,8 @@
  * transaction, and has each acknowledged only once it is on disk. Any thread may call it. */
 #pragma once
 
+#include "coordinator/dispatch/dispatcher.h"
 #include "coordinator/runs/progress.h"
-#include "coordinator/service/dispatcher.h"
 
 struct ledger;
 

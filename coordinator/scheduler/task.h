@@ -1,7 +1,7 @@
 /* The unit of work: one side's compile of a shard, or one comparison. */
 #pragma once
 
-#include "protocol/plan.h"
+#include "protocol/plan/plan.h"
 
 #define PRIORITY_COUNT (PLAN_PULL_REQUEST + 1)
 

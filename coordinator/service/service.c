@@ -2,16 +2,16 @@
 
 #include <unistd.h>
 
-#include "coordinator/http/farm_routes.h"
+#include "base/files.h"
+#include "base/log.h"
+#include "base/loop.h"
 #include "coordinator/http/listener.h"
-#include "coordinator/http/run_routes.h"
-#include "coordinator/http/web/routes.h"
+#include "coordinator/routes/farm_routes.h"
+#include "coordinator/routes/history_routes.h"
+#include "coordinator/routes/routes.h"
+#include "coordinator/routes/run_routes.h"
 #include "coordinator/store/state.h"
-#include "coordinator/workflows/history_routes.h"
-#include "jit/files.h"
-#include "protocol/log.h"
-#include "protocol/loop.h"
-#include "protocol/message.h"
+#include "protocol/wire/message.h"
 
 #define OWNER "service"
 #define COLLECT_INTERVAL_US (6 * G_TIME_SPAN_HOUR)

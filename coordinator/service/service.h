@@ -8,7 +8,7 @@
 #pragma once
 
 #include "coordinator/coordinator.h"
-#include "coordinator/http/web/answers.h"
+#include "coordinator/routes/answers.h"
 #include "coordinator/store/retention.h"
 
 #define SERVICE_DEFAULT_PORT 7420

@@ -2,9 +2,9 @@
 
 #include <sodium.h>
 
-#include "coordinator/http/run_routes.h"
-#include "coordinator/http/web/routes.h"
-#include "coordinator/workflows/history_routes.h"
+#include "coordinator/routes/history_routes.h"
+#include "coordinator/routes/routes.h"
+#include "coordinator/routes/run_routes.h"
 
 bool viewer_start(struct service *viewer, const char *state_folder, unsigned port, GError **error)
 {

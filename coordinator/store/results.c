@@ -1,8 +1,8 @@
 #include "coordinator/store/results.h"
 
 #include "coordinator/store/row_keys.h"
-#include "protocol/blobs.h"
-#include "protocol/comparison.h"
+#include "protocol/blobs/blobs.h"
+#include "protocol/results/comparison.h"
 
 struct insertion {
     struct store *store;

@@ -1,9 +1,9 @@
 /* What jobs have produced: the cache, measured costs, and the rows of comparisons. */
 #pragma once
 
+#include "base/digest.h"
 #include "coordinator/store/store.h"
-#include "protocol/digest.h"
-#include "protocol/row_fields.h"
+#include "protocol/results/row_fields.h"
 
 /* The columns of the rows table that results_read_row() takes. */
 #define RESULTS_ROW_COLUMNS                                                                        \

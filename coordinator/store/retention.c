@@ -3,9 +3,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "coordinator/store/runs.h"
-#include "jit/files.h"
-#include "protocol/plan_blobs.h"
+#include "protocol/plan/plan_blobs.h"
 
 /* Its parameters are the cut-off time and how many of the newest runs stay. The last night of a
  * series stays too, since it holds the next night's base. */

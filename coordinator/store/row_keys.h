@@ -2,9 +2,9 @@
  * through the rows table takes SQLite about a microsecond a row; this takes a tenth of that. */
 #pragma once
 
+#include "base/digest.h"
 #include "coordinator/store/store.h"
-#include "protocol/digest.h"
-#include "protocol/row_fields.h"
+#include "protocol/results/row_fields.h"
 
 #define ROW_KEY_METRICS 3
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "coordinator/store/store.h"
-#include "protocol/plan.h"
+#include "protocol/plan/plan.h"
 
 enum run_state {
     RUN_RUNNING,

@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "jit/error.h"
+#include "base/error.h"
 
 /* Makes the folder, and the state folder if need be. */
 char *state_subfolder(const char *state_folder, const char *name, GError **error);

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
+#include "base/files.h"
 #include "coordinator/store/schema.h"
 #include "coordinator/store/state.h"
-#include "jit/files.h"
 
 #define BUSY_TIMEOUT_MS 120000
 

@@ -6,7 +6,7 @@
 
 #include <sqlite3.h>
 
-#include "jit/error.h"
+#include "base/error.h"
 
 struct store {
     char *folder;

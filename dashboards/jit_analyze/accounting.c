@@ -1,8 +1,8 @@
 #include "dashboards/jit_analyze/accounting.h"
 
+#include "base/printable.h"
+#include "dashboards/format/phrase.h"
 #include "dashboards/jit_analyze/deltas.h"
-#include "dashboards/phrase.h"
-#include "dashboards/printable.h"
 
 #define DAMAGE_LISTED 100
 

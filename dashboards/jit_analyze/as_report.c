@@ -1,8 +1,8 @@
 #include "dashboards/jit_analyze/as_report.h"
 
-#include "dashboards/contexts_csv.h"
+#include "dashboards/data/contexts_csv.h"
 #include "dashboards/jit_analyze/accounting.h"
-#include "jit/listing_diff.h"
+#include "jit/normal/listing_diff.h"
 
 /* A context as a row of a report, with the strings that an analysis does not keep. */
 struct full_row {

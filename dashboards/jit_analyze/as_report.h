@@ -1,8 +1,8 @@
 /* An analysis in the forms that a run of the farm has. */
 #pragma once
 
+#include "dashboards/report/report.h"
 #include "jit/analysis/analysis.h"
-#include "protocol/report.h"
 
 /* Finished. It has example diffs if the analysis kept its listings. */
 struct report *as_report_new(const struct analysis *analysis, const char *collection,

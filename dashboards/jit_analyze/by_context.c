@@ -1,9 +1,9 @@
 #include "dashboards/jit_analyze/by_context.h"
 
+#include "dashboards/format/phrase.h"
 #include "dashboards/jit_analyze/columns.h"
 #include "dashboards/jit_analyze/deltas.h"
-#include "dashboards/phrase.h"
-#include "dashboards/remarks.h"
+#include "dashboards/report/remarks.h"
 
 static void add_across_forms(struct by_context *by_context, const struct row *row)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dashboards/jit_analyze/named_metric.h"
-#include "protocol/statistics.h"
+#include "dashboards/report/statistics.h"
 
 struct by_context {
     const struct named_metric *metric;

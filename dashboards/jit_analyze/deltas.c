@@ -1,6 +1,6 @@
 #include "dashboards/jit_analyze/deltas.h"
 
-#include "dashboards/printable.h"
+#include "base/printable.h"
 
 static void add_pair(struct pair *sum, struct pair pair)
 {

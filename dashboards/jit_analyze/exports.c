@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-#include "protocol/json.h"
+#include "base/json.h"
 
 struct measures {
     struct measure of[NAMED_METRIC_COUNT];

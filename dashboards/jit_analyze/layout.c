@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "base/printable.h"
+#include "dashboards/format/phrase.h"
 #include "dashboards/jit_analyze/by_context.h"
-#include "dashboards/phrase.h"
-#include "dashboards/printable.h"
 
 #define PERCENT_WIDTH 6
 #define RATIO_MAX 1e28

@@ -1,8 +1,8 @@
 #include "dashboards/jit_analyze/memory.h"
 
+#include "dashboards/format/phrase.h"
 #include "dashboards/jit_analyze/columns.h"
 #include "dashboards/jit_analyze/deltas.h"
-#include "dashboards/phrase.h"
 
 struct kind {
     const char *metric;

@@ -1,8 +1,8 @@
 /* The difference between two sides' JitMemStats. */
 #pragma once
 
-#include "jit/memstats.h"
-#include "jit/row.h"
+#include "jit/listing/memstats.h"
+#include "jit/model/row.h"
 
 /* The kinds whose size changed, the largest change first, and then the totals. If a side has no
  * statistics, it says so instead. */

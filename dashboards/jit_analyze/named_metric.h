@@ -1,8 +1,8 @@
 /* jit-analyze's twelve metrics. */
 #pragma once
 
+#include "dashboards/report/headline.h"
 #include "jit/analysis/analysis.h"
-#include "protocol/headline.h"
 
 #define NAMED_METRIC_COUNT 12
 

@@ -4,7 +4,7 @@
 
 #include "jit/analysis/spool.h"
 #include "jit/analysis/stream.h"
-#include "jit/row.h"
+#include "jit/model/row.h"
 
 struct analysis_spec {
     const char *paths[SIDE_COUNT]; /* a file, a folder, or "-" */

@@ -1,7 +1,7 @@
 #include "jit/analysis/file_comparison.h"
 
+#include "base/scan.h"
 #include "jit/analysis/pairing.h"
-#include "jit/scan.h"
 
 struct comparison {
     struct analysis_file *file;

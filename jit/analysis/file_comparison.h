@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jit/analysis/analysis.h"
-#include "jit/compare.h"
+#include "jit/analysis/compare.h"
 
 /* Fills in all of `file` but its names and paths. */
 bool file_comparison_run(struct analysis_file *file, const struct analysis *analysis,

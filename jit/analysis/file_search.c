@@ -1,6 +1,6 @@
 #include "jit/analysis/file_search.h"
 
-#include "jit/files.h"
+#include "base/files.h"
 
 #define COMPRESSED_SUFFIX ".zst"
 

@@ -5,7 +5,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
-#include "jit/scan.h"
+#include "base/scan.h"
 
 #define CHUNK_BYTES (96u << 10)
 #define LINE_MAX_BYTES (1u << 20)

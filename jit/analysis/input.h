@@ -1,8 +1,8 @@
 /* A file of text as people save it, read as UTF-8 in chunks of whole lines. */
 #pragma once
 
-#include "jit/error.h"
-#include "jit/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 struct input;
 

@@ -1,7 +1,7 @@
 #include "jit/analysis/pairing.h"
 
+#include "base/scan.h"
 #include "jit/normal/operands.h"
-#include "jit/scan.h"
 
 /* What makes two listings one context. Each rule gets those that the rules before it left. */
 enum rule {

@@ -3,7 +3,7 @@
 
 #include "jit/analysis/spool.h"
 #include "jit/analysis/stream.h"
-#include "jit/row.h"
+#include "jit/model/row.h"
 
 /* A side with no listing has ordinal 0. False, with *error set, stops the pairing. */
 typedef bool (*pairing_fn)(const struct stream_listing pair[SIDE_COUNT], void *data,

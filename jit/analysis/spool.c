@@ -3,7 +3,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
-#include "jit/files.h"
+#include "base/files.h"
 
 #define COMPRESSION_LEVEL (-1)
 

@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
-#include "jit/error.h"
-#include "jit/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 /* All zeroes is an empty text. */
 struct spool_entry {

@@ -1,8 +1,8 @@
 #include "jit/analysis/stream.h"
 
+#include "base/scan.h"
 #include "jit/analysis/input.h"
-#include "jit/listing_line.h"
-#include "jit/scan.h"
+#include "jit/listing/listing_line.h"
 
 #define FOOTER_NAME " for method "
 

@@ -1,8 +1,8 @@
 /* The listings of one side, from one file or from several in a row. */
 #pragma once
 
-#include "jit/listing_reader.h"
-#include "jit/memstats.h"
+#include "jit/listing/listing_reader.h"
+#include "jit/listing/memstats.h"
 
 /* Where a listing came from. */
 struct stream_place {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "jit/scan.h"
+#include "base/scan.h"
 
 #define NO_NUMBER UINT32_MAX
 #define GROUP_MARK "_IG" /* as in G_M000_IG02 */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jit/estimate/decoder.h"
-#include "jit/listing_line.h"
+#include "jit/listing/listing_line.h"
 
 #define NO_STEP UINT32_MAX
 

@@ -1,9 +1,9 @@
 /* Decodes code bytes with capstone, and remembers recent answers in a table of fixed size. */
 #pragma once
 
+#include "base/text.h"
 #include "jit/estimate/instruction.h"
-#include "jit/target.h"
-#include "jit/text.h"
+#include "jit/model/target.h"
 
 struct decoder;
 

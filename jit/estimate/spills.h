@@ -5,8 +5,8 @@
  * copy, leaves only another reload. */
 #pragma once
 
+#include "base/fixed.h"
 #include "jit/estimate/dominators.h"
-#include "jit/fixed.h"
 
 struct spills {
     uint32_t count;

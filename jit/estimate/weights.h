@@ -2,8 +2,8 @@
  * profile. */
 #pragma once
 
+#include "base/fixed.h"
 #include "jit/estimate/dominators.h"
-#include "jit/fixed.h"
 
 /* One weight for each block. The caller frees the array. */
 fixed *weights_assign(const struct code *code, const struct graph *graph,

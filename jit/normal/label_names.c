@@ -1,7 +1,7 @@
 #include "jit/normal/label_names.h"
 
-#include "jit/line_diff.h"
-#include "jit/scan.h"
+#include "base/scan.h"
+#include "jit/normal/line_diff.h"
 
 static uint32_t *printed_numbers(const struct normaliser *normaliser, size_t lines)
 {

@@ -2,7 +2,7 @@
  * block does not rename every label after it. */
 #pragma once
 
-#include "jit/normaliser.h"
+#include "jit/normal/normaliser.h"
 
 /* For each side, by line: the number of the label before it, or 0 if nothing jumps there. */
 struct label_names {

@@ -1,6 +1,6 @@
 #include "jit/normal/operands.h"
 
-#include "jit/scan.h"
+#include "base/scan.h"
 
 /* No word is rewritten to more than this many times its length. */
 #define GROWTH_MAX 3

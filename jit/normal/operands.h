@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
-#include "jit/target.h"
-#include "jit/text.h"
+#include "base/text.h"
+#include "jit/model/target.h"
 
 #define OPERANDS_ADDRESS "<address>"
 #define OPERANDS_LABEL "IG"

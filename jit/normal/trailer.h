@@ -1,7 +1,7 @@
 /* Tells the JIT's tables after a footer from whatever else was printed there. */
 #pragma once
 
-#include "jit/text.h"
+#include "base/text.h"
 
 enum trailer_kind {
     TRAILER_OTHER,

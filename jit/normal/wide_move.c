@@ -1,7 +1,7 @@
 #include "jit/normal/wide_move.h"
 
+#include "base/scan.h"
 #include "jit/normal/operands.h"
-#include "jit/scan.h"
 
 struct part {
     struct text target;

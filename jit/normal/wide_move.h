@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "jit/listing_line.h"
+#include "jit/listing/listing_line.h"
 
 /* All zeroes is none. */
 struct wide_move {

@@ -1,6 +1,6 @@
 #include "jit/pattern/changes.h"
 
-#include "jit/line_diff.h"
+#include "jit/normal/line_diff.h"
 
 struct text changes_describe(const struct shapes *shapes, const struct shape *shape,
                              enum level level)

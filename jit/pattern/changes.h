@@ -1,8 +1,8 @@
 /* The shapes that a diff removes and adds, and which of them are left when the two cancel. */
 #pragma once
 
+#include "jit/model/row.h"
 #include "jit/pattern/shapes.h"
-#include "jit/row.h"
 
 /* How closely an instruction is described. */
 enum level {

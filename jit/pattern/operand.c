@@ -2,8 +2,8 @@
 
 #include <glib.h>
 
+#include "base/scan.h"
 #include "jit/normal/operands.h"
-#include "jit/scan.h"
 
 static struct text first_word(struct text text)
 {

@@ -1,8 +1,8 @@
 /* Sorts the operands of a normalised instruction, for any target. */
 #pragma once
 
-#include "jit/target.h"
-#include "jit/text.h"
+#include "base/text.h"
+#include "jit/model/target.h"
 
 enum operand_type {
     OPERAND_REGISTER,

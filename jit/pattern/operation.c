@@ -1,6 +1,6 @@
 #include "jit/pattern/operation.h"
 
-#include "jit/scan.h"
+#include "base/scan.h"
 
 /* `words` has a blank after each, and before the first. */
 static bool is_among(struct text word, const char *words)

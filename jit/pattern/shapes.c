@@ -2,8 +2,8 @@
 
 #include <xxhash.h>
 
+#include "base/scan.h"
 #include "jit/pattern/operation.h"
-#include "jit/scan.h"
 
 /* The frame pointer is set within this much of the start. */
 #define PROLOG_MAX_BYTES 1024

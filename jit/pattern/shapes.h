@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
-#include "jit/target.h"
-#include "jit/text.h"
+#include "base/text.h"
+#include "jit/model/target.h"
 
 #define SHAPE_MAX_BYTES 64
 

@@ -1,10 +1,10 @@
 /* Any CSV, superpmi's -details, and the rows of a comparison. */
 #include "tests/fuzz/fuzz.h"
 
-#include "jit/superpmi/details.h"
-#include "jit/table.h"
-#include "protocol/row_fields.h"
-#include "protocol/summary.h"
+#include "base/table.h"
+#include "jit/engines/superpmi/details.h"
+#include "protocol/results/row_fields.h"
+#include "protocol/results/summary.h"
 
 static bool read_fields(char **fields, unsigned count, void *summary, GError **error G_GNUC_UNUSED)
 {

@@ -1,13 +1,13 @@
 /* Two sides' output, parted by a form feed, through the comparer, the diff and `analyze`. */
 #include "tests/fuzz/fuzz.h"
 
+#include "base/scan.h"
 #include "dashboards/jit_analyze/accounting.h"
 #include "dashboards/jit_analyze/exports.h"
 #include "dashboards/jit_analyze/layout.h"
 #include "dashboards/jit_analyze/memory.h"
-#include "jit/compare.h"
-#include "jit/listing_diff.h"
-#include "jit/scan.h"
+#include "jit/analysis/compare.h"
+#include "jit/normal/listing_diff.h"
 
 static enum status compare(struct text base, struct text diff)
 {

@@ -1,7 +1,7 @@
 /* A collection, read from a file and split in memory, which must agree. */
 #include "tests/fuzz/fuzz.h"
 
-#include "jit/superpmi/mch_index.h"
+#include "jit/engines/superpmi/mch_index.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

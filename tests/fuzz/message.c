@@ -4,8 +4,8 @@
 
 #include <sodium.h>
 
-#include "coordinator/service/exchange.h"
-#include "protocol/plan.h"
+#include "coordinator/dispatch/exchange.h"
+#include "protocol/plan/plan.h"
 
 static const struct farm_key key = {{1, 2, 3}};
 

@@ -8,10 +8,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "coordinator/http/listener.h"
 #include "coordinator/service/service.h"
-#include "jit/files.h"
-#include "protocol/comparison.h"
+#include "protocol/results/comparison.h"
 #include "worker/worker.h"
 
 #define POLL_US 5000

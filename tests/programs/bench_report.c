@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 #include <time.h>
 
-#include "dashboards/contexts_csv.h"
+#include "dashboards/data/contexts_csv.h"
 #include "dashboards/report_files.h"
 #include "tests/support/rows.h"
 

@@ -3,9 +3,9 @@
  * that is the whole change, and the opcodes that went and came, with tabs between. */
 #include <stdio.h>
 
-#include "coordinator/runs/listings.h"
-#include "coordinator/runs/result.h"
-#include "jit/listing_line.h"
+#include "coordinator/results/listings.h"
+#include "coordinator/results/result.h"
+#include "jit/listing/listing_line.h"
 
 static void count_opcodes(GTree *balances, struct text listing, int step)
 {

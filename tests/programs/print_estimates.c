@@ -3,8 +3,8 @@
  */
 #include <stdio.h>
 
-#include "jit/estimate.h"
-#include "jit/listing_reader.h"
+#include "jit/estimate/estimate.h"
+#include "jit/listing/listing_reader.h"
 
 static bool print_estimates(const struct listing_piece *piece, void *estimator,
                             GError **error G_GNUC_UNUSED)

@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 #include "coordinator/store/runs.h"
-#include "protocol/blobs.h"
-#include "protocol/comparison.h"
+#include "protocol/blobs/blobs.h"
+#include "protocol/results/comparison.h"
 
 static bool print_shard(const struct store *store, const struct stored_shard *shard,
                         sqlite3_stmt *row, GError **error)

@@ -1,7 +1,7 @@
 /* Predicts a farm's wall time from measured shard costs, with the real scheduler. */
 #include <stdio.h>
 
-#include "coordinator/service/dispatcher.h"
+#include "coordinator/dispatch/dispatcher.h"
 #include "tests/support/shard_costs.h"
 
 int main(int argc, char **argv)

@@ -1,7 +1,7 @@
 /* Rows and reports for tests, from one line of text each or at random. */
 #pragma once
 
-#include "protocol/report.h"
+#include "dashboards/report/report.h"
 
 /* A side is its figures ("bytes=24 perfscore=~4.5"), or an outcome and maybe a note ("absent",
  * "assert:x != 0"). A tier of Tier0 or MinOpts makes the row MinOpts. */

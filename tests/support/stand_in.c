@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "jit/row.h"
-#include "jit/superpmi/mch.h"
+#include "jit/engines/superpmi/mch.h"
+#include "jit/model/row.h"
 #include "tests/support/stand_in_jit.h"
 
 #define ID_OFFSET 11 /* the heads of the record and of its first packet */

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "jit/files.h"
-#include "jit/superpmi/context_list.h"
+#include "base/files.h"
+#include "jit/engines/superpmi/context_list.h"
 
 #define HANG_SECONDS 600
 

@@ -1,6 +1,6 @@
 #include "tests/support/unit.h"
 
-#include "jit/files.h"
+#include "base/files.h"
 
 int folder_setup(void **state)
 {

@@ -1,4 +1,4 @@
-#include "coordinator/workflows/bisection.h"
+#include "coordinator/client/bisection.h"
 #include "tests/support/unit.h"
 
 #define JITS_MAX 70

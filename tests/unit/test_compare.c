@@ -1,7 +1,7 @@
 #include "tests/support/unit.h"
 
-#include "jit/compare.h"
-#include "jit/listing_diff.h"
+#include "jit/analysis/compare.h"
+#include "jit/normal/listing_diff.h"
 
 #define X64 "; Emitting BLENDED_CODE for generic X64 on Unix\n"
 #define X86 "; Emitting BLENDED_CODE for generic X86 on Windows\n"

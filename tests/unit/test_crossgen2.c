@@ -1,7 +1,7 @@
 /* Reading crossgen2's log, and giving each method its own listing. */
 #include "tests/support/unit.h"
 
-#include "jit/crossgen2.h"
+#include "jit/engines/crossgen2/crossgen2.h"
 
 #define ROUNDS 300
 #define METHODS 12

@@ -1,6 +1,6 @@
 #include "tests/support/unit.h"
 
-#include "jit/superpmi/details.h"
+#include "jit/engines/superpmi/details.h"
 
 #define HEADER_10                                                                                  \
     "Context,Context size,Method full name,Tier name,Base result,Diff result,MinOpts,Has diff,"    \

@@ -1,6 +1,6 @@
 #include "tests/support/unit.h"
 
-#include "jit/estimate.h"
+#include "jit/estimate/estimate.h"
 
 #define X64 "; Emitting BLENDED_CODE for generic X64 on Unix\n"
 #define ARM64 "; Emitting BLENDED_CODE for generic ARM64 on Unix\n"

@@ -1,8 +1,8 @@
 /* Exact numbers, sets of figures and CSV: what every stored format is made of. */
 #include "tests/support/unit.h"
 
-#include "jit/metrics.h"
-#include "jit/table.h"
+#include "base/table.h"
+#include "jit/model/metrics.h"
 
 #define ROUNDS 2000
 

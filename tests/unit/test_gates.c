@@ -1,4 +1,4 @@
-#include "coordinator/workflows/gates.h"
+#include "dashboards/report/gates.h"
 #include "tests/support/rows.h"
 #include "tests/support/unit.h"
 

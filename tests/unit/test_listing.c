@@ -1,8 +1,8 @@
 #include "tests/support/unit.h"
 
-#include "jit/listing_line.h"
-#include "jit/listing_reader.h"
-#include "jit/scan.h"
+#include "base/scan.h"
+#include "jit/listing/listing_line.h"
+#include "jit/listing/listing_reader.h"
 
 #define HEADER "; Assembly listing for method Pen:Dry(int):int"
 #define BODY "G_M7_IG01:\n       ret\n"

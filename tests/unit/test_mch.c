@@ -1,8 +1,8 @@
 #include "tests/support/unit.h"
 
-#include "jit/files.h"
-#include "jit/superpmi/context_list.h"
-#include "jit/superpmi/mch_index.h"
+#include "base/files.h"
+#include "jit/engines/superpmi/context_list.h"
+#include "jit/engines/superpmi/mch_index.h"
 #include "tests/support/stand_in.h"
 
 static struct text text_of_string(const GString *string)

@@ -1,6 +1,6 @@
 #include "tests/support/unit.h"
 
-#include "jit/pattern.h"
+#include "jit/pattern/pattern.h"
 
 #define PROLOG "push rbp\npush rbx\nlea rbp, [rsp+0x10]\n"
 #define EPILOG "pop rbx\npop rbp\nret\n"

@@ -1,7 +1,7 @@
 /* Things read on several threads are taken in order, and a failure stops the rest. */
 #include "tests/support/unit.h"
 
-#include "coordinator/runs/read_ahead.h"
+#include "base/read_ahead.h"
 
 #define COUNT 100
 

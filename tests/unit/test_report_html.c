@@ -1,4 +1,4 @@
-#include "dashboards/report_html.h"
+#include "dashboards/web/report_html.h"
 #include "tests/support/rows.h"
 #include "tests/support/unit.h"
 

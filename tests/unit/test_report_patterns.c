@@ -1,7 +1,7 @@
 #include "tests/support/unit.h"
 
-#include "dashboards/report_json.h"
-#include "dashboards/report_markdown.h"
+#include "dashboards/data/report_json.h"
+#include "dashboards/markdown/report_markdown.h"
 #include "tests/support/rows.h"
 
 static const struct report_source source = {"linux-x64", "sample.mch", NULL, 0};

@@ -1,8 +1,8 @@
 /* The merge: exact, and the same whatever the order and the shards. */
-#include "dashboards/report_json.h"
-#include "dashboards/report_markdown.h"
-#include "dashboards/terminal.h"
-#include "protocol/json.h"
+#include "base/json.h"
+#include "dashboards/data/report_json.h"
+#include "dashboards/markdown/report_markdown.h"
+#include "dashboards/terminal/terminal.h"
 #include "tests/support/rows.h"
 #include "tests/support/unit.h"
 

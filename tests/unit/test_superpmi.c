@@ -1,8 +1,8 @@
 #include "tests/support/unit.h"
 
-#include "jit/superpmi/diffable.h"
-#include "jit/superpmi/log_line.h"
-#include "jit/superpmi/superpmi.h"
+#include "jit/engines/superpmi/diffable.h"
+#include "jit/engines/superpmi/log_line.h"
+#include "jit/engines/superpmi/superpmi.h"
 
 static bool has_option(const char *name, const void *jit)
 {

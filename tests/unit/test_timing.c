@@ -1,9 +1,9 @@
 #include <linux/perf_event.h>
 #include <math.h>
 
-#include "jit/process.h"
-#include "jit/time_log.h"
-#include "protocol/cost.h"
+#include "base/process.h"
+#include "jit/listing/time_log.h"
+#include "protocol/results/cost.h"
 #include "tests/support/unit.h"
 #include "worker/timing/counter.h"
 

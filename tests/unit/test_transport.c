@@ -3,9 +3,9 @@
 #include <signal.h>
 #include <sodium.h>
 
+#include "base/files.h"
+#include "coordinator/dispatch/dispatcher.h"
 #include "coordinator/http/server.h"
-#include "coordinator/service/dispatcher.h"
-#include "jit/files.h"
 #include "tests/support/unit.h"
 #include "worker/worker.h"
 

@@ -3,8 +3,8 @@
 #include <poll.h>
 #include <sodium.h>
 
-#include "protocol/blobs.h"
-#include "protocol/loop.h"
+#include "base/loop.h"
+#include "protocol/blobs/blobs.h"
 #include "tests/support/unit.h"
 #include "worker/uplink.h"
 

@@ -1,9 +1,9 @@
 /* Users' text in Markdown, on a terminal and in a spreadsheet, and the comment's size. */
-#include "dashboards/contexts_csv.h"
-#include "dashboards/markdown.h"
-#include "dashboards/printable.h"
-#include "dashboards/report_markdown.h"
-#include "dashboards/terminal.h"
+#include "base/printable.h"
+#include "dashboards/data/contexts_csv.h"
+#include "dashboards/format/markdown.h"
+#include "dashboards/markdown/report_markdown.h"
+#include "dashboards/terminal/terminal.h"
 #include "tests/support/rows.h"
 #include "tests/support/unit.h"
 

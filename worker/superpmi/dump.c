@@ -2,10 +2,10 @@
 
 #include <sys/stat.h>
 
-#include "jit/binary.h"
-#include "jit/files.h"
-#include "jit/superpmi/superpmi.h"
-#include "protocol/tree.h"
+#include "base/files.h"
+#include "jit/engines/superpmi/superpmi.h"
+#include "jit/model/binary.h"
+#include "protocol/blobs/tree.h"
 #include "worker/launcher.h"
 
 #define INPUT_PATH "in/context.mc"

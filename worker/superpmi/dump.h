@@ -2,7 +2,7 @@
  * that the run stored, because the user's own may have been rebuilt since. */
 #pragma once
 
-#include "protocol/job_spec.h"
+#include "protocol/plan/job_spec.h"
 
 struct dumper;
 

@@ -3,7 +3,7 @@
  * crash or a hang only when it was replayed alone. */
 #pragma once
 
-#include "jit/superpmi/transcript.h"
+#include "jit/engines/superpmi/transcript.h"
 
 /* After this many, the rest of the shard is OUTCOME_UNREACHED: each costs a whole time limit. */
 #define ISOLATION_MAX_HANGS 16

@@ -1,7 +1,7 @@
 /* The jobs that take a shard from its slice to its comparison on one worker. */
 #pragma once
 
-#include "protocol/comparison.h"
+#include "protocol/results/comparison.h"
 #include "worker/superpmi/slice.h"
 
 /* JOB_BINARY: superpmi compares the two JITs itself, and only what differs is listed. */

@@ -1,6 +1,6 @@
-#include "jit/compare.h"
-#include "jit/files.h"
-#include "jit/superpmi/details.h"
+#include "base/files.h"
+#include "jit/analysis/compare.h"
+#include "jit/engines/superpmi/details.h"
 #include "worker/superpmi/joint.h"
 #include "worker/superpmi/one_jit.h"
 

@@ -1,6 +1,6 @@
 #include "worker/superpmi/one_jit.h"
 
-#include "jit/superpmi/details.h"
+#include "jit/engines/superpmi/details.h"
 #include "worker/compile.h"
 
 struct pass {

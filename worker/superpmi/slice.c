@@ -3,10 +3,10 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "jit/files.h"
-#include "jit/scan.h"
-#include "jit/superpmi/context_list.h"
-#include "jit/superpmi/mch.h"
+#include "base/files.h"
+#include "base/scan.h"
+#include "jit/engines/superpmi/context_list.h"
+#include "jit/engines/superpmi/mch.h"
 #include "worker/compile.h"
 
 /* Each process gets a file of just its contexts. Releases differ in how they number a selection

@@ -1,9 +1,9 @@
 /* The contexts of a shard on a worker, and single superpmi processes over some of them. */
 #pragma once
 
-#include "jit/superpmi/superpmi.h"
-#include "protocol/job_spec.h"
-#include "protocol/pack.h"
+#include "jit/engines/superpmi/superpmi.h"
+#include "protocol/plan/job_spec.h"
+#include "protocol/results/pack.h"
 #include "worker/launcher.h"
 #include "worker/superpmi/isolation.h"
 

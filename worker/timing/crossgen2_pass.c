@@ -1,5 +1,5 @@
 /* One pass of crossgen2 over an assembly. */
-#include "jit/crossgen2.h"
+#include "jit/engines/crossgen2/crossgen2.h"
 #include "worker/compile.h"
 #include "worker/timing/timing.h"
 

@@ -1,5 +1,5 @@
 /* One pass of superpmi over the contexts of a slice that both sides compile. */
-#include "jit/superpmi/details.h"
+#include "jit/engines/superpmi/details.h"
 #include "worker/superpmi/joint.h"
 #include "worker/superpmi/one_jit.h"
 #include "worker/timing/timing.h"

@@ -4,9 +4,9 @@
  * `same`. */
 #pragma once
 
-#include "jit/time_log.h"
-#include "protocol/comparison.h"
-#include "protocol/cost.h"
+#include "jit/listing/time_log.h"
+#include "protocol/results/comparison.h"
+#include "protocol/results/cost.h"
 #include "worker/superpmi/slice.h"
 
 json_t *timing_job(const json_t *job, const struct workspace *workspace, GError **error);

@@ -1,0 +1,57 @@
+#include "base/read_ahead.h"
+
+#define THREADS_MAX 4
+#define SLOTS 8
+
+struct slot {
+    unsigned number;
+    void *thing;
+    GError *error;
+    GAsyncQueue *done; /* holds the slot once it is read */
+};
+
+static void read_slot(void *data, void *user_data)
+{
+    struct slot *slot = data;
+    const struct read_ahead *job = user_data;
+    slot->thing = job->read(slot->number, job->data, &slot->error);
+    g_async_queue_push(slot->done, slot);
+}
+
+static bool take_slot(const struct read_ahead *job, struct slot *slot, GError **error)
+{
+    if (!slot->error)
+        return !slot->thing || job->take(slot->number, slot->thing, job->data, error);
+    g_propagate_error(error, g_steal_pointer(&slot->error));
+    return false;
+}
+
+bool read_ahead_run(const struct read_ahead *job, unsigned count, GError **error)
+{
+    GThreadPool *pool = g_thread_pool_new(read_slot, (void *)job,
+                                          MIN(g_get_num_processors(), THREADS_MAX), TRUE, error);
+    if (!pool)
+        return false;
+    struct slot slots[SLOTS] = {0};
+    for (int i = 0; i < SLOTS; i++)
+        slots[i].done = g_async_queue_new();
+
+    bool going = true;
+    unsigned started = 0;
+    /* After a failure it only collects what was started. */
+    for (unsigned taken = 0; taken < (going ? count : started); taken++) {
+        for (; going && started < count && started - taken < SLOTS; started++) {
+            slots[started % SLOTS].number = started;
+            g_thread_pool_push(pool, &slots[started % SLOTS], NULL);
+        }
+        struct slot *slot = g_async_queue_pop(slots[taken % SLOTS].done);
+        going = going && take_slot(job, slot, error);
+        g_clear_error(&slot->error);
+        if (slot->thing)
+            job->free(g_steal_pointer(&slot->thing));
+    }
+    g_thread_pool_free(pool, FALSE, TRUE);
+    for (int i = 0; i < SLOTS; i++)
+        g_async_queue_unref(slots[i].done);
+    return going;
+}

@@ -1,0 +1,103 @@
+#include "coordinator/client/nightly.h"
+
+#include <glob.h>
+#include <sys/stat.h>
+
+#include "base/files.h"
+#include "coordinator/planning/release.h"
+#include "coordinator/store/state.h"
+
+int nightly_lock(const char *state_folder, const char *series, GError **error)
+{
+    size_t length = strspn(series, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-");
+    if (!g_ascii_isalnum(series[0]) || series[length] || length > NIGHTLY_NAME_MAX_BYTES) {
+        error_input(error,
+                    "a series' name starts with a letter or digit, may go on with '.', '_' and '-' "
+                    "too, and has at most %d characters",
+                    NIGHTLY_NAME_MAX_BYTES);
+        return -1;
+    }
+    g_autofree char *folder = state_subfolder(state_folder, "series", error);
+    g_autofree char *path = folder ? g_build_filename(folder, series, NULL) : NULL;
+    return path ? files_lock(path, true, error) : -1;
+}
+
+char *nightly_newest(const char *side, GError **error)
+{
+    if (release_is_named(side) || g_file_test(side, G_FILE_TEST_EXISTS))
+        return g_strdup(side);
+    glob_t matches = {0};
+    glob(side, 0, NULL, &matches);
+    const char *newest = NULL;
+    time_t newest_s = 0;
+    for (size_t i = 0; i < matches.gl_pathc; i++) {
+        const char *path = matches.gl_pathv[i];
+        struct stat status;
+        if (stat(path, &status) != 0)
+            continue;
+        if (!newest || status.st_mtime > newest_s ||
+            (status.st_mtime == newest_s && strverscmp(path, newest) > 0)) {
+            newest = path;
+            newest_s = status.st_mtime;
+        }
+    }
+    char *found = g_strdup(newest);
+    globfree(&matches);
+    if (!found)
+        error_input(error, "no file or folder matches %s", side);
+    return found;
+}
+
+/* A path may hold another build by now, so the label says where the base came from. */
+static void label_bases(struct plan *plan, int64_t last)
+{
+    for (unsigned i = 0; i < plan->toolchains->len; i++) {
+        struct plan_toolchain *toolchain = plan->toolchains->pdata[i];
+        if (toolchain->side != SIDE_BASE)
+            continue;
+        g_autofree char *label = toolchain->label;
+        toolchain->label = g_strdup_printf("%s, as in run %" G_GINT64_FORMAT, label, last);
+    }
+}
+
+struct plan *nightly_plan(struct plan_request request, const char *series,
+                          const struct stored_run *last, bool new_base, const char *state_folder,
+                          GError **error)
+{
+    if (last) {
+        /* Also for a target that is new tonight. */
+        request.sides[SIDE_BASE] = request.sides[SIDE_DIFF];
+        request.base_from = new_base ? NULL : last->plan;
+    }
+    struct plan *plan = planner_plan(&request, state_folder, error);
+    if (!plan)
+        return NULL;
+    plan->series = g_strdup(series);
+    plan->follows = last ? last->id : 0;
+    plan->priority = PLAN_NIGHTLY;
+    if (last && new_base)
+        plan_add_notice(plan, NOTICE_WARNING,
+                        "Tonight's JIT is a new base: what it changed since run %" G_GINT64_FORMAT
+                        " is in neither this report nor the history.",
+                        last->id);
+    else if (last)
+        label_bases(plan, last->id);
+    return plan;
+}
+
+static json_t *diff_job(const struct plan *plan, unsigned shard)
+{
+    return job_spec_compile(&plan_toolchain_of(plan, shard, SIDE_DIFF)->toolchain,
+                            &plan_shard_at(plan, shard)->input);
+}
+
+bool nightly_repeats(const struct plan *plan, const struct stored_run *last)
+{
+    bool repeats = last && plan->shards->len == last->plan->shards->len;
+    for (unsigned shard = 0; repeats && shard < plan->shards->len; shard++) {
+        json_auto_t *tonight = diff_job(plan, shard);
+        json_auto_t *before = diff_job(last->plan, shard);
+        repeats = json_equal(tonight, before);
+    }
+    return repeats;
+}

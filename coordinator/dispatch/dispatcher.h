@@ -1,0 +1,54 @@
+/* Hands tasks to workers and takes their results: the scheduler, joined to nanomsg on a libuv
+ * loop in a thread of its own. It knows nothing of runs. Every function may be called from any
+ * thread, and none blocks. */
+#pragma once
+
+#include "coordinator/scheduler/task.h"
+#include "protocol/wire/key.h"
+
+#define DISPATCHER_DEFAULT_LEASE_MS 30000
+
+/* How a task ended. Exactly one of `result` and `failure` is set. */
+struct task_end {
+    struct digest key;
+    json_t *result;
+    GError *failure; /* ERROR_INPUT as soon as a worker says so; else after the last retry */
+    char *worker;
+    uint64_t elapsed_ms;
+};
+
+void task_end_free(struct task_end *end);
+
+/* Called on the loop, once for each task that was not withdrawn in time. It owns `end` and must not
+ * block. The worker is not answered until dispatcher_settle(). */
+typedef void (*task_end_fn)(struct task_end *end, void *data);
+
+struct dispatcher_config {
+    const char *address; /* nanomsg: "ipc://..." or "tcp://..." */
+    const struct farm_key *key;
+    task_end_fn on_end;
+    void *data;
+    uint64_t lease_ms;       /* 0 for the default */
+    bool reissue_stragglers; /* pointless between workers that share their cores */
+};
+
+struct dispatcher;
+
+struct dispatcher *dispatcher_start(const struct dispatcher_config *config, GError **error);
+/* Waits for the loop to end, and frees it. */
+void dispatcher_stop(struct dispatcher *dispatcher);
+
+/* Orders given between these two take effect together, so that the longest of a run's tasks goes
+ * out first, and a comparison to the worker that has just made its input. One batch at a time. */
+void dispatcher_begin_batch(struct dispatcher *dispatcher);
+void dispatcher_end_batch(struct dispatcher *dispatcher);
+
+void dispatcher_add(struct dispatcher *dispatcher, const struct task *task);
+/* No run wants the task any more; a worker that has it is told to drop it. */
+void dispatcher_withdraw(struct dispatcher *dispatcher, const struct digest *key);
+/* The task's end is stored: acknowledge it, and forget the task. */
+void dispatcher_settle(struct dispatcher *dispatcher, const struct digest *key);
+
+/* The workers, the queue, counters and the latest attempts, as docs/protocol.md describes
+ * /api/v1/farm. It waits for the message that the loop is handling. */
+json_t *dispatcher_snapshot(struct dispatcher *dispatcher, unsigned attempts_max);

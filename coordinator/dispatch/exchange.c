@@ -1,0 +1,192 @@
+#include "coordinator/dispatch/exchange.h"
+
+#include "base/log.h"
+
+#define HEARTBEATS_PER_LEASE 10
+#define LEASES_PER_TICKET 10
+
+static struct caller caller_of(const struct exchange *exchange, const struct peer *peer)
+{
+    return (struct caller){peer->session, peer->host, peer->cache, uv_now(exchange->peers.loop)};
+}
+
+static json_t *reply_of(const char *type)
+{
+    return json_pack("{s:s}", "type", type);
+}
+
+static struct task_end *end_task(struct exchange *exchange, const struct digest *key,
+                                 const char *worker)
+{
+    struct task_end *end = g_new(struct task_end, 1);
+    *end = (struct task_end){.key = *key, .worker = g_strdup(worker)};
+    g_queue_push_tail(&exchange->ends, end);
+    return end;
+}
+
+static void on_grant(const char *session, const struct task *task, uint64_t epoch, void *data)
+{
+    struct exchange *exchange = data;
+    json_t *reply = reply_of("lease");
+    json_object_set_new(reply, "key", json_from_digest(&task->key));
+    json_object_set_new(reply, "epoch", json_integer((json_int_t)epoch));
+    json_object_set_new(reply, "label", message_string(task->label));
+    json_object_set_new(reply, "job", json_from_string(task->job));
+    peers_reply(&exchange->peers, peers_find(&exchange->peers, session), reply);
+}
+
+static void on_loss(const char *session, const struct task *task, uint64_t elapsed_ms, bool gave_up,
+                    void *data)
+{
+    struct exchange *exchange = data;
+    struct peer *peer = peers_find(&exchange->peers, session);
+    log_line("worker %s fell silent", peer->name);
+    if (task)
+        activity_record(&exchange->activity, peer, task, ATTEMPT_LOST, elapsed_ms, NULL);
+    if (gave_up)
+        error_system(&end_task(exchange, &task->key, peer->name)->failure,
+                     "its workers kept dying or falling silent, the last being %s", peer->name);
+}
+
+static void ask(struct exchange *exchange, struct peer *peer)
+{
+    struct caller caller = caller_of(exchange, peer);
+    scheduler_ask(exchange->scheduler, &caller);
+}
+
+static void hear_heartbeat(struct exchange *exchange, struct peer *peer, const struct digest *key)
+{
+    struct caller caller = caller_of(exchange, peer);
+    uint64_t epoch = scheduler_heartbeat(exchange->scheduler, &caller, key);
+    json_t *reply = reply_of(epoch ? "continue" : "drop");
+    json_object_set_new(reply, "epoch", json_integer((json_int_t)epoch));
+    peers_reply(&exchange->peers, peer, reply);
+}
+
+static void hear_result(struct exchange *exchange, struct peer *peer, const struct digest *key,
+                        json_t *request)
+{
+    json_t *result = json_object_get(request, "result");
+    const char *failure = "it gave no reason";
+    int is_impossible = false;
+    json_int_t epoch = 0, elapsed_ms = 0;
+    json_unpack(request, "{s?s, s?b, s?I, s?I}", "failure", &failure, "impossible", &is_impossible,
+                "epoch", &epoch, "elapsed_ms", &elapsed_ms);
+    enum claim claim = is_impossible ? CLAIM_IMPOSSIBLE : CLAIM_FAILED;
+
+    struct caller caller = caller_of(exchange, peer);
+    enum ruling ruling =
+        scheduler_report(exchange->scheduler, &caller, key, epoch, result ? CLAIM_DONE : claim);
+    if (ruling != RULING_IGNORED)
+        activity_record(&exchange->activity, peer, scheduler_find(exchange->scheduler, key),
+                        result ? ATTEMPT_DONE : ATTEMPT_FAILED, elapsed_ms,
+                        result ? NULL : failure);
+    if (ruling == RULING_ENDED) {
+        struct task_end *end = end_task(exchange, key, peer->name);
+        end->elapsed_ms = elapsed_ms;
+        end->result = json_incref(result);
+        if (!result)
+            (is_impossible ? error_input : error_system)(&end->failure, "%s", failure);
+        g_hash_table_insert(exchange->awaiting, g_strdup(key->hex), g_strdup(peer->session));
+    }
+    if (g_strcmp0(g_hash_table_lookup(exchange->awaiting, key->hex), peer->session) == 0)
+        peer->awaited = *key;
+    else
+        ask(exchange, peer);
+}
+
+static void on_request(struct peer *peer, json_t *request, void *data)
+{
+    struct exchange *exchange = data;
+    if (!scheduler_view(exchange->scheduler, peer->session, 0).is_alive)
+        log_line("worker %s is here, on %s", peer->name, peer->host);
+    activity_count_cache(&exchange->activity, peer, request);
+    peer->awaited = (struct digest){0};
+
+    const char *type = json_string_value(json_object_get(request, "type"));
+    struct digest key;
+    bool has_key = digest_parse(json_string_value(json_object_get(request, "key")), &key);
+    if (g_strcmp0(type, "ask") == 0) {
+        ask(exchange, peer);
+    } else if (g_strcmp0(type, "heartbeat") == 0 && has_key) {
+        hear_heartbeat(exchange, peer, &key);
+    } else if (g_strcmp0(type, "result") == 0 && has_key) {
+        hear_result(exchange, peer, &key, request);
+    } else if (g_strcmp0(type, "leave") == 0) {
+        log_line("worker %s left", peer->name);
+        scheduler_leave(exchange->scheduler, peer->session);
+        peers_reply(&exchange->peers, peer, reply_of("farewell"));
+        scheduler_advance(exchange->scheduler, uv_now(exchange->peers.loop));
+    } else {
+        exchange->peers.refused_count++;
+        peers_reply(&exchange->peers, peer, reply_of("refused"));
+    }
+}
+
+bool exchange_init(struct exchange *exchange, const struct dispatcher_config *config,
+                   uv_loop_t *loop, uv_poll_cb on_readable, GError **error)
+{
+    exchange->key = *config->key;
+    uint64_t lease_ms = config->lease_ms ? config->lease_ms : DISPATCHER_DEFAULT_LEASE_MS;
+    exchange->scheduler = scheduler_new(&(struct scheduler_config){
+        .lease_ms = lease_ms,
+        .reissue_stragglers = config->reissue_stragglers,
+        .on_grant = on_grant,
+        .on_loss = on_loss,
+        .data = exchange,
+    });
+    exchange->awaiting = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    exchange->peers = (struct peers){.key = &exchange->key,
+                                     .on_request = on_request,
+                                     .data = exchange,
+                                     .ticket_life_ms = lease_ms * LEASES_PER_TICKET,
+                                     .heartbeat_ms = MAX(lease_ms / HEARTBEATS_PER_LEASE, 1)};
+    return peers_init(&exchange->peers, config->address, loop, on_readable, error);
+}
+
+void exchange_fini(struct exchange *exchange)
+{
+    peers_fini(&exchange->peers);
+    scheduler_free(exchange->scheduler);
+    activity_fini(&exchange->activity);
+    g_hash_table_unref(exchange->awaiting);
+}
+
+void exchange_add(struct exchange *exchange, const struct task *task)
+{
+    if (strlen(task->job) <= MESSAGE_PAYLOAD_MAX_BYTES)
+        scheduler_add(exchange->scheduler, task);
+    else
+        error_input(&end_task(exchange, &task->key, "none")->failure,
+                    "the job is larger than the limit of %zu KiB", MESSAGE_PAYLOAD_MAX_BYTES >> 10);
+}
+
+void exchange_settle(struct exchange *exchange, const struct digest *key)
+{
+    scheduler_settle(exchange->scheduler, key);
+    const char *session = g_hash_table_lookup(exchange->awaiting, key->hex);
+    struct peer *peer = session ? peers_find(&exchange->peers, session) : NULL;
+    g_hash_table_remove(exchange->awaiting, key->hex);
+    if (peer && peer->route && digest_equal(&peer->awaited, key)) {
+        peer->awaited = (struct digest){0};
+        ask(exchange, peer);
+    }
+}
+
+void exchange_tick(struct exchange *exchange)
+{
+    uint64_t now_ms = uv_now(exchange->peers.loop);
+    scheduler_advance(exchange->scheduler, now_ms);
+
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, exchange->peers.by_session);
+    for (void *value; g_hash_table_iter_next(&iterator, NULL, &value);) {
+        struct peer *peer = value;
+        if (!peer->route || now_ms < peer->heard_ms + exchange->peers.heartbeat_ms)
+            continue;
+        scheduler_rest(exchange->scheduler, peer->session);
+        const char *type = digest_is_set(&peer->awaited) ? "again" : "wait";
+        peers_reply(&exchange->peers, peer, reply_of(type));
+    }
+    peers_forget_silent(&exchange->peers);
+}

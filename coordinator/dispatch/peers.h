@@ -1,0 +1,50 @@
+/* The coordinator's end of the message socket. It passes on only requests that are authentic and
+ * new, and holds each until it is answered. */
+#pragma once
+
+#include "protocol/wire/message.h"
+
+/* One worker process. */
+struct peer {
+    char *session;
+    char *name;
+    char *host;
+    char *cache;
+    uint64_t joined_ms;
+    uint64_t heard_ms;
+
+    /* The dispatcher's: */
+    struct digest awaited; /* the task whose storing it waits for */
+    uint64_t done_count, failed_count, busy_ms;
+    json_int_t cache_hits, cache_misses, fetched_bytes;
+
+    json_int_t sequence;
+    void *route; /* the way back, while a request is held */
+};
+
+struct peers {
+    const struct farm_key *key;
+    void (*on_request)(struct peer *peer, json_t *request, void *data);
+    void *data;
+    uint64_t ticket_life_ms;
+    uint64_t heartbeat_ms; /* how often a worker is to be heard; every reply says so */
+
+    uv_loop_t *loop;
+    struct message_socket socket;
+    struct random_id boot;
+    GHashTable *by_session;
+    uint64_t refused_count;
+};
+
+/* Set the first five members, and zero the rest. `on_readable` should call peers_receive(). */
+bool peers_init(struct peers *peers, const char *address, uv_loop_t *loop, uv_poll_cb on_readable,
+                GError **error);
+void peers_fini(struct peers *peers);
+
+/* Handles some of the messages that have arrived. */
+void peers_receive(struct peers *peers);
+struct peer *peers_find(const struct peers *peers, const char *session);
+/* Answers the held request, if there is one. Takes the reference to `reply`. */
+void peers_reply(struct peers *peers, struct peer *peer, json_t *reply);
+/* Frees the peers that have been silent so long that all they sent is stale. */
+void peers_forget_silent(struct peers *peers);

@@ -1,0 +1,32 @@
+/* GitHub's REST API, used as its "Best practices" page asks: one request at a time, pages by
+ * their Link headers, redirects followed, and rate limits waited out. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/error.h"
+
+struct github_config {
+    const char *api_url;
+    const char *token;
+    unsigned max_wait_s;                                   /* for rate limits and retries, in all */
+    void (*on_wait)(unsigned seconds, const char *reason); /* may be NULL */
+};
+
+struct github;
+
+struct github *github_new(const struct github_config *config);
+void github_free(struct github *github);
+
+struct github_call {
+    const char *method;
+    const char *path; /* or an address that GitHub gave */
+    const json_t *body;
+    bool repeatable; /* doing it twice is harmless, so a server's fault is tried again */
+    long status;     /* set by the call */
+};
+
+/* The answer. A refusal is an ERROR_INPUT. */
+json_t *github_call(struct github *github, struct github_call *call, GError **error);
+/* The address of the page after the latest answer, or NULL. The caller frees it. */
+char *github_next_page(struct github *github);

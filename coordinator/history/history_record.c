@@ -1,0 +1,113 @@
+/* Adds a run to the history of its series. */
+#include "base/log.h"
+#include "coordinator/history/history.h"
+#include "coordinator/results/result.h"
+#include "coordinator/results/timing_run.h"
+
+static void add_measure(struct store *store, int64_t night, const char *target,
+                        const struct report_collection *collection, struct measure measure)
+{
+    struct tally tally = summary_tally(collection->summary, measure, OPTS_ALL);
+    struct sums sums = tally_sums(&tally, SCOPE_ALL, MOVE_ANY);
+    if (sums.count == 0 || g_str_equal(measure.metric, METRIC_MEMORY_LARGEST) ||
+        g_str_equal(measure.metric, METRIC_JIT_CYCLES_SPREAD))
+        return;
+    store_execute(
+        store, "INSERT OR IGNORE INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? / 1e6, 0)",
+        "isssuiiisss", night, measure.metric, target, collection->name, (unsigned)measure.estimated,
+        (int64_t)sums.count, (int64_t)tally_sums(&tally, SCOPE_ALL, MOVE_DOWN).count,
+        (int64_t)tally_sums(&tally, SCOPE_ALL, MOVE_UP).count, fixed_format_exact(sums.base).text,
+        fixed_format_exact(sums.diff).text, fixed_format_exact(sums.micro_logs).text);
+}
+
+static void add_totals(struct store *store, int64_t night, const struct report *report)
+{
+    for (unsigned i = 0; i < report->targets->len; i++) {
+        const struct report_target *target = report->targets->pdata[i];
+        for (unsigned j = 0; j < target->collections->len; j++) {
+            const struct report_collection *collection = target->collections->pdata[j];
+            for (unsigned k = 0; k < collection->summary->tallies->len; k++)
+                add_measure(store, night, target->name, collection,
+                            summary_measure(collection->summary, k));
+        }
+    }
+}
+
+static void add_methods(struct store *store, int64_t night)
+{
+    store_execute(store,
+                  "INSERT INTO method_history SELECT run, target, collection, context, method,"
+                  " tier, base_bytes, diff_bytes, base_perfscore, diff_perfscore,"
+                  " instr(diff_metrics, 'perfscore=~') > 0, base_spills, diff_spills,"
+                  " instr(diff_metrics, 'spills=~') > 0"
+                  " FROM shards JOIN rows USING (comparison) WHERE run = ? AND status = 'changed'",
+                  "i", night);
+}
+
+static void add_night(struct store *store, const struct stored_run *run,
+                      const struct report *report)
+{
+    const struct plan *plan = run->plan;
+    int64_t last =
+        store_integer(store, "SELECT max(run) FROM nights WHERE series = ?", "s", plan->series);
+    if (last != plan->follows)
+        return;
+    const struct plan_toolchain *jit = plan_toolchain_of(plan, 0, SIDE_DIFF);
+    store_execute(store, "INSERT INTO nights VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", "isiisss",
+                  run->id, plan->series, plan->follows, run->created_ms, jit->label,
+                  jit->jit_version, plan->title);
+    add_totals(store, run->id, report);
+    add_methods(store, run->id);
+}
+
+static void add_costs(struct store *store, int64_t night, const struct throughput_part *part)
+{
+    for (enum cost_kind kind = throughput_cost_kind(part); kind < COST_KIND_COUNT; kind++) {
+        const struct cost *cost = &part->costs[kind];
+        if (cost->shards < part->shards)
+            continue;
+        char figures[3][G_ASCII_DTOSTR_BUF_SIZE];
+        store_execute(
+            store, "INSERT OR REPLACE INTO history VALUES (?, ?, ?, ?, 0, ?, 0, 0, ?, ?, 0, ?)",
+            "isssisss", night, cost_metric(kind), part->target->name, part->collection->name,
+            (int64_t)summary_compared_count(part->collection->summary, SCOPE_ALL, OPTS_ALL),
+            g_ascii_dtostr(figures[0], sizeof figures[0], cost->sums[SIDE_BASE]),
+            g_ascii_dtostr(figures[1], sizeof figures[1], cost->sums[SIDE_DIFF]),
+            g_ascii_dtostr(figures[2], sizeof figures[2], cost->noise_squared));
+    }
+}
+
+/* A timing pass follows the night that it times. */
+static void add_timing(struct store *store, const struct stored_run *run,
+                       const struct report *report, GError **error)
+{
+    struct throughput *throughput = timing_run_read(store->blob_folder, run, report, error);
+    int64_t night = run->plan->follows;
+    if (throughput && store_integer(store,
+                                    "UPDATE nights SET timing_run = ? WHERE run = ? AND series = ?"
+                                    " AND timing_run IS NULL RETURNING run",
+                                    "iis", run->id, night, run->plan->series)) {
+        add_totals(store, night, report);
+        for (unsigned i = 0; i < throughput->parts->len; i++)
+            add_costs(store, night, &g_array_index(throughput->parts, struct throughput_part, i));
+    }
+    throughput_free(throughput);
+}
+
+void history_record(struct store *store, const struct stored_run *run)
+{
+    if (!run->plan->series || run->state != RUN_COMPLETE || run->plan->shards->len == 0)
+        return;
+    struct report *report = report_new();
+    g_autoptr(GError) failure = NULL;
+    if (result_add_totals(store->blob_folder, run, report, &failure)) {
+        if (timing_run_is(run->plan))
+            add_timing(store, run, report, &failure);
+        else
+            add_night(store, run, report);
+    }
+    if (failure)
+        log_line("run %" G_GINT64_FORMAT " is left out of its series: %s", run->id,
+                 failure->message);
+    report_free(report);
+}

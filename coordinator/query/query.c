@@ -1,0 +1,269 @@
+#include "coordinator/query/query.h"
+
+#include <math.h>
+
+#include "coordinator/store/results.h"
+#include "coordinator/store/row_keys.h"
+
+/* The hits are sorted and cut back whenever there are this many more than are wanted. */
+#define SPARE_HITS 1024
+
+struct hit {
+    int64_t id;
+    unsigned shard;
+    double key;   /* lower first; infinite if the row lacks the figure */
+    char *method; /* only if it decides the order */
+};
+
+struct scan {
+    const struct query *query;
+    int metric;   /* its index in row_key_metrics; -1 if it has none */
+    char *method; /* in lower case, like the next */
+    char *pattern_part;
+    struct row_keys keys; /* of the shard in hand */
+    GString *folded;
+    GArray *hits;
+    uint64_t wanted;
+    bool is_full; /* the first `wanted` hits are sorted, and a new one must beat the last */
+};
+
+/* A row of the shard in hand. A text that the query does not need is "". */
+struct visited {
+    unsigned shard;
+    struct row_key key;
+    struct text texts[ROW_COLUMN_COUNT];
+};
+
+/* For a metric that the keys lack. NaN if it is unknown. */
+static void read_figures(struct store *store, const char *metric, int64_t id,
+                         double figures[SIDE_COUNT])
+{
+    sqlite3_stmt *row =
+        store_query(store, "SELECT base_metrics, diff_metrics FROM rows WHERE id = ?", "i", id);
+    while (store_next(store, row))
+        FOR_EACH_SIDE (side) {
+            struct metrics metrics = {0};
+            if (store_column(row, side))
+                metrics_parse(&metrics, store_column(row, side));
+            const struct figure *figure = metrics_find(&metrics, metric);
+            figures[side] = figure ? fixed_to_double(figure->value) : NAN;
+            metrics_fini(&metrics);
+        }
+}
+
+/* From a base of zero it is huge, but still ranks by the amount. */
+static double percent_moved(double base, double diff)
+{
+    return 100 * fabs(diff - base) / MAX(fabs(base), 1e-30);
+}
+
+bool query_takes_figures(const struct query *query, double base, double diff)
+{
+    return (query->direction != QUERY_WORSE || diff > base) &&
+           (query->direction != QUERY_BETTER || diff < base) &&
+           (query->least_delta <= 0 || fabs(diff - base) >= query->least_delta) &&
+           (query->least_percent <= 0 || percent_moved(base, diff) >= query->least_percent);
+}
+
+/* Several times as fast as strcasestr(), since the compiler makes vectors of the blocks. */
+static bool holds_folded(GString *scratch, struct text text, const char *lower_part)
+{
+    enum {
+        BLOCK = 16
+    };
+    g_string_set_size(scratch, text.length + BLOCK);
+    char *folded = memcpy(scratch->str, text.data, text.length + 1);
+    for (char *block = folded; block < folded + text.length; block += BLOCK)
+        for (int i = 0; i < BLOCK; i++)
+            block[i] |= ((unsigned char)(block[i] - 'A') <= 'Z' - 'A') << 5;
+    return strstr(folded, lower_part) != NULL;
+}
+
+static bool words_match(const struct scan *scan, const struct visited *row)
+{
+    const struct query *query = scan->query;
+    struct text pattern = row->texts[ROW_COLUMN_PATTERNS];
+    return (!query->statuses || query->statuses & QUERY_STATUS(row->key.status % STATUS_COUNT)) &&
+           (!query->pattern || text_equals(pattern, query->pattern)) &&
+           (!query->pattern_part || holds_folded(scan->folded, pattern, scan->pattern_part)) &&
+           (!query->method ||
+            holds_folded(scan->folded, row->texts[ROW_COLUMN_METHODS], scan->method) ||
+            text_equals(row->texts[ROW_COLUMN_CONTEXTS], query->method));
+}
+
+static double key_of(const struct query *query, double base, double diff)
+{
+    if (query->order >= QUERY_BY_METHOD)
+        return 0;
+    double size = query->order == QUERY_BY_DELTA     ? fabs(diff - base)
+                  : query->order == QUERY_BY_PERCENT ? percent_moved(base, diff)
+                                                     : base;
+    if (isnan(size))
+        return INFINITY;
+    return query->reversed ? size : -size;
+}
+
+static int compare_hits(const void *left, const void *right, void *data)
+{
+    const struct hit *one = left;
+    const struct hit *other = right;
+    const struct query *query = data;
+    if (one->key != other->key)
+        return one->key < other->key ? -1 : 1;
+    int order = g_strcmp0(one->method, other->method);
+    if (order == 0)
+        order = (one->shard > other->shard) - (one->shard < other->shard);
+    if (order == 0)
+        order = (one->id > other->id) - (one->id < other->id);
+    return query->reversed && query->order >= QUERY_BY_METHOD ? -order : order;
+}
+
+static void cut_back(struct scan *scan)
+{
+    g_array_sort_with_data(scan->hits, compare_hits, (void *)scan->query);
+    scan->is_full = scan->hits->len >= scan->wanted;
+    if (scan->is_full)
+        g_array_set_size(scan->hits, scan->wanted);
+}
+
+/* Whether the row matches. */
+static bool offer(struct scan *scan, struct store *store, const struct visited *row)
+{
+    const struct query *query = scan->query;
+    if (!words_match(scan, row))
+        return false;
+    double figures[SIDE_COUNT] = {NAN, NAN};
+    if (scan->metric >= 0)
+        memcpy(figures, row->key.figures[scan->metric], sizeof figures);
+    else
+        read_figures(store, query->metric, row->key.id, figures);
+    if (!query_takes_figures(query, figures[SIDE_BASE], figures[SIDE_DIFF]))
+        return false;
+
+    struct hit hit = {
+        row->key.id,
+        row->shard,
+        key_of(query, figures[SIDE_BASE], figures[SIDE_DIFF]),
+        query->order == QUERY_BY_METHOD ? (char *)row->texts[ROW_COLUMN_METHODS].data : NULL,
+    };
+    if (scan->is_full &&
+        compare_hits(&hit, &g_array_index(scan->hits, struct hit, scan->wanted - 1),
+                     (void *)query) > 0)
+        return true;
+    hit.method = g_strdup(hit.method);
+    g_array_append_val(scan->hits, hit);
+    if (scan->hits->len >= 2 * scan->wanted + SPARE_HITS)
+        cut_back(scan);
+    return true;
+}
+
+static bool needs_column(const struct query *query, enum row_column column)
+{
+    if (column == ROW_COLUMN_PATTERNS)
+        return query->pattern || query->pattern_part;
+    return column == ROW_COLUMN_KEYS || query->method ||
+           (column == ROW_COLUMN_METHODS && query->order == QUERY_BY_METHOD);
+}
+
+/* Returns how many of its rows match. */
+static uint64_t scan_shard(struct scan *scan, struct store *store, unsigned shard,
+                           const struct digest *comparison)
+{
+    GString **columns = scan->keys.columns;
+    for (enum row_column column = 0; column < ROW_COLUMN_COUNT; column++)
+        if (needs_column(scan->query, column))
+            row_keys_load(store, comparison, column, &scan->keys);
+
+    uint64_t matches = 0;
+    size_t offsets[ROW_COLUMN_COUNT] = {0};
+    struct visited row = {.shard = shard};
+    for (size_t i = 0; i < columns[ROW_COLUMN_KEYS]->len / sizeof row.key; i++) {
+        memcpy(&row.key, columns[ROW_COLUMN_KEYS]->str + i * sizeof row.key, sizeof row.key);
+        for (enum row_column column = ROW_COLUMN_METHODS; column < ROW_COLUMN_COUNT; column++) {
+            bool has_more = offsets[column] < columns[column]->len;
+            row.texts[column] = text_of(has_more ? columns[column]->str + offsets[column] : "");
+            offsets[column] += row.texts[column].length + 1;
+        }
+        matches += offer(scan, store, &row);
+    }
+    return matches;
+}
+
+static bool hand_over(struct store *store, const struct hit *hit, query_row_fn on_row, void *data,
+                      GError **error)
+{
+    sqlite3_stmt *stored =
+        store_query(store, "SELECT " RESULTS_ROW_COLUMNS " FROM rows WHERE id = ?", "i", hit->id);
+    if (!store_next(store, stored))
+        return store_check(store, error);
+    struct row row;
+    bool read = results_read_row(stored, 0, &row, error);
+    sqlite3_reset(stored);
+    read = read && on_row(hit->shard, &row, data, error);
+    row_fini(&row);
+    return read;
+}
+
+static int key_index_of(const char *metric)
+{
+    for (int i = 0; i < ROW_KEY_METRICS; i++)
+        if (g_str_equal(row_key_metrics[i], metric ? metric : METRIC_BYTES))
+            return i;
+    return -1;
+}
+
+static bool takes_shard(const struct query *query, const struct plan *plan, unsigned shard)
+{
+    struct report_source source = plan_source_of(plan, shard);
+    return (!query->target || g_str_equal(query->target, source.target)) &&
+           (!query->collection || g_str_equal(query->collection, source.collection));
+}
+
+static void clear_hit(void *hit)
+{
+    g_free(((struct hit *)hit)->method);
+}
+
+bool query_run(struct store *store, const struct stored_run *run, const struct query *query,
+               query_row_fn on_row, void *data, uint64_t *total, GError **error)
+{
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_array_set_clear_func(hits, clear_hit);
+    uint64_t limit = query->limit ? MIN(query->limit, UINT32_MAX) : UINT32_MAX;
+    g_autofree char *method = query->method ? g_ascii_strdown(query->method, -1) : NULL;
+    g_autofree char *part = query->pattern_part ? g_ascii_strdown(query->pattern_part, -1) : NULL;
+    g_autoptr(GString) folded = g_string_new(NULL);
+    struct scan scan = {.query = query,
+                        .metric = key_index_of(query->metric),
+                        .method = method,
+                        .pattern_part = part,
+                        .folded = folded,
+                        .hits = hits,
+                        .wanted = MIN(query->offset, UINT32_MAX) + limit};
+
+    *total = 0;
+    row_keys_init(&scan.keys);
+    for (unsigned shard = 0; shard < run->plan->shards->len; shard++)
+        if (takes_shard(query, run->plan, shard))
+            *total += scan_shard(&scan, store, shard, &run->shards[shard].comparison);
+    row_keys_fini(&scan.keys);
+    if (!store_check(store, error))
+        return false;
+    cut_back(&scan);
+    for (uint64_t i = query->offset; i < hits->len; i++)
+        if (!hand_over(store, &g_array_index(hits, struct hit, i), on_row, data, error))
+            return false;
+    return true;
+}
+
+bool query_import(struct store *store, const struct stored_run *run, GError **error)
+{
+    for (unsigned shard = 0; shard < run->plan->shards->len; shard++) {
+        const struct digest *file = &run->shards[shard].comparison;
+        store_begin(store);
+        bool added = !digest_is_set(file) || results_add_comparison(store, file, error);
+        if (!store_commit(store, added ? error : NULL) || !added)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,99 @@
+/* Reads and checks the words of a query. */
+#include "coordinator/query/query.h"
+#include "coordinator/results/result.h"
+
+/* -1, with an error that lists the choices, if it is none of them. */
+static int choose(const char *what, const char *text, const char *const *names, GError **error)
+{
+    for (int i = 0; names[i]; i++)
+        if (g_str_equal(names[i], text))
+            return i;
+    g_autofree char *choices = g_strjoinv(", ", (GStrv)names);
+    error_input(error, "there is no %s '%s'; choose from: %s", what, text, choices);
+    return -1;
+}
+
+bool query_parse_direction(struct query *query, const char *text, GError **error)
+{
+    static const char *const names[] = {"either", "worse", "better", NULL};
+    int chosen = text ? choose("direction", text, names, error) : (int)query->direction;
+    query->direction = MAX(chosen, 0);
+    return chosen >= 0;
+}
+
+bool query_parse_order(struct query *query, const char *text, GError **error)
+{
+    static const char *const names[] = {"delta", "percent", "base", "method", "place", NULL};
+    int chosen = text ? choose("order", text, names, error) : (int)query->order;
+    query->order = MAX(chosen, 0);
+    return chosen >= 0;
+}
+
+bool query_parse_statuses(struct query *query, const char *text, GError **error)
+{
+    const char *names[STATUS_SAME + 1] = {0};
+    for (enum status status = 0; status < STATUS_SAME; status++)
+        names[status] = status_name(status);
+    g_auto(GStrv) words = g_strsplit(text ? text : "", ",", -1);
+    for (GStrv word = words; *word; word++) {
+        int status = choose("status", g_strstrip(*word), names, error);
+        if (status < 0)
+            return false;
+        query->statuses |= QUERY_STATUS(status);
+    }
+    return true;
+}
+
+bool query_parse_least(struct query *query, const char *text, GError **error)
+{
+    if (!text)
+        return true;
+    bool is_percent = g_str_has_suffix(text, "%");
+    fixed least;
+    if (!fixed_parse((struct text){text, strlen(text) - is_percent}, &least) || least < 0)
+        return error_input(error, "the least change is a number such as 16 or 2.5%%, not '%s'",
+                           text);
+    *(is_percent ? &query->least_percent : &query->least_delta) = fixed_to_double(least);
+    return true;
+}
+
+static void add_once(GPtrArray *names, const char *name)
+{
+    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        g_ptr_array_add(names, (void *)name);
+}
+
+bool query_check_place(const struct plan *plan, const char *target, const char *collection,
+                       GError **error)
+{
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    g_autoptr(GPtrArray) collections = g_ptr_array_new();
+    for (unsigned shard = 0; shard < plan->shards->len; shard++) {
+        add_once(targets, plan_source_of(plan, shard).target);
+        add_once(collections, plan_source_of(plan, shard).collection);
+    }
+    g_ptr_array_add(targets, NULL);
+    g_ptr_array_add(collections, NULL);
+    return (!target || choose("target", target, (void *)targets->pdata, error) >= 0) &&
+           (!collection ||
+            choose("collection", collection, (void *)collections->pdata, error) >= 0);
+}
+
+bool query_check_metric(const char *blob_folder, const struct stored_run *run, const char *metric,
+                        GError **error)
+{
+    if (!metric)
+        return true;
+    struct report *report = report_new();
+    g_autoptr(GPtrArray) metrics = g_ptr_array_new();
+    bool is_known = result_add_totals(blob_folder, run, report, error);
+    for (unsigned i = 0; i < report->targets->len; i++) {
+        const struct report_target *target = report->targets->pdata[i];
+        for (unsigned j = 0; j < target->summary->tallies->len; j++)
+            add_once(metrics, summary_measure(target->summary, j).metric);
+    }
+    g_ptr_array_add(metrics, NULL);
+    is_known = is_known && choose("metric", metric, (void *)metrics->pdata, error) >= 0;
+    report_free(report);
+    return is_known;
+}

@@ -1,0 +1,260 @@
+#include "coordinator/results/result.h"
+
+#include "base/read_ahead.h"
+#include "coordinator/results/cross_target.h"
+#include "coordinator/results/listings.h"
+#include "dashboards/data/contexts_csv.h"
+#include "jit/normal/listing_diff.h"
+#include "protocol/blobs/blobs.h"
+
+struct walk {
+    const char *blob_folder;
+    const struct stored_run *run;
+    enum comparison_rows which;
+    result_row_fn on_row;
+    void *data;
+};
+
+static bool keep_row(const struct row *row, void *rows, GError **error G_GNUC_UNUSED)
+{
+    struct row copy;
+    row_copy(&copy, row);
+    g_array_append_val(rows, copy);
+    return true;
+}
+
+static void *read_rows(unsigned shard, void *data, GError **error)
+{
+    const struct walk *walk = data;
+    const struct digest *comparison = &walk->run->shards[shard].comparison;
+    g_autoptr(GBytes) file =
+        digest_is_set(comparison) ? blobs_read(walk->blob_folder, comparison, error) : NULL;
+    if (!file)
+        return NULL;
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct row));
+    g_array_set_clear_func(rows, (GDestroyNotify)row_fini);
+    comparison_read_rows(text_of_bytes(file), walk->which, keep_row, rows, error);
+    return rows;
+}
+
+static bool take_rows(unsigned shard, void *thing, void *data, GError **error)
+{
+    const struct walk *walk = data;
+    const GArray *rows = thing;
+    struct report_source source = plan_source_of(walk->run->plan, shard);
+    for (unsigned i = 0; i < rows->len; i++)
+        if (!walk->on_row(&source, &g_array_index(rows, struct row, i), walk->data, error))
+            return false;
+    return true;
+}
+
+bool result_each_row(const char *blob_folder, const struct stored_run *run,
+                     enum comparison_rows which, result_row_fn on_row, void *data, GError **error)
+{
+    struct walk walk = {blob_folder, run, which, on_row, data};
+    struct read_ahead job = {read_rows, take_rows, (GDestroyNotify)g_array_unref, &walk};
+    return read_ahead_run(&job, run->plan->shards->len, error);
+}
+
+static void add_plan(const struct plan *plan, struct report *report)
+{
+    for (unsigned i = 0; i < plan->toolchains->len; i++) {
+        const struct plan_toolchain *planned = plan->toolchains->pdata[i];
+        const struct toolchain *toolchain = &planned->toolchain;
+        report_add_jit(report, &(struct report_jit){
+                                   .side = planned->side,
+                                   .target = toolchain->target->name,
+                                   .label = planned->label,
+                                   .engine = engine_name(toolchain->engine),
+                                   .file = toolchain->jit,
+                                   .version = planned->jit_version,
+                                   .digest = planned->jit_digest.hex,
+                                   .options = toolchain->options,
+                                   .forced_options = toolchain->forced_options,
+                                   .arguments = toolchain->arguments,
+                               });
+    }
+    for (unsigned i = 0; i < plan->notices->len; i++) {
+        const struct plan_notice *notice = plan->notices->pdata[i];
+        report_add_notice(report, notice->kind, notice->text);
+    }
+}
+
+static void add_shard_notice(const struct plan *plan, unsigned shard, struct report *report,
+                             enum notice_kind kind, const char *text)
+{
+    struct report_source source = plan_source_of(plan, shard);
+    const struct shard_input *input = &plan_shard_at(plan, shard)->input;
+    g_autofree char *place = source.file
+                                 ? g_strdup(source.file)
+                                 : g_strdup_printf("Contexts %u to %u", input->first_context,
+                                                   input->first_context + input->context_count - 1);
+    g_autofree char *notice =
+        g_strdup_printf("%s in %s, for %s: %s", place, source.collection, source.target, text);
+    report_add_notice(report, kind, notice);
+}
+
+static json_t *read_head(const char *blob_folder, const struct stored_run *run, unsigned shard,
+                         GError **error)
+{
+    g_autoptr(GBytes) file = blobs_read(blob_folder, &run->shards[shard].comparison, error);
+    return file ? comparison_read_head(text_of_bytes(file), error) : NULL;
+}
+
+void result_add_to_progress(const char *blob_folder, const struct stored_run *run, unsigned shard,
+                            struct run_progress *progress)
+{
+    json_auto_t *head = read_head(blob_folder, run, shard, NULL);
+    struct summary *summary = summary_from_json(json_object_get(head, "summary"), NULL);
+    const struct target *target = target_find(plan_source_of(run->plan, shard).target, NULL);
+    for (int i = 0; summary && i < PROGRESS_TARGETS_MAX; i++) {
+        struct running_total *total = &progress->totals[i];
+        if (total->target && total->target != target)
+            continue;
+        struct tally size = headline_tally(summary, headline_of(HEADLINE_SIZE, false), OPTS_ALL);
+        total->target = target;
+        total->compared += summary_compared_count(summary, SCOPE_ALL, OPTS_ALL);
+        total->with_diffs += summary_compared_count(summary, SCOPE_DIFFS, OPTS_ALL);
+        total->failed += summary_status_count(summary, STATUS_FAILED, OPTS_ALL);
+        total->bytes_delta += sums_delta(tally_sums(&size, SCOPE_ALL, MOVE_ANY)) / FIXED_ONE;
+        break;
+    }
+    summary_free(summary);
+}
+
+static void *read_finished_head(unsigned shard, void *data, GError **error)
+{
+    const struct walk *walk = data;
+    if (!digest_is_set(&walk->run->shards[shard].comparison))
+        return NULL;
+    return read_head(walk->blob_folder, walk->run, shard, error);
+}
+
+static void free_head(void *head)
+{
+    json_decref(head);
+}
+
+static bool add_head(unsigned shard, void *head, void *data, GError **error)
+{
+    const struct walk *walk = data;
+    const struct stored_run *run = walk->run;
+    struct report *report = walk->data;
+    struct summary *summary = summary_from_json(json_object_get(head, "summary"), error);
+    if (!summary)
+        return false;
+    struct report_source source = plan_source_of(run->plan, shard);
+    report_add_summary(report, &source, summary);
+    summary_free(summary);
+
+    const json_t *notices = json_object_get(head, "notices");
+    for (size_t i = 0; i < json_array_size(notices); i++) {
+        enum notice_kind kind;
+        const char *text;
+        if (plan_notice_from_json(json_array_get(notices, i), &kind, &text))
+            add_shard_notice(run->plan, shard, report, kind, text);
+    }
+    return true;
+}
+
+bool result_add_totals(const char *blob_folder, const struct stored_run *run, struct report *report,
+                       GError **error)
+{
+    add_plan(run->plan, report);
+    unsigned done = 0;
+    for (unsigned shard = 0; shard < run->plan->shards->len; shard++) {
+        struct report_source source = plan_source_of(run->plan, shard);
+        report_add_collection(report, source.target, source.collection);
+        if (run->shards[shard].failure)
+            add_shard_notice(run->plan, shard, report, NOTICE_FAILURE, run->shards[shard].failure);
+        done += digest_is_set(&run->shards[shard].comparison);
+    }
+    report_set_progress(report, done, run->plan->shards->len);
+    struct walk walk = {.blob_folder = blob_folder, .run = run, .data = report};
+    struct read_ahead job = {read_finished_head, add_head, free_head, &walk};
+    return read_ahead_run(&job, run->plan->shards->len, error);
+}
+
+struct row_takers {
+    struct report *report;
+    struct contexts_csv *csv; /* may be NULL */
+};
+
+static bool take_row(const struct report_source *source, const struct row *row, void *data,
+                     GError **error G_GNUC_UNUSED)
+{
+    const struct row_takers *takers = data;
+    report_add_row(takers->report, source, row);
+    if (takers->csv)
+        contexts_csv_add(takers->csv, source, row);
+    return true;
+}
+
+static char *diff_of(const struct report_source *source, const struct row *row,
+                     unsigned context_lines, void *data)
+{
+    struct context_listings found;
+    if (!listings_read(data, source->shard, row->context, &found, NULL))
+        return NULL;
+    return listing_diff(found.printed, result_view_of(row->status), context_lines);
+}
+
+unsigned result_view_of(enum status status)
+{
+    if (status == STATUS_ADDRESS_ONLY)
+        return VIEW_ADDRESSES;
+    return status == STATUS_GC_ONLY ? VIEW_GC : 0;
+}
+
+struct joining {
+    const char *blob_folder;
+    const struct stored_run *run;
+    struct report *report;
+};
+
+/* Returns a GError, or NULL. */
+static void *join_targets(void *data)
+{
+    const struct joining *joining = data;
+    GError *error = NULL;
+    cross_target_add_to_report(joining->blob_folder, joining->run, joining->report, &error);
+    return error;
+}
+
+static bool add_rows(const char *blob_folder, const struct stored_run *run,
+                     enum comparison_rows which, struct row_takers takers, GError **error)
+{
+    /* The join reads every row again, and fills a part of the report that nothing else touches. */
+    struct joining joining = {blob_folder, run, takers.report};
+    GThread *thread = g_thread_new("join", join_targets, &joining);
+    bool added = result_each_row(blob_folder, run, which, take_row, &takers, error);
+    if (added) {
+        struct listings *listings = listings_new(blob_folder, run);
+        report_finish(takers.report, diff_of, listings);
+        listings_free(listings);
+    }
+    g_autoptr(GError) failure = g_thread_join(thread);
+    if (!added || !failure)
+        return added;
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
+}
+
+bool result_add_rows(const char *blob_folder, const struct stored_run *run, struct report *report,
+                     GError **error)
+{
+    return add_rows(blob_folder, run, ROWS_NOT_SAME, (struct row_takers){report, NULL}, error);
+}
+
+bool result_add_rows_with_csv(const char *blob_folder, const struct stored_run *run,
+                              struct report *report, enum comparison_rows which, const char *path,
+                              GError **error)
+{
+    struct contexts_csv *csv = contexts_csv_open(path, report, error);
+    if (!csv)
+        return false;
+    if (add_rows(blob_folder, run, which, (struct row_takers){report, csv}, error))
+        return contexts_csv_close(csv, error);
+    contexts_csv_abandon(csv);
+    return false;
+}

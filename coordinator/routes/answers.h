@@ -1,0 +1,17 @@
+/* Keeps the latest answers that were slow to work out. Any thread may call it. */
+#pragma once
+
+#include "base/error.h"
+
+struct answers;
+
+struct answers *answers_new(void);
+void answers_free(struct answers *answers);
+
+/* Returns the text, for the answers to own; or NULL with *error set. */
+typedef char *(*answer_fn)(void *data, GError **error);
+
+/* The answer kept under `key`, which must name all that decides it; or else what `work_out`
+ * gives. A second caller for one key waits for the first. */
+GBytes *answers_get(struct answers *answers, const char *key, answer_fn work_out, void *data,
+                    GError **error);

@@ -1,0 +1,181 @@
+/* What a whole run came to: its report, the join of its targets, and its timeline. */
+#include "coordinator/results/cross_target.h"
+#include "coordinator/results/result.h"
+#include "coordinator/results/timing_run.h"
+#include "coordinator/routes/routes.h"
+#include "coordinator/routes/run_routes.h"
+#include "coordinator/runs/status.h"
+#include "coordinator/service/service.h"
+#include "dashboards/data/report_json.h"
+#include "dashboards/kinds/throughput_view.h"
+#include "dashboards/tables/join_view.h"
+#include "protocol/blobs/blobs.h"
+
+#define JOINED_OF_EACH_KIND 2000
+#define STEPS_LISTED_MAX 10000
+
+typedef json_t *(*derive_fn)(const struct http_request *request, const char *blob_folder,
+                             const struct stored_run *run, GError **error);
+
+struct question {
+    const struct http_request *request;
+    struct store *store;
+    int64_t id;
+    derive_fn derive;
+};
+
+static char *work_out(void *data, GError **error)
+{
+    const struct question *question = data;
+    struct stored_run *run = runs_load(question->store, question->id, error);
+    json_auto_t *json =
+        run ? question->derive(question->request, question->store->blob_folder, run, error) : NULL;
+    stored_run_free(run);
+    return json ? json_dumps(json, JSON_COMPACT | REPORT_JSON_FLAGS) : NULL;
+}
+
+/* An answer stands until another shard finishes. `parameters` are those that decide it. */
+static bool reply_derived(struct http_request *request, struct store *store, int64_t id,
+                          derive_fn derive, const char *const *parameters, GError **error)
+{
+    json_auto_t *status = status_of_run(store, NULL, id, error);
+    if (!status)
+        return false;
+    for (; *parameters; parameters++)
+        json_object_set_new(status, *parameters,
+                            json_from_string(http_request_query(request, *parameters)));
+    g_autofree char *key = json_to_text(status);
+    const struct service *service = request->data;
+    struct question question = {request, store, id, derive};
+    g_autoptr(GBytes) answer = answers_get(service->answers, key, work_out, &question, error);
+    return answer && http_reply_text(request, "application/json", text_of_bytes(answer));
+}
+
+/* A timing pass compares no code, so it has no verdict on that. */
+static json_t *describe_timing(const char *blob_folder, const struct stored_run *run,
+                               struct report *report, enum report_detail detail, GError **error)
+{
+    report_finish(report, NULL, NULL);
+    struct throughput *throughput = timing_run_read(blob_folder, run, report, error);
+    if (!throughput)
+        return NULL;
+    json_t *json = NULL;
+    if (detail < REPORT_PAGE || timing_run_add_rows(blob_folder, run, throughput, error)) {
+        json = report_to_json_in(report, detail);
+        json_object_update_new(json, json_pack("{sn ss so}", "verdict", "title", "timing pass",
+                                               "throughput", throughput_view_json(throughput)));
+    }
+    throughput_free(throughput);
+    return json;
+}
+
+static json_t *describe_diff(const char *blob_folder, const struct stored_run *run,
+                             struct report *report, enum report_detail detail, GError **error)
+{
+    if (detail < REPORT_PAGE)
+        report_finish(report, NULL, NULL);
+    else if (!result_add_rows(blob_folder, run, report, error))
+        return NULL;
+    return report_to_json_in(report, detail);
+}
+
+static json_t *derive_report(const struct http_request *request, const char *blob_folder,
+                             const struct stored_run *run, GError **error)
+{
+    const char *asked = http_request_query(request, "detail");
+    enum report_detail detail = REPORT_WHOLE;
+    if (asked && !report_detail_parse(asked, &detail, error))
+        return NULL;
+    struct report *report = report_new();
+    report->is_lean = detail < REPORT_WHOLE;
+    json_t *json = NULL;
+    if (result_add_totals(blob_folder, run, report, error))
+        json = timing_run_is(run->plan) ? describe_timing(blob_folder, run, report, detail, error)
+                                        : describe_diff(blob_folder, run, report, detail, error);
+    report_free(report);
+    return json;
+}
+
+static bool reply_report(struct http_request *request, struct store *store, int64_t id,
+                         GError **error)
+{
+    return reply_derived(request, store, id, derive_report, (const char *[]){"detail", NULL},
+                         error);
+}
+
+static json_t *derive_join(const struct http_request *request, const char *blob_folder,
+                           const struct stored_run *run, GError **error)
+{
+    const char *metric = http_request_query(request, "metric");
+    if (metric && !metric_name_is_valid(metric)) {
+        error_input(error, "'%s' is not the name of a metric", metric);
+        return NULL;
+    }
+    struct join *join = cross_target_join(blob_folder, run, http_request_query(request, "first"),
+                                          http_request_query(request, "second"), metric,
+                                          JOINED_OF_EACH_KIND, error);
+    json_t *json = join ? join_view_json(join, ~0U) : NULL;
+    join_free(join);
+    return json;
+}
+
+static bool reply_join(struct http_request *request, struct store *store, int64_t id,
+                       GError **error)
+{
+    return reply_derived(request, store, id, derive_join,
+                         (const char *[]){"first", "second", "metric", NULL}, error);
+}
+
+static json_t *step_to_json(const struct plan *plan, sqlite3_stmt *row)
+{
+    unsigned shard = sqlite3_column_int(row, 0);
+    struct report_source source = plan_source_of(plan, shard);
+    return json_pack("{si so so so so so sI sI}", "shard", shard, "target",
+                     json_from_string(source.target), "collection",
+                     json_from_string(source.collection), "file", json_from_string(source.file),
+                     "step", json_from_string(store_column(row, 1)), "worker",
+                     json_from_string(store_column(row, 2)), "start_unix_ms",
+                     sqlite3_column_int64(row, 3), "elapsed_ms", sqlite3_column_int64(row, 4));
+}
+
+static bool reply_timeline(struct http_request *request, struct store *store, int64_t id,
+                           GError **error)
+{
+    struct stored_run *run = runs_load(store, id, error);
+    if (!run)
+        return false;
+    json_auto_t *steps = json_array();
+    sqlite3_stmt *row =
+        store_query(store,
+                    "SELECT shard, step, worker, ended_ms - elapsed_ms, elapsed_ms FROM steps"
+                    " WHERE run = ? AND shard < ? ORDER BY elapsed_ms DESC LIMIT ?",
+                    "iuu", id, run->plan->shards->len, STEPS_LISTED_MAX);
+    while (store_next(store, row))
+        json_array_append_new(steps, step_to_json(run->plan, row));
+    stored_run_free(run);
+    json_int_t total = store_integer(store, "SELECT count(*) FROM steps WHERE run = ?", "i", id);
+    return store_check(store, error) &&
+           http_reply_json(request, json_pack("{sI sO}", "total", total, "steps", steps));
+}
+
+static bool get_report(struct http_request *request, GError **error)
+{
+    return run_routes_serve(request, reply_report, error);
+}
+
+static bool get_join(struct http_request *request, GError **error)
+{
+    return run_routes_serve(request, reply_join, error);
+}
+
+static bool get_timeline(struct http_request *request, GError **error)
+{
+    return run_routes_serve(request, reply_timeline, error);
+}
+
+const struct http_route result_routes[] = {
+    {"GET", "/api/v1/runs/*/report", ACCESS_READ, .handle = get_report},
+    {"GET", "/api/v1/runs/*/cross", ACCESS_READ, .handle = get_join},
+    {"GET", "/api/v1/runs/*/timeline", ACCESS_READ, .handle = get_timeline},
+    {0},
+};

@@ -1,0 +1,187 @@
+#include "coordinator/routes/run_routes.h"
+
+#include "coordinator/runs/status.h"
+#include "coordinator/service/service.h"
+#include "coordinator/store/record.h"
+#include "protocol/blobs/blobs.h"
+#include "protocol/plan/plan_blobs.h"
+#include "protocol/results/pack.h"
+
+#define PLAN_MAX_BYTES ((uint64_t)128 << 20)
+#define REASON_MAX_BYTES 4096
+#define RUNS_LISTED 50
+#define RUNS_LISTED_MAX 1000
+
+static struct ledger *ledger_of(const struct http_request *request)
+{
+    const struct service *service = request->data;
+    return service->coordinator.ledger;
+}
+
+static bool check_ledger(const struct http_request *request, GError **error)
+{
+    return ledger_of(request) || error_input(error, "this server only shows runs");
+}
+
+static struct store *open_store(const struct http_request *request, GError **error)
+{
+    const struct service *service = request->data;
+    return store_open(service->state_folder, error);
+}
+
+static int64_t find_run(struct store *store, const char *name)
+{
+    gint64 id;
+    if (g_str_equal(name, "latest"))
+        return store_integer(store, "SELECT max(id) FROM runs", "");
+    return g_ascii_string_to_signed(name, 10, 1, G_MAXINT64, &id, NULL)
+               ? store_integer(store, "SELECT id FROM runs WHERE id = ?", "i", (int64_t)id)
+               : 0;
+}
+
+bool run_routes_serve(struct http_request *request, run_handler_fn handle, GError **error)
+{
+    struct store *store = open_store(request, error);
+    if (!store)
+        return false;
+    const char *name = request->parameters[0];
+    int64_t id = find_run(store, name);
+    bool ok = store_check(store, error) &&
+              (id ? handle(request, store, id, error)
+                  : http_reply_error(request, 404, "there is no run '%s'", name));
+    store_close(store);
+    return ok;
+}
+
+static bool reply_status(struct http_request *request, struct store *store, int64_t id,
+                         GError **error)
+{
+    json_t *status = status_of_run(store, ledger_of(request), id, error);
+    return status && http_reply_json(request, status);
+}
+
+static bool reply_record(struct http_request *request, struct store *store, int64_t id,
+                         GError **error)
+{
+    struct stored_run *run = runs_load(store, id, error);
+    bool ok = run && http_reply_json(request, record_to_json(run));
+    stored_run_free(run);
+    return ok;
+}
+
+static bool cancel(struct http_request *request, struct store *store, int64_t id, GError **error)
+{
+    json_auto_t *body = json_loadb(request->body->str, request->body->len, 0, NULL);
+    const char *reason = json_string_value(json_object_get(body, "reason"));
+    return check_ledger(request, error) &&
+           ledger_cancel(ledger_of(request), id, reason ? reason : "cancelled", error) &&
+           reply_status(request, store, id, error);
+}
+
+static bool get_run(struct http_request *request, GError **error)
+{
+    return run_routes_serve(request, reply_status, error);
+}
+
+static bool get_record(struct http_request *request, GError **error)
+{
+    return run_routes_serve(request, reply_record, error);
+}
+
+static bool post_cancel(struct http_request *request, GError **error)
+{
+    return run_routes_serve(request, cancel, error);
+}
+
+static bool get_runs(struct http_request *request, GError **error)
+{
+    uint64_t before = INT64_MAX, count = RUNS_LISTED;
+    if (!http_request_number(request, "before", INT64_MAX, &before, error) ||
+        !http_request_number(request, "limit", RUNS_LISTED_MAX, &count, error))
+        return false;
+    struct store *store = open_store(request, error);
+    json_t *runs =
+        store ? status_of_runs(store, ledger_of(request), (int64_t)before, count, error) : NULL;
+    store_close(store);
+    return runs && http_reply_json(request, json_pack("{s:o}", "runs", runs));
+}
+
+static bool check_blobs(const struct plan *plan, const char *blob_folder, GError **error)
+{
+    g_autoptr(GHashTable) needed = plan_blobs_new_set();
+    if (!plan_blobs_collect(plan, blob_folder, needed, error))
+        return error_blame_input(error);
+    g_autoptr(GList) names = g_hash_table_get_keys(needed);
+    for (const GList *name = names; name; name = name->next) {
+        struct digest digest;
+        if (!digest_parse(name->data, &digest) || !blobs_touch(blob_folder, &digest))
+            return error_input(error, "the plan needs the blob %s; upload it first",
+                               (const char *)name->data);
+    }
+    return true;
+}
+
+static struct plan *read_plan(const struct http_request *request, GError **error)
+{
+    const struct service *service = request->data;
+    json_auto_t *json =
+        json_from_text((struct text){request->body->str, request->body->len}, error);
+    struct plan *plan = json ? plan_from_json(json, error) : NULL;
+    if (!plan)
+        error_blame_input(error);
+    else if (!check_blobs(plan, service->blob_folder, error))
+        g_clear_pointer(&plan, plan_free);
+    return plan;
+}
+
+static bool post_run(struct http_request *request, GError **error)
+{
+    struct plan *plan = check_ledger(request, error) ? read_plan(request, error) : NULL;
+    int64_t id;
+    return plan && ledger_submit(ledger_of(request), plan, &id, error) &&
+           http_reply_json(request, json_pack("{s:I}", "id", (json_int_t)id));
+}
+
+static GBytes *excerpt_of(struct pack *pack, const char *context, GError **error)
+{
+    const struct pack_entry *entry = pack_find(pack, context);
+    struct text printed;
+    if (entry && !pack_read_printed(pack, entry, &printed, error))
+        return NULL;
+    struct pack_writer *writer = pack_writer_new();
+    if (entry)
+        pack_writer_add(writer, entry, printed);
+    GBytes *excerpt = pack_writer_finish(writer);
+    pack_writer_free(writer);
+    return excerpt;
+}
+
+static bool get_pack_excerpt(struct http_request *request, GError **error)
+{
+    const struct service *service = request->data;
+    const char *context = http_request_query(request, "context");
+    struct digest digest;
+    if (!context || !digest_parse(request->parameters[0], &digest))
+        return error_input(error, "name a pack by its digest, and give ?context=");
+    g_autofree char *path = blobs_find(service->blob_folder, &digest, NULL);
+    if (!path)
+        return http_reply_error(request, 404, "the coordinator has no such pack");
+    g_autoptr(GBytes) bytes = blobs_read(service->blob_folder, &digest, error);
+    struct pack *pack = bytes ? pack_peek(bytes, error) : NULL;
+    if (!pack)
+        return false;
+    g_autoptr(GBytes) excerpt = excerpt_of(pack, context, error);
+    pack_free(pack);
+    return excerpt && http_reply_text(request, "application/octet-stream", text_of_bytes(excerpt));
+}
+
+const struct http_route run_routes[] = {
+    {"GET", "/api/v1/runs", ACCESS_READ, .handle = get_runs},
+    {"POST", "/api/v1/runs", ACCESS_SUBMIT, post_run, .body_max_bytes = PLAN_MAX_BYTES},
+    {"GET", "/api/v1/runs/*", ACCESS_READ, .handle = get_run},
+    {"GET", "/api/v1/runs/*/record", ACCESS_READ, .handle = get_record},
+    {"POST", "/api/v1/runs/*/cancel", ACCESS_SUBMIT, post_cancel,
+     .body_max_bytes = REASON_MAX_BYTES},
+    {"GET", "/api/v1/packs/*", ACCESS_READ, .handle = get_pack_excerpt},
+    {0},
+};

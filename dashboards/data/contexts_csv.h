@@ -1,0 +1,16 @@
+/* contexts.csv: a line for each row, in the order given. */
+#pragma once
+
+#include "dashboards/report/report.h"
+
+struct contexts_csv;
+
+/* The report's summaries decide which metrics get a column beyond the fixed ones. */
+struct contexts_csv *contexts_csv_open(const char *path, const struct report *report,
+                                       GError **error);
+void contexts_csv_add(struct contexts_csv *csv, const struct report_source *source,
+                      const struct row *row);
+/* Frees it. False if any write failed. */
+bool contexts_csv_close(struct contexts_csv *csv, GError **error);
+/* Frees it, and leaves the file as it was before. */
+void contexts_csv_abandon(struct contexts_csv *csv);

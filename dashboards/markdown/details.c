@@ -1,0 +1,154 @@
+#include "dashboards/markdown/sections.h"
+#include "dashboards/report/glance.h"
+
+typedef void (*cells_fn)(struct markdown *md, const struct summary *summary, unsigned headline);
+
+/* A row for each collection and, if there are several, an unnamed one for their total. */
+static void add_rows(struct markdown *md, const struct report_target *target, cells_fn add_cells,
+                     unsigned headline)
+{
+    unsigned count = target->collections->len;
+    for (unsigned i = 0; i < count + (count > 1); i++) {
+        const struct report_collection *collection =
+            i < count ? target->collections->pdata[i] : NULL;
+        markdown_row(md, collection ? collection->name : "");
+        add_cells(md, collection ? collection->summary : target->summary, headline);
+        markdown_end_row(md);
+    }
+    markdown_printf(md, "\n---\n\n");
+}
+
+static struct phrase geomean_of_moves(struct sums sums)
+{
+    return phrase_percent(sums.count ? sums_geomean(sums) : (struct percent){true, 0});
+}
+
+static void add_move_cells(struct markdown *md, const struct summary *summary, unsigned headline)
+{
+    bool is_score = headline_metric(headline) == HEADLINE_PERFSCORE;
+    markdown_cell(md, phrase_count(summary_compared_count(summary, SCOPE_DIFFS, OPTS_ALL)));
+    if (!headline_is_known(summary, headline)) {
+        markdown_printf(md, "n/a|n/a|n/a|n/a|n/a|%s", is_score ? "n/a|" : "");
+        return;
+    }
+    struct tally tally = headline_tally(summary, headline, OPTS_ALL);
+    struct sums falls = tally_sums(&tally, SCOPE_DIFFS, MOVE_DOWN);
+    struct sums rises = tally_sums(&tally, SCOPE_DIFFS, MOVE_UP);
+    struct sums still = tally_sums(&tally, SCOPE_DIFFS, MOVE_NONE);
+    markdown_cell(md, markdown_coloured(md, COLOUR_BETTER, phrase_count(falls.count)));
+    markdown_cell(md, markdown_coloured(md, COLOUR_WORSE, phrase_count(rises.count)));
+    markdown_cell(md, markdown_coloured(md, COLOUR_SAME, phrase_count(still.count)));
+    if (!is_score) {
+        const char *metric = headline_measure(headline).metric;
+        markdown_cell(md, markdown_signed(md, phrase_delta(sums_delta(falls), metric)));
+        markdown_cell(md, markdown_signed(md, phrase_delta(sums_delta(rises), metric)));
+        return;
+    }
+    markdown_cell(md, markdown_signed(md, geomean_of_moves(falls)));
+    markdown_cell(md, markdown_signed(md, geomean_of_moves(rises)));
+    tally = headline_tally(summary, headline, OPTS_FULL);
+    struct percent overall = sums_geomean(tally_sums(&tally, SCOPE_ALL, MOVE_ANY));
+    markdown_cell(md, markdown_signed(md, phrase_fine_percent(overall)));
+}
+
+void section_moves(struct markdown *md, const struct report_target *target, unsigned headline)
+{
+    static const char *const headers[] = {
+        [HEADLINE_SIZE] = "Same size|Improvements (bytes)|Regressions (bytes)",
+        [HEADLINE_PERFSCORE] = ("Same PerfScore|Improvements (PerfScore)|Regressions (PerfScore)|"
+                                "PerfScore Overall in FullOpts"),
+        [HEADLINE_SPILLS] = "Same spills|Improvements (spills)|Regressions (spills)",
+    };
+    if (!headline_is_known(target->summary, headline))
+        return;
+    markdown_printf(md, "#### %s improvements/regressions per collection\n\n",
+                    phrase_measure(headline_measure(headline)).text);
+    struct phrase header =
+        phrase_printf("Collection|Contexts with diffs|Improvements|Regressions|%s",
+                      headers[headline_metric(headline)]);
+    markdown_header(md, header.text, 1);
+    add_rows(md, target, add_move_cells, headline);
+}
+
+static void add_context_cells(struct markdown *md, const struct summary *summary,
+                              unsigned headline G_GNUC_UNUSED)
+{
+    markdown_cell(md, phrase_count(summary_compared_count(summary, SCOPE_ALL, OPTS_ALL)));
+    markdown_cell(md, phrase_count(summary_compared_count(summary, SCOPE_ALL, OPTS_MIN)));
+    markdown_cell(md, phrase_count(summary_compared_count(summary, SCOPE_ALL, OPTS_FULL)));
+    FOR_EACH_SIDE (side)
+        markdown_cell(md, phrase_share(summary_outcome_count(summary, side, OUTCOME_MISSED),
+                                       summary_context_count(summary)));
+}
+
+void section_context_information(struct markdown *md, const struct report_target *target)
+{
+    markdown_printf(md, "#### Context information\n\n");
+    markdown_header(md, "Collection|Diffed contexts|MinOpts|FullOpts|Missed, base|Missed, diff", 1);
+    add_rows(md, target, add_context_cells, 0);
+}
+
+static void add_status_cells(struct markdown *md, const struct summary *summary,
+                             unsigned headline G_GNUC_UNUSED)
+{
+    for (enum status status = 0; status < STATUS_COUNT; status++)
+        markdown_cell(md, phrase_count(summary_status_count(summary, status, OPTS_ALL)));
+    markdown_cell(md, phrase_count(summary_context_count(summary)));
+}
+
+static void add_fate(struct markdown *md, const char *base, const char *diff, struct fate fate)
+{
+    markdown_printf(md, "|%s|%s|%s|", base, diff, phrase_count(fate.count).text);
+    FOR_EACH_SIDE (side)
+        markdown_cell(md, fate.bytes[side] ? phrase_amount(fate.bytes[side], METRIC_BYTES)
+                                           : phrase_printf("n/a"));
+    markdown_end_row(md);
+}
+
+void section_accounts(struct markdown *md, const struct report_target *target)
+{
+    g_autoptr(GString) header = g_string_new("Collection|");
+    for (enum status status = 0; status < STATUS_COUNT; status++)
+        g_string_append_printf(header, "%s|", status_name(status));
+    g_string_append(header, "Total");
+    markdown_printf(md, "#### Contexts by status\n\n");
+    markdown_header(md, header->str, 1);
+    add_rows(md, target, add_status_cells, 0);
+
+    markdown_printf(md, "#### Paired and unpaired bytes\n\n"
+                        "Totals cover only what both sides compiled.\n\n");
+    markdown_header(md, "Base|Diff|Contexts|Base bytes|Diff bytes", 2);
+    struct fate total = {0};
+    for (enum outcome base = 0; base < OUTCOME_COUNT; base++)
+        for (enum outcome diff = 0; diff < OUTCOME_COUNT; diff++) {
+            struct fate fate = target->summary->fates[base][diff];
+            if (fate.count)
+                add_fate(md, outcome_name(base), outcome_name(diff), fate);
+            total.count += fate.count;
+            FOR_EACH_SIDE (side)
+                total.bytes[side] += fate.bytes[side];
+        }
+    add_fate(md, "all", "all", total);
+    markdown_printf(md, "\n");
+}
+
+void section_passed_over(struct markdown *md, const struct report_target *target, unsigned most)
+{
+    unsigned total = 0;
+    for (unsigned i = 0; i < target->problems.sorted->len; i++) {
+        const struct problem *problem = target->problems.sorted->pdata[i];
+        if (outcome_is_failure(problem->outcome) || total++ >= most)
+            continue;
+        if (total == 1) {
+            markdown_printf(md, "#### Damaged and missed contexts\n\n");
+            markdown_header(md, "Side|Outcome|Reason|For example|Contexts", 4);
+        }
+        const struct row *first = &problem->first.entries[0].kept->row;
+        markdown_printf(md, "|%s|%s|", side_name(problem->side), outcome_name(problem->outcome));
+        markdown_code_cell(md, problem->note);
+        markdown_code_cell(md, first->method ? first->method : first->context);
+        markdown_printf(md, "%s|\n", phrase_count(problem->count).text);
+    }
+    markdown_printf(md, "%s", total ? "\n" : "");
+    section_rest(md, total, most, "reason");
+}

@@ -1,0 +1,171 @@
+#include "base/printable.h"
+#include "dashboards/markdown/sections.h"
+#include "dashboards/report/glance.h"
+
+/* `titles` are those of the columns before the measures'. */
+static void add_header(struct markdown *md, const struct report_target *target, const char *titles,
+                       unsigned text_columns)
+{
+    g_autoptr(GString) all = g_string_new(titles);
+    for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
+        if (headline_is_known(target->summary, headline))
+            g_string_append_printf(all, "|%s", phrase_measure(headline_measure(headline)).text);
+    markdown_header(md, all->str, text_columns);
+}
+
+static struct phrase change_of(const struct markdown *md, struct sums sums, unsigned headline)
+{
+    if (sums.count == 0)
+        return phrase_printf("n/a");
+    struct phrase delta = phrase_delta(sums_delta(sums), headline_measure(headline).metric);
+    if (headline_metric(headline) != HEADLINE_PERFSCORE)
+        return markdown_signed(md, delta);
+    return phrase_printf("%s (%s)", delta.text,
+                         markdown_signed(md, phrase_percent(sums_geomean(sums))).text);
+}
+
+static void add_counts(struct markdown *md, const struct report_target *target,
+                       const struct group_totals *totals)
+{
+    uint64_t with_diffs = summary_compared_count(target->summary, SCOPE_DIFFS, OPTS_ALL);
+    markdown_cell(md, phrase_share(totals->contexts, with_diffs));
+    markdown_cell(md, phrase_count(totals->methods));
+}
+
+static void end_with_changes(struct markdown *md, const struct report_target *target,
+                             const struct group_totals *totals)
+{
+    for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
+        if (headline_is_known(target->summary, headline))
+            markdown_cell(md, change_of(md, totals->sums[headline], headline));
+    markdown_end_row(md);
+}
+
+static void add_pattern_table(struct markdown *md, const struct report_target *target,
+                              unsigned shown)
+{
+    const struct groups *groups = &target->patterns.groups;
+    add_header(md, target, "Pattern|Edit|Contexts|Methods|Wholly explained", 2);
+    for (unsigned i = 0; i < shown; i++) {
+        const struct group *group = groups_at(groups, i);
+        markdown_row(md, phrase_count(i + 1).text);
+        markdown_code_cell(md, group->key);
+        add_counts(md, target, &group->totals);
+        markdown_cell(md, phrase_share(group->totals.wholes, group->totals.contexts));
+        end_with_changes(md, target, &group->totals);
+    }
+    struct group_totals rest = groups_remainder(groups, shown);
+    if (rest.contexts > 0) {
+        markdown_row(md, "Remainder");
+        markdown_code_cell(md, NULL);
+        add_counts(md, target, &rest);
+        markdown_code_cell(md, NULL);
+        end_with_changes(md, target, &rest);
+    }
+    markdown_printf(md, "\n");
+}
+
+static void add_smallest_example(struct markdown *md, const struct common_pattern *pattern,
+                                 unsigned number)
+{
+    g_autofree char *place = glance_place(pattern->smallest);
+    g_autofree char *method = glance_method(&pattern->smallest->row);
+    markdown_begin_title(md);
+    markdown_printf(md, "Pattern %u, smallest example: ", number);
+    markdown_code(md, pattern->group->key);
+    markdown_end_title(md);
+    markdown_text(md, pattern->smallest->source.collection);
+    markdown_printf(md, " ");
+    markdown_text(md, place);
+    markdown_printf(md, " - ");
+    markdown_code(md, method);
+    markdown_printf(md, ". ");
+    section_context_figures(md, &pattern->smallest->row);
+    markdown_fence(md, "diff", pattern->text);
+    markdown_close(md);
+}
+
+static void append_regressions(GString *text, const struct report_target *target,
+                               enum regression regression, unsigned most)
+{
+    const struct regressions *regressions = &target->patterns.unexplained[regression];
+    if (regressions->count == 0)
+        return;
+    g_string_append_printf(text, "%s%s rose in %s:\n", text->len ? "\n" : "",
+                           regression == REGRESSION_SIZE ? "Size" : "PerfScore",
+                           phrase_count_of(regressions->count, "context").text);
+    for (unsigned i = 0; i < MIN(regressions->worst.count, most); i++) {
+        const struct kept_row *kept = regressions->worst.entries[i].kept;
+        struct pair pairs[HEADLINE_COUNT];
+        headline_pairs(&kept->row, pairs);
+        unsigned headline = regression_headline(regression, pairs);
+        section_list_line(text, kept, headline, target->collections->len > 1);
+        g_string_append_printf(text, "%12s context ", "");
+        printable_append(text, text_of(kept->row.context));
+        g_string_append(text, headline_measure(headline).estimated ? ", est." : "");
+        g_string_append(text, kept->row.pattern ? ": " : "");
+        printable_append(text, text_of(kept->row.pattern ? kept->row.pattern : ""));
+        g_string_append_c(text, '\n');
+    }
+}
+
+static void add_unexplained(struct markdown *md, const struct report_target *target, unsigned most)
+{
+    g_autoptr(GString) text = g_string_new("");
+    for (enum regression regression = 0; regression < REGRESSION_COUNT; regression++)
+        append_regressions(text, target, regression, most);
+    if (text->len == 0)
+        return;
+    markdown_open(md, "Regressions that no common pattern explains");
+    markdown_fence(md, "", text->str);
+    markdown_close(md);
+}
+
+void section_patterns(struct markdown *md, const struct report_target *target, unsigned examples,
+                      unsigned lines)
+{
+    const struct patterns *patterns = &target->patterns;
+    unsigned shown = MIN(patterns->common_count, 2 * lines);
+    if (shown == 0)
+        return;
+    markdown_printf(md, "### Patterns\n\nEach context with diffs counts once, under its principal "
+                        "edit. PerfScore's percentage is a geomean.\n\n");
+    add_pattern_table(md, target, shown);
+    for (unsigned i = 0; i < shown; i++)
+        /* Where there is room for all of a collection's examples, there is for all of these. */
+        if (patterns->common[i].text && (i < examples || examples == EXAMPLES_MAX))
+            add_smallest_example(md, &patterns->common[i], i + 1);
+    add_unexplained(md, target, lines);
+}
+
+static void add_group_table(struct markdown *md, const struct report_target *target,
+                            enum grouping grouping, unsigned most)
+{
+    const struct groups *groups = &target->groups[grouping];
+    unsigned shown = MIN(groups->sorted->len, most);
+    add_header(md, target, phrase_printf("%s|Contexts|Methods", grouping_title(grouping)).text, 1);
+    for (unsigned i = 0; i < shown; i++) {
+        markdown_printf(md, "|");
+        markdown_code_cell(md, groups_at(groups, i)->key);
+        add_counts(md, target, &groups_at(groups, i)->totals);
+        end_with_changes(md, target, &groups_at(groups, i)->totals);
+    }
+    if (shown < groups->sorted->len) {
+        struct group_totals rest = groups_remainder(groups, shown);
+        markdown_row(md, "Remainder");
+        add_counts(md, target, &rest);
+        end_with_changes(md, target, &rest);
+    }
+    markdown_printf(md, "\n");
+}
+
+void section_groups(struct markdown *md, const struct report_target *target, unsigned most)
+{
+    for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++) {
+        if (!target->groups[grouping].by_key)
+            continue;
+        g_autofree char *title = g_ascii_strdown(grouping_title(grouping), -1);
+        markdown_printf(md, "### By %s\n\n", title);
+        add_group_table(md, target, grouping, most);
+    }
+}

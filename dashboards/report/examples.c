@@ -1,0 +1,114 @@
+#include "dashboards/report/examples.h"
+
+/* superpmi.py's rule: a diff that moves the size by less than this is short enough to read. */
+#define READABLE_BYTES 50
+#define SIZE_EXAMPLES 3
+#define SAME_SIZE_EXAMPLES 2
+/* Enough that a list still has one to give when the lists before it took its best. */
+#define CANDIDATES EXAMPLES_MAX
+
+void examples_init(struct examples *examples)
+{
+    struct ranking empty = {.capacity = CANDIDATES, .distinct_methods = true};
+    *examples = (struct examples){.same_size = empty};
+    for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
+        examples->moved[headline][false] = examples->moved[headline][true] = empty;
+}
+
+void examples_fini(struct examples *examples)
+{
+    for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
+        for (int rose = 0; rose < 2; rose++)
+            ranking_fini(&examples->moved[headline][rose]);
+    ranking_fini(&examples->same_size);
+    for (unsigned i = 0; i < examples->count; i++)
+        g_free(examples->chosen[i].text);
+}
+
+void examples_offer(struct examples *examples, struct candidate *candidate,
+                    const struct pair pairs[HEADLINE_COUNT])
+{
+    struct pair size = pairs[headline_of(HEADLINE_SIZE, false)];
+    struct rank rank = {
+        .preferred = ABS(size.diff - size.base) < fixed_from_int(READABLE_BYTES),
+        .amount = -size.base,
+    };
+    if (size.base == size.diff)
+        ranking_offer(&examples->same_size, rank, candidate);
+    for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++) {
+        struct pair pair = pairs[headline];
+        if (pair.base == pair.diff)
+            continue;
+        rank.score = steepness(pair.base, pair.diff);
+        ranking_offer(&examples->moved[headline][pair.diff > pair.base], rank, candidate);
+    }
+}
+
+char *example_cut(char *text)
+{
+    struct text rest = text_of(text);
+    struct text line;
+    size_t kept = 0;
+    for (int lines = 0; text_next_line(&rest, &line); lines++) {
+        if (lines == EXAMPLE_MAX_LINES || rest.data - text > EXAMPLE_MAX_BYTES) {
+            text[kept] = '\0';
+            char *cut = g_strconcat(text, "...\n", NULL);
+            g_free(text);
+            return cut;
+        }
+        kept = rest.data - text;
+    }
+    return text;
+}
+
+static bool is_told(const struct examples *examples, const struct kept_row *kept, bool by_pattern)
+{
+    for (unsigned i = 0; i < examples->count; i++) {
+        const struct kept_row *chosen = examples->chosen[i].kept;
+        if (chosen == kept || (by_pattern && kept->row.pattern &&
+                               g_strcmp0(chosen->row.pattern, kept->row.pattern) == 0))
+            return true;
+    }
+    return false;
+}
+
+/* An edit that no example shows yet, if there is one. */
+static void take_next(struct examples *examples, const struct ranking *ranking, unsigned headline)
+{
+    for (int by_pattern = 1; by_pattern >= 0; by_pattern--)
+        for (unsigned i = 0; i < ranking->count && examples->count < EXAMPLES_MAX; i++)
+            if (!is_told(examples, ranking->entries[i].kept, by_pattern)) {
+                examples->chosen[examples->count++] =
+                    (struct example){.kept = ranking->entries[i].kept, .headline = headline};
+                return;
+            }
+}
+
+static void take_both_ways(struct examples *examples, unsigned headline)
+{
+    take_next(examples, &examples->moved[headline][false], headline);
+    take_next(examples, &examples->moved[headline][true], headline);
+}
+
+void examples_choose(struct examples *examples, report_diff_fn diff_of, void *data)
+{
+    unsigned size = headline_of(HEADLINE_SIZE, false);
+    for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
+        take_both_ways(examples, headline);
+    for (int i = 1; i < SIZE_EXAMPLES; i++)
+        take_both_ways(examples, size);
+    for (int i = 0; i < SAME_SIZE_EXAMPLES; i++)
+        take_next(examples, &examples->same_size, size);
+
+    unsigned wanted = examples->count;
+    examples->count = 0;
+    for (unsigned i = 0; diff_of && i < wanted; i++) {
+        struct example example = examples->chosen[i];
+        g_autofree char *text =
+            diff_of(&example.kept->source, &example.kept->row, EXAMPLE_CONTEXT_LINES, data);
+        if (!text || !*text)
+            continue;
+        example.text = example_cut(g_steal_pointer(&text));
+        examples->chosen[examples->count++] = example;
+    }
+}

@@ -1,0 +1,37 @@
+/* Chooses the contexts of a collection whose diffs a report shows. */
+#pragma once
+
+#include "dashboards/report/headline.h"
+#include "dashboards/report/ranking.h"
+
+#define EXAMPLES_MAX 12
+#define EXAMPLE_CONTEXT_LINES 3
+#define EXAMPLE_MAX_LINES 150
+#define EXAMPLE_MAX_BYTES 12000
+
+/* A row's diff text, as listing_diff() gives it, or NULL if there is none. */
+typedef char *(*report_diff_fn)(const struct report_source *source, const struct row *row,
+                                unsigned context_lines, void *data);
+
+struct example {
+    const struct kept_row *kept;
+    unsigned headline; /* what it is an example of */
+    char *text;        /* whole lines; "..." ends a diff that was cut */
+};
+
+struct examples {
+    struct ranking moved[HEADLINE_RANKED_COUNT][2]; /* falls, then rises */
+    struct ranking same_size;
+    /* Set by examples_choose(). The most telling come first, so a short report takes those. */
+    struct example chosen[EXAMPLES_MAX];
+    unsigned count;
+};
+
+void examples_init(struct examples *examples);
+void examples_fini(struct examples *examples);
+void examples_offer(struct examples *examples, struct candidate *candidate,
+                    const struct pair pairs[HEADLINE_COUNT]);
+void examples_choose(struct examples *examples, report_diff_fn diff_of, void *data);
+
+/* Cuts a diff in place to the limits above, and returns it. It may move. */
+char *example_cut(char *text);

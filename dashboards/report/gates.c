@@ -1,0 +1,149 @@
+#include "dashboards/report/gates.h"
+
+#include "dashboards/format/phrase.h"
+
+/* One gate in one target or collection. */
+struct trial {
+    const struct gate *gate;
+    struct report *report;
+    const char *place;
+    const struct summary *summary;
+};
+
+/* Takes `finding`. */
+static void record(const struct trial *trial, bool crossed, char *finding)
+{
+    g_autofree char *text =
+        g_strdup_printf("%s on %s: %s", trial->gate->text, trial->place, finding);
+    report_add_notice(trial->report, crossed ? NOTICE_GATE_CROSSED : NOTICE_GATE_HELD, text);
+    g_free(finding);
+}
+
+static bool exceeds(const struct gate *gate, fixed rise, fixed base)
+{
+    if (!gate->is_percent || rise <= 0)
+        return rise > gate->limit;
+    /* Rounded to millionths, so that a rise of exactly the limit holds. */
+    struct percent change = percent_of_change(base, base + rise);
+    return gate->limit == 0 || !change.known || fixed_from_double(change.value) > gate->limit;
+}
+
+static void check_count(const struct trial *trial, uint64_t count, const char *what)
+{
+    uint64_t contexts = summary_context_count(trial->summary);
+    record(
+        trial, exceeds(trial->gate, FIXED_ONE * count, FIXED_ONE * contexts),
+        g_strdup_printf("%s of the contexts newly %s", phrase_share(count, contexts).text, what));
+}
+
+static void check_sum(const struct trial *trial, struct measure measure, const struct tally *tally)
+{
+    fixed base = tally_sums(tally, SCOPE_ALL, MOVE_ANY).base;
+    fixed delta = sums_delta(tally_sums(tally, SCOPE_CODEGEN, MOVE_ANY));
+    record(trial, exceeds(trial->gate, delta, base),
+           g_strdup_printf("%s moved by %s (%s)", phrase_measure(measure).text,
+                           phrase_delta(delta, measure.metric).text,
+                           phrase_change(base, base + delta).text));
+}
+
+static void check_geomean(const struct trial *trial, struct measure measure,
+                          const struct tally *tally)
+{
+    bool over_all = trial->gate->statistic == GATE_GEOMEAN_ALL;
+    struct sums sums = tally_sums(tally, over_all ? SCOPE_CODEGEN : SCOPE_DIFFS, MOVE_ANY);
+    struct percent change = {true, sums_geomean(sums).value};
+    record(trial, fixed_from_double(change.value) > trial->gate->limit,
+           g_strdup_printf("the geomean of %s over %s%s is %s", phrase_measure(measure).text,
+                           phrase_count_of(sums.count, "context").text,
+                           over_all ? "" : " with diffs", phrase_fine_percent(change).text));
+}
+
+static void check_worst(const struct trial *trial, struct measure measure)
+{
+    enum extreme extreme = trial->gate->is_percent ? EXTREME_STEEPEST_RISE : EXTREME_LARGEST_RISE;
+    const struct mover *worst = &summary_extremes(trial->summary, measure)->movers[extreme];
+    if (!worst->method) {
+        record(trial, false, g_strdup_printf("%s rose in no method", phrase_measure(measure).text));
+        return;
+    }
+    fixed rise = worst->diff - worst->base;
+    record(trial, exceeds(trial->gate, rise, worst->base),
+           g_strdup_printf("%s moved by %s (%s) in %s", phrase_measure(measure).text,
+                           phrase_delta(rise, measure.metric).text,
+                           phrase_change(worst->base, worst->diff).text, worst->method));
+}
+
+/* False if no context has the measure on both sides. */
+static bool check_measure(const struct trial *trial, struct measure measure)
+{
+    struct tally tally = summary_tally(trial->summary, measure, OPTS_ALL);
+    if (tally_sums(&tally, SCOPE_ALL, MOVE_ANY).count == 0)
+        return false;
+    if (trial->gate->statistic == GATE_SUM)
+        check_sum(trial, measure, &tally);
+    else if (trial->gate->statistic == GATE_WORST)
+        check_worst(trial, measure);
+    else
+        check_geomean(trial, measure, &tally);
+    return true;
+}
+
+static void check_metric(const struct trial *trial)
+{
+    bool checked = false;
+    for (unsigned i = 0; i < trial->summary->tallies->len; i++) {
+        struct measure measure = summary_measure(trial->summary, i);
+        if (g_ascii_strcasecmp(measure.metric, trial->gate->metric) == 0)
+            checked |= check_measure(trial, measure);
+    }
+    if (!checked && !report_is_partial(trial->report))
+        record(trial, true,
+               g_strdup_printf("it cannot be checked, since %s is not known of both sides; "
+                               "report.json lists the metrics that are",
+                               trial->gate->metric));
+}
+
+static void check(const struct trial *trial)
+{
+    if (g_str_equal(trial->gate->metric, GATE_FAILURES))
+        check_count(trial, summary_new_failure_count(trial->summary), "failed");
+    else if (g_str_equal(trial->gate->metric, GATE_MISSES))
+        check_count(trial, summary_new_miss_count(trial->summary), "missed");
+    else
+        check_metric(trial);
+}
+
+/* Returns the number of places that the gate applies to. */
+static unsigned check_target(const struct gate *gate, struct report *report,
+                             const struct report_target *target)
+{
+    if (gate->target && !g_pattern_match_simple(gate->target, target->name))
+        return 0;
+    if (!gate->collection) {
+        check(&(struct trial){gate, report, target->name, target->summary});
+        return 1;
+    }
+    unsigned places = 0;
+    for (unsigned i = 0; i < target->collections->len; i++) {
+        const struct report_collection *collection = target->collections->pdata[i];
+        if (!g_pattern_match_simple(gate->collection, collection->name))
+            continue;
+        g_autofree char *place = g_strdup_printf("%s, %s", target->name, collection->name);
+        check(&(struct trial){gate, report, place, collection->summary});
+        places++;
+    }
+    return places;
+}
+
+void gates_check(const GArray *gates, struct report *report)
+{
+    for (unsigned i = 0; i < gates->len; i++) {
+        const struct gate *gate = &g_array_index(gates, struct gate, i);
+        unsigned places = 0;
+        for (unsigned j = 0; j < report->targets->len; j++)
+            places += check_target(gate, report, report->targets->pdata[j]);
+        if (places == 0)
+            record(&(struct trial){gate, report, "this run", NULL}, true,
+                   g_strdup("it cannot be checked, since no target and collection match"));
+    }
+}

@@ -1,0 +1,33 @@
+/* Limits on how much worse a result may be: METRIC[=LIMIT[%]][,by=HOW][,target=T][,collection=C].
+ * docs/pull-requests.md describes them. */
+#pragma once
+
+#include "dashboards/report/report.h"
+
+#define GATE_FAILURES "failures"
+#define GATE_MISSES "misses"
+
+enum gate_statistic {
+    GATE_SUM,
+    GATE_GEOMEAN, /* over the contexts with diffs */
+    GATE_GEOMEAN_ALL,
+    GATE_WORST,
+    GATE_STATISTIC_COUNT,
+};
+
+struct gate {
+    char *text; /* as the user wrote it */
+    char *metric;
+    enum gate_statistic statistic;
+    fixed limit;
+    bool is_percent;
+    char *target;     /* a glob; NULL for every target */
+    char *collection; /* a glob, whose matches are judged one by one; NULL for their total */
+};
+
+/* An array of struct gate. `texts` may be NULL. A malformed gate is an ERROR_INPUT. */
+GArray *gates_parse(GStrv texts, GError **error);
+
+/* Adds a notice for each gate in each place where it applies.
+ * A gate that cannot be checked is crossed, unless the figures are yet to come. */
+void gates_check(const GArray *gates, struct report *report);

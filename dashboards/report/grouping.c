@@ -1,0 +1,74 @@
+#include "dashboards/report/grouping.h"
+
+#define NO_KEY "(none)"
+
+const char *grouping_name(enum grouping grouping)
+{
+    static const char *const names[GROUPING_COUNT] = {"namespace", "generic", "tier"};
+    return names[grouping];
+}
+
+const char *grouping_title(enum grouping grouping)
+{
+    static const char *const titles[GROUPING_COUNT] = {"Namespace", "Generic definition", "Tier"};
+    return titles[grouping];
+}
+
+static bool want(const char *name, bool wanted[GROUPING_COUNT], GError **error)
+{
+    for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++) {
+        if (strcmp(name, grouping_name(grouping)) == 0) {
+            wanted[grouping] = true;
+            return true;
+        }
+    }
+    return error_input(error, "cannot group by '%s'; choose namespace, generic or tier", name);
+}
+
+bool groupings_parse(GStrv names, bool wanted[GROUPING_COUNT], GError **error)
+{
+    memset(wanted, 0, GROUPING_COUNT * sizeof *wanted);
+    for (; names && *names; names++) {
+        g_auto(GStrv) parts = g_strsplit(*names, ",", -1);
+        if (!*parts)
+            return want("", wanted, error);
+        for (GStrv part = parts; *part; part++)
+            if (!want(*part, wanted, error))
+                return false;
+    }
+    return true;
+}
+
+/* What stands before the last dot of the outermost type's name. A compiler's own types have dots
+ * within angle brackets. */
+static char *namespace_of(const char *method)
+{
+    const char *dot = memrchr(method, '.', strcspn(method, ":+`[<("));
+    return dot ? g_strndup(method, dot - method) : NULL;
+}
+
+/* The name without type arguments, and without the signature, which they show through. A dynamic
+ * method's name starts with "(dynamicClass)". */
+static char *definition_of(const char *method)
+{
+    GString *definition = g_string_new(NULL);
+    unsigned depth = 0;
+    for (const char *at = method; *at && (*at != '(' || depth > 0 || at == method); at++) {
+        depth += *at == '[';
+        if (depth == 0)
+            g_string_append_c(definition, *at);
+        depth -= *at == ']' && depth > 0;
+    }
+    return g_string_free(definition, false);
+}
+
+char *grouping_key(enum grouping grouping, const struct row *row)
+{
+    g_autofree char *key = NULL;
+    if (grouping == GROUPING_TIER)
+        key = g_strdup(row->tier);
+    else if (row->method)
+        key =
+            grouping == GROUPING_NAMESPACE ? namespace_of(row->method) : definition_of(row->method);
+    return key && *key ? g_steal_pointer(&key) : g_strdup(NO_KEY);
+}

@@ -1,0 +1,43 @@
+/* The measures that a report treats in full. Every other one gets a line in a table. */
+#pragma once
+
+#include "protocol/results/summary.h"
+
+enum headline_metric {
+    HEADLINE_SIZE,
+    HEADLINE_PERFSCORE,
+    HEADLINE_SPILLS,
+    /* From here on they have statistics, but no tables by collection, lists or examples. */
+    HEADLINE_SPILL_WEIGHT,
+    HEADLINE_INSTRUCTIONS,
+    HEADLINE_METRIC_COUNT,
+};
+
+/* A headline is the number of a measure: twice its metric, plus one for the estimate. */
+#define HEADLINE_COUNT (2 * HEADLINE_METRIC_COUNT)
+#define HEADLINE_RANKED_COUNT (2 * HEADLINE_SPILL_WEIGHT)
+
+struct pair {
+    bool known;
+    fixed base;
+    fixed diff;
+};
+
+static inline unsigned headline_of(enum headline_metric metric, bool estimated)
+{
+    return 2 * metric + estimated;
+}
+
+static inline enum headline_metric headline_metric(unsigned headline)
+{
+    return headline / 2;
+}
+
+struct measure headline_measure(unsigned headline);
+bool metric_is_headline(const char *metric);
+
+struct tally headline_tally(const struct summary *summary, unsigned headline, enum opts opts);
+/* Whether any context has it on both sides. */
+bool headline_is_known(const struct summary *summary, unsigned headline);
+/* A row's two figures of every headline. */
+void headline_pairs(const struct row *row, struct pair pairs[HEADLINE_COUNT]);

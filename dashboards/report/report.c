@@ -1,0 +1,375 @@
+#include "dashboards/report/report.h"
+
+#include <math.h>
+
+#define UNCOMPARED_LISTED 10
+#define WORTH_TIMING_LISTED 50
+
+static void free_collection(void *data)
+{
+    struct report_collection *collection = data;
+    summary_free(collection->summary);
+    leaders_fini(&collection->leaders);
+    examples_fini(&collection->examples);
+    g_hash_table_unref(collection->files);
+    g_free(collection);
+}
+
+static void free_target(void *data)
+{
+    struct report_target *target = data;
+    summary_free(target->summary);
+    g_ptr_array_unref(target->collections);
+    for (unsigned headline = 0; headline < HEADLINE_COUNT; headline++)
+        spread_fini(&target->spreads[headline]);
+    gallery_fini(&target->gallery);
+    leaders_fini(&target->leaders);
+    patterns_fini(&target->patterns);
+    for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
+        groups_fini(&target->groups[grouping]);
+    problems_fini(&target->problems);
+    ranking_fini(&target->uncompared);
+    ranking_fini(&target->worth_timing);
+    g_free(target);
+}
+
+static void free_jit(void *data)
+{
+    struct report_jit *jit = data;
+    g_strfreev(jit->options);
+    g_strfreev(jit->forced_options);
+    g_strfreev(jit->arguments);
+    g_free(jit);
+}
+
+static void free_join(void *join)
+{
+    join_free(join);
+}
+
+struct report *report_new(void)
+{
+    struct report *report = g_new0(struct report, 1);
+    report->targets = g_ptr_array_new_with_free_func(free_target);
+    report->joins = g_ptr_array_new_with_free_func(free_join);
+    report->jits = g_ptr_array_new_with_free_func(free_jit);
+    for (int kind = 0; kind < NOTICE_KIND_COUNT; kind++)
+        report->notices[kind] = g_ptr_array_new_with_free_func(g_free);
+    return report;
+}
+
+void report_free(struct report *report)
+{
+    if (!report)
+        return;
+    g_ptr_array_unref(report->targets);
+    g_ptr_array_unref(report->jits);
+    g_ptr_array_unref(report->joins);
+    for (int kind = 0; kind < NOTICE_KIND_COUNT; kind++)
+        g_ptr_array_unref(report->notices[kind]);
+    g_free(report);
+}
+
+static GStrv copy_words(GStrv words)
+{
+    return words ? g_strdupv(words) : g_new0(char *, 1);
+}
+
+void report_add_jit(struct report *report, const struct report_jit *jit)
+{
+    struct report_jit copy = {
+        .side = jit->side,
+        .target = g_intern_string(jit->target),
+        .label = g_intern_string(jit->label),
+        .engine = g_intern_string(jit->engine),
+        .file = g_intern_string(jit->file),
+        .version = g_intern_string(jit->version),
+        .digest = g_intern_string(jit->digest),
+        .options = copy_words(jit->options),
+        .forced_options = copy_words(jit->forced_options),
+        .arguments = copy_words(jit->arguments),
+    };
+    g_ptr_array_add(report->jits, g_memdup2(&copy, sizeof copy));
+}
+
+void report_add_notice(struct report *report, enum notice_kind kind, const char *text)
+{
+    GPtrArray *notices = report->notices[kind];
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    unsigned place = notices->len;
+    while (place > 0 && strcmp(notices->pdata[place - 1], valid) > 0)
+        place--;
+    if (place == 0 || strcmp(notices->pdata[place - 1], valid) != 0)
+        g_ptr_array_insert(notices, (int)place, g_steal_pointer(&valid));
+}
+
+static struct report_target *open_target(struct report *report, const char *name)
+{
+    for (unsigned i = 0; i < report->targets->len; i++) {
+        struct report_target *target = report->targets->pdata[i];
+        if (strcmp(target->name, name) == 0)
+            return target;
+    }
+    struct report_target *target = g_new0(struct report_target, 1);
+    target->name = g_intern_string(name);
+    target->summary = summary_new();
+    target->collections = g_ptr_array_new_with_free_func(free_collection);
+    gallery_init(&target->gallery);
+    leaders_init(&target->leaders);
+    problems_init(&target->problems);
+    target->uncompared.capacity = UNCOMPARED_LISTED;
+    target->worth_timing.capacity = WORTH_TIMING_LISTED;
+    target->worth_timing.distinct_methods = true;
+    g_ptr_array_add(report->targets, target);
+    return target;
+}
+
+static struct report_collection *open_collection(struct report_target *target, const char *name)
+{
+    for (unsigned i = 0; i < target->collections->len; i++) {
+        struct report_collection *collection = target->collections->pdata[i];
+        if (strcmp(collection->name, name) == 0)
+            return collection;
+    }
+    struct report_collection *collection = g_new0(struct report_collection, 1);
+    collection->name = g_intern_string(name);
+    collection->is_benchmarks = strcasestr(name, "benchmark") != NULL;
+    collection->summary = summary_new();
+    leaders_init(&collection->leaders);
+    examples_init(&collection->examples);
+    collection->files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_ptr_array_add(target->collections, collection);
+    return collection;
+}
+
+static struct report_file *open_file(struct report_collection *collection, const char *name)
+{
+    struct report_file *file = g_hash_table_lookup(collection->files, name);
+    if (!file) {
+        file = g_new0(struct report_file, 1);
+        file->collection = collection->name;
+        file->name = g_intern_string(name);
+        g_hash_table_insert(collection->files, (void *)file->name, file);
+    }
+    return file;
+}
+
+void report_add_collection(struct report *report, const char *target, const char *collection)
+{
+    open_collection(open_target(report, target), collection);
+}
+
+void report_set_progress(struct report *report, unsigned shards_done, unsigned shards_total)
+{
+    report->shards_done = shards_done;
+    report->shards_total = shards_total;
+}
+
+void report_add_summary(struct report *report, const struct report_source *source,
+                        const struct summary *summary)
+{
+    struct report_target *target = open_target(report, source->target);
+    struct report_collection *collection = open_collection(target, source->collection);
+    summary_merge(target->summary, summary);
+    summary_merge(collection->summary, summary);
+    if (!source->file)
+        return;
+    struct report_file *file = open_file(collection, source->file);
+    for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++) {
+        struct tally tally = headline_tally(summary, headline, OPTS_ALL);
+        file->fall[headline] += sums_delta(tally_sums(&tally, SCOPE_DIFFS, MOVE_DOWN));
+        file->rise[headline] += sums_delta(tally_sums(&tally, SCOPE_DIFFS, MOVE_UP));
+        file->base[headline] += tally_sums(&tally, SCOPE_ALL, MOVE_ANY).base;
+    }
+}
+
+static void offer_uncompared(struct report_target *target, struct candidate *candidate)
+{
+    problems_offer(&target->problems, candidate);
+    FOR_EACH_SIDE (side) {
+        const struct row_side *result = &candidate->row->sides[side];
+        const struct figure *bytes = metrics_find(&result->metrics, METRIC_BYTES);
+        if (result->outcome == OUTCOME_COMPILED && bytes)
+            ranking_offer(&target->uncompared, (struct rank){.amount = bytes->value}, candidate);
+    }
+}
+
+/* A benchmark is the more worth timing the further its PerfScore moved, either way. */
+static struct rank timing_rank(const struct pair pairs[HEADLINE_COUNT])
+{
+    struct pair score = pairs[headline_of(HEADLINE_PERFSCORE, false)];
+    if (!score.known)
+        score = pairs[headline_of(HEADLINE_PERFSCORE, true)];
+    struct pair size = pairs[headline_of(HEADLINE_SIZE, false)];
+    return (struct rank){
+        .score = fabs(log(tally_ratio(score.base, score.diff))),
+        .amount = ABS(size.diff - size.base),
+    };
+}
+
+static void add_to_groups(const struct report *report, struct report_target *target,
+                          const struct row *row, const struct pair pairs[HEADLINE_COUNT])
+{
+    for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++) {
+        if (report->groupings[grouping]) {
+            g_autofree char *key = grouping_key(grouping, row);
+            groups_add(&target->groups[grouping], key, row, pairs);
+        }
+    }
+}
+
+static void offer_compared(const struct report *report, struct report_target *target,
+                           struct candidate *candidate)
+{
+    enum status status = candidate->row->status;
+    struct pair pairs[HEADLINE_COUNT];
+    headline_pairs(candidate->row, pairs);
+    for (unsigned headline = 0; headline < HEADLINE_COUNT; headline++)
+        spread_add(&target->spreads[headline], status, pairs[headline].base, pairs[headline].diff);
+    if (scope_of_status(status) != SCOPE_DIFFS)
+        return;
+
+    for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
+        distribution_add(&target->distributions[headline], headline, pairs[headline]);
+    struct report_collection *collection = open_collection(target, candidate->source->collection);
+    leaders_offer(&target->leaders, candidate, pairs);
+    leaders_offer(&collection->leaders, candidate, pairs);
+    examples_offer(&collection->examples, candidate, pairs);
+    patterns_offer(&target->patterns, candidate, pairs);
+    add_to_groups(report, target, candidate->row, pairs);
+    if (collection->is_benchmarks && status == STATUS_CHANGED)
+        ranking_offer(&target->worth_timing, timing_rank(pairs), candidate);
+}
+
+void report_add_row(struct report *report, const struct report_source *source,
+                    const struct row *row)
+{
+    if (row->status == STATUS_SAME)
+        return;
+    struct report_target *target = open_target(report, source->target);
+    struct candidate candidate = {source, row, NULL};
+    if (status_is_compared(row->status))
+        offer_compared(report, target, &candidate);
+    else
+        offer_uncompared(target, &candidate);
+    gallery_offer(&target->gallery, &candidate);
+    candidate_fini(&candidate);
+}
+
+/* Beside other collections, one that tested nothing would pass for one without diffs. */
+static void warn_if_all_missed(struct report *report, const struct report_target *target,
+                               const struct report_collection *collection)
+{
+    uint64_t count = summary_context_count(collection->summary);
+    if (count == 0 || summary_status_count(collection->summary, STATUS_MISSED, OPTS_ALL) < count)
+        return;
+    g_autofree char *text = g_strdup_printf(
+        "Every context of %s missed for %s, so nothing in it was compared. Either it was recorded "
+        "for another target or JIT-EE version, or the JIT now asks the runtime something new and "
+        "needs a new collection.",
+        collection->name, target->name);
+    report_add_notice(report, NOTICE_WARNING, text);
+}
+
+/* It starts with what the page of a run links to, from its top down. */
+static void fill_gallery(struct report_target *target, unsigned most, report_diff_fn diff_of,
+                         void *data)
+{
+    struct gallery *gallery = &target->gallery;
+    for (unsigned i = 0; i < MIN(target->problems.sorted->len, GALLERY_PER_LIST); i++)
+        gallery_want_first(gallery, &((struct problem *)target->problems.sorted->pdata[i])->first);
+    for (unsigned i = 0; i < target->patterns.common_count; i++)
+        gallery_want(gallery, target->patterns.common[i].smallest);
+    for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
+        for (int rose = 0; rose < 2; rose++) {
+            gallery_want_first(gallery, &target->leaders.by_amount[headline][rose]);
+            gallery_want_first(gallery, &target->leaders.by_percent[headline][rose]);
+        }
+    for (enum regression regression = 0; regression < REGRESSION_COUNT; regression++)
+        gallery_want_first(gallery, &target->patterns.unexplained[regression].worst);
+    gallery_want_first(gallery, &target->worth_timing);
+    gallery_finish(gallery, most, diff_of, data);
+}
+
+void report_finish(struct report *report, report_diff_fn diff_of, void *data)
+{
+    for (unsigned i = 0; i < report->targets->len; i++) {
+        struct report_target *target = report->targets->pdata[i];
+        problems_sort(&target->problems);
+        patterns_finish(&target->patterns, diff_of, data);
+        for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
+            groups_sort(&target->groups[grouping], GROUPS_BY_BYTES);
+        for (unsigned j = 0; j < target->collections->len; j++) {
+            struct report_collection *collection = target->collections->pdata[j];
+            warn_if_all_missed(report, target, collection);
+            examples_choose(&collection->examples, diff_of, data);
+        }
+        if (!report->is_lean)
+            fill_gallery(target, GALLERY_EXHIBITS_MAX / report->targets->len, diff_of, data);
+    }
+}
+
+uint64_t report_status_count(const struct report *report, enum status status)
+{
+    uint64_t count = 0;
+    for (unsigned i = 0; i < report->targets->len; i++) {
+        const struct report_target *target = report->targets->pdata[i];
+        count += summary_status_count(target->summary, status, OPTS_ALL);
+    }
+    return count;
+}
+
+bool report_has_failures(const struct report *report)
+{
+    return report->notices[NOTICE_FAILURE]->len || report_status_count(report, STATUS_FAILED);
+}
+
+bool report_has_crossed_gates(const struct report *report)
+{
+    return report->notices[NOTICE_GATE_CROSSED]->len > 0;
+}
+
+bool report_is_partial(const struct report *report)
+{
+    return report->shards_done < report->shards_total;
+}
+
+enum verdict report_verdict(const struct report *report)
+{
+    enum verdict verdict = report->targets->len ? VERDICT_NO_DIFFS : VERDICT_NO_DATA;
+    for (unsigned i = 0; i < report->targets->len; i++) {
+        const struct report_target *target = report->targets->pdata[i];
+        verdict = verdict_join(verdict, verdict_of(target->summary));
+    }
+    return verdict;
+}
+
+static int compare_files(const void *one_entry, const void *other_entry, void *data)
+{
+    const struct report_file *one = *(struct report_file *const *)one_entry;
+    const struct report_file *other = *(struct report_file *const *)other_entry;
+    unsigned headline = *(const unsigned *)data;
+    fixed one_net = one->fall[headline] + one->rise[headline];
+    fixed other_net = other->fall[headline] + other->rise[headline];
+    if (one_net != other_net)
+        return ABS(one_net) > ABS(other_net) ? -1 : 1;
+    int order = strcmp(one->name, other->name);
+    return order ? order : strcmp(one->collection, other->collection);
+}
+
+GPtrArray *report_top_files(const struct report_target *target, unsigned headline, bool rose)
+{
+    GPtrArray *files = g_ptr_array_new();
+    for (unsigned i = 0; i < target->collections->len; i++) {
+        const struct report_collection *collection = target->collections->pdata[i];
+        g_autoptr(GList) all = g_hash_table_get_values(collection->files);
+        for (const GList *link = all; link; link = link->next) {
+            struct report_file *file = link->data;
+            fixed net = file->fall[headline] + file->rise[headline];
+            if (rose ? net >= 0 && file->rise[headline] != 0 : net < 0)
+                g_ptr_array_add(files, file);
+        }
+    }
+    g_ptr_array_sort_with_data(files, compare_files, &headline);
+    return files;
+}

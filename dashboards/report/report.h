@@ -1,0 +1,114 @@
+/* A result, ready for the dashboards to render. It is built from summaries and the rows that
+ * are not `same`, in any order, and keeps only bounded lists of the rows. */
+#pragma once
+
+#include "dashboards/report/distribution.h"
+#include "dashboards/report/gallery.h"
+#include "dashboards/report/grouping.h"
+#include "dashboards/report/join.h"
+#include "dashboards/report/leaders.h"
+#include "dashboards/report/patterns.h"
+#include "dashboards/report/problems.h"
+#include "dashboards/report/statistics.h"
+#include "dashboards/report/verdict.h"
+
+/* Which JIT ran, for one side of one target. */
+struct report_jit {
+    enum side side;
+    const char *target;
+    const char *label;   /* the side as the user named it */
+    const char *engine;  /* "crossgen2" */
+    const char *file;    /* "libclrjit_unix_x64_x64.so" */
+    const char *version; /* NULL if the library does not say */
+    const char *digest;
+    GStrv options;
+    GStrv forced_options; /* those that jitfarm added */
+    GStrv arguments;
+};
+
+enum notice_kind {
+    NOTICE_FAILURE, /* an engine died, or a shard could not be done; shown first */
+    NOTICE_WARNING, /* the result may not mean what the user thinks */
+    NOTICE_SKIP,    /* a file that was left out, and why */
+    NOTICE_NOTE,
+    NOTICE_GATE_CROSSED,
+    NOTICE_GATE_HELD,
+    NOTICE_KIND_COUNT,
+};
+
+/* The contexts with diffs in one assembly or listing file. */
+struct report_file {
+    const char *collection;
+    const char *name;
+    fixed fall[HEADLINE_RANKED_COUNT];
+    fixed rise[HEADLINE_RANKED_COUNT];
+    fixed base[HEADLINE_RANKED_COUNT]; /* over all of its compared contexts */
+};
+
+struct report_collection {
+    const char *name;
+    bool is_benchmarks; /* its name says so */
+    struct summary *summary;
+    struct leaders leaders;
+    struct examples examples;
+    GHashTable *files; /* from name to struct report_file */
+};
+
+struct report_target {
+    const char *name;
+    struct summary *summary; /* of all its collections */
+    GPtrArray *collections;  /* of struct report_collection */
+    struct spread spreads[HEADLINE_COUNT];
+    struct distribution distributions[HEADLINE_RANKED_COUNT];
+    struct gallery gallery;
+    struct leaders leaders;
+    struct patterns patterns;
+    struct groups groups[GROUPING_COUNT]; /* empty unless the report has that grouping */
+    struct problems problems;
+    struct ranking uncompared;   /* the largest contexts that only one side compiled */
+    struct ranking worth_timing; /* the changed methods of benchmark collections */
+};
+
+/* The dashboards read it once it is finished. Names of targets, collections and files are
+ * interned. */
+struct report {
+    GPtrArray *targets; /* of struct report_target */
+    GPtrArray *jits;    /* of struct report_jit, as they were added */
+    GPtrArray *joins;   /* of struct join, finished: the first target with each other one */
+    GPtrArray *notices[NOTICE_KIND_COUNT]; /* of strings, sorted, each once */
+    bool groupings[GROUPING_COUNT];        /* those asked for; set them before adding rows */
+    bool is_lean;                          /* it needs no gallery or joins; set it likewise */
+    unsigned shards_done;
+    unsigned shards_total;
+};
+
+struct report *report_new(void);
+void report_free(struct report *report);
+
+void report_add_jit(struct report *report, const struct report_jit *jit);
+/* This one may also be called on a finished report. */
+void report_add_notice(struct report *report, enum notice_kind kind, const char *text);
+void report_add_collection(struct report *report, const char *target, const char *collection);
+/* While shards_done < shards_total, the report is marked as partial. */
+void report_set_progress(struct report *report, unsigned shards_done, unsigned shards_total);
+
+/* Several summaries may have one source; they add up. */
+void report_add_summary(struct report *report, const struct report_source *source,
+                        const struct summary *summary);
+/* For the lists and examples only: totals come from the summaries. Ignores a `same` row. */
+void report_add_row(struct report *report, const struct report_source *source,
+                    const struct row *row);
+
+/* Chooses the examples and asks `diff_of` (which may be NULL) for their text. Add nothing after. */
+void report_finish(struct report *report, report_diff_fn diff_of, void *data);
+
+/* Whether a context failed, or there is a NOTICE_FAILURE. */
+bool report_has_failures(const struct report *report);
+uint64_t report_status_count(const struct report *report, enum status status);
+bool report_has_crossed_gates(const struct report *report);
+bool report_is_partial(const struct report *report);
+enum verdict report_verdict(const struct report *report);
+
+/* The files of a target in which a ranked headline fell, on balance, or else those in which it
+ * rose or cancelled out: the largest change first. The caller unrefs the array alone. */
+GPtrArray *report_top_files(const struct report_target *target, unsigned headline, bool rose);

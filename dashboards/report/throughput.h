@@ -1,0 +1,41 @@
+/* What a timing pass came to, beside the totals that its report has. */
+#pragma once
+
+#include "dashboards/report/report.h"
+#include "protocol/results/cost.h"
+
+/* One collection for one target. */
+struct throughput_part {
+    const struct report_target *target;
+    const struct report_collection *collection;
+    unsigned shards; /* those that timed anything */
+    struct cost costs[COST_KIND_COUNT];
+    /* The finest figures that its contexts have; NULL for none. */
+    const char *context_cost_metric;
+    const char *memory_metric;
+    /* The contexts in which those rose most. */
+    struct ranking costliest;
+    struct ranking hungriest;
+};
+
+struct throughput {
+    const struct report *report;
+    int64_t run;
+    unsigned rounds;
+    GArray *parts; /* of struct throughput_part, in the report's order */
+};
+
+/* The report has its totals, and must outlive it. */
+struct throughput *throughput_new(const struct report *report, int64_t run, unsigned rounds);
+void throughput_free(struct throughput *throughput);
+
+/* `costs` is from the head of a shard's comparison, and may be NULL. */
+void throughput_add_costs(struct throughput *throughput, const struct report_source *source,
+                          const json_t *costs);
+void throughput_add_row(struct throughput *throughput, const struct report_source *source,
+                        const struct row *row);
+
+/* The best kind that all of its shards measured; COST_KIND_COUNT if there is none. */
+enum cost_kind throughput_cost_kind(const struct throughput_part *part);
+/* Over the contexts that have the metric on both sides. */
+struct sums throughput_sums(const struct throughput_part *part, const char *metric);

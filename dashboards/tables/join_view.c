@@ -1,0 +1,145 @@
+#include "dashboards/tables/join_view.h"
+
+#include "base/json.h"
+#include "dashboards/data/report_json.h"
+#include "dashboards/format/grid.h"
+
+static struct phrase kind_title(const struct join *join, enum join_kind kind)
+{
+    static const char *const titles[JOIN_KIND_COUNT] = {
+        [JOIN_OPPOSITE] = "Better on one and worse on the other",
+        [JOIN_BOTH] = "Changed on both, not in opposite ways",
+        [JOIN_ABSENT] = "Not joined: the other target lacks it",
+        [JOIN_UNCOMPARED] = "Not joined: not compared on the other target",
+        [JOIN_AMBIGUOUS] = "Not joined: its name is not unique",
+    };
+    return titles[kind]
+               ? phrase_printf("%s", titles[kind])
+               : phrase_printf("Changed on %s only", join->targets[kind - JOIN_FIRST_ONLY]);
+}
+
+static struct phrase change_of(const struct join *join, const struct join_half *half)
+{
+    if (!half->context || !status_is_compared(half->status) || half->status == STATUS_SAME)
+        return phrase_printf("%s", half->context ? status_name(half->status) : "absent");
+    if (!half->pair.known)
+        return phrase_printf("n/a");
+    return phrase_printf(
+        "%s (%s)%s", phrase_delta(half->pair.diff - half->pair.base, join->metric).text,
+        phrase_change(half->pair.base, half->pair.diff).text, half->estimated ? " (est.)" : "");
+}
+
+/* One context, or "12 / 57" where the targets number it differently. */
+static char *contexts_of(const struct join_entry *entry)
+{
+    const char *first = entry->halves[0].context;
+    const char *second = entry->halves[1].context;
+    return first && second && !g_str_equal(first, second) ? g_strconcat(first, " / ", second, NULL)
+                                                          : g_strdup(first ? first : second);
+}
+
+static void add_opposites(struct markdown *md, const struct join *join, unsigned most)
+{
+    markdown_open(md, "Better on one and worse on the other");
+    markdown_header(
+        md, phrase_printf("Context|Method|%s|%s", join->targets[0], join->targets[1]).text, 2);
+    for (unsigned i = 0; i < MIN(most, join->entries->len); i++) {
+        const struct join_entry *entry = join->entries->pdata[i];
+        if (entry->kind != JOIN_OPPOSITE)
+            break;
+        g_autofree char *contexts = contexts_of(entry);
+        markdown_row(md, contexts);
+        markdown_code_cell(md, entry->method);
+        for (int half = 0; half < JOIN_TARGETS; half++)
+            markdown_cell(md, markdown_signed(md, change_of(join, &entry->halves[half])));
+        markdown_end_row(md);
+    }
+    markdown_close(md);
+}
+
+void join_view_markdown(struct markdown *md, const struct join *join, unsigned most)
+{
+    if (join->entries->len == 0)
+        return;
+    markdown_printf(
+        md,
+        "Changed methods across %s and %s: %s smaller on one and larger on the other, "
+        "%s changed on %s only, %s on %s only, and %s others on both. "
+        "%s could not be joined.\n\n",
+        join->targets[0], join->targets[1], phrase_count(join->counts[JOIN_OPPOSITE]).text,
+        phrase_count(join->counts[JOIN_FIRST_ONLY]).text, join->targets[0],
+        phrase_count(join->counts[JOIN_SECOND_ONLY]).text, join->targets[1],
+        phrase_count(join->counts[JOIN_BOTH]).text, phrase_count(join_unjoined_count(join)).text);
+    if (join->counts[JOIN_OPPOSITE] > 0 && most > 0)
+        add_opposites(md, join, most);
+}
+
+static void append_entries(GString *out, const struct join *join, enum join_kind kind)
+{
+    struct grid *grid =
+        grid_new(phrase_printf(">%s|>%s|Context|Method", join->targets[0], join->targets[1]).text);
+    uint64_t listed = 0;
+    for (unsigned i = 0; i < join->entries->len; i++) {
+        const struct join_entry *entry = join->entries->pdata[i];
+        if (entry->kind != kind)
+            continue;
+        g_autofree char *contexts = contexts_of(entry);
+        grid_add(grid, (const char *[]){change_of(join, &entry->halves[0]).text,
+                                        change_of(join, &entry->halves[1]).text, contexts,
+                                        entry->method});
+        listed++;
+    }
+    g_string_append_printf(out, "\n%s (%s of %s):\n", kind_title(join, kind).text,
+                           phrase_count(listed).text, phrase_count(join->counts[kind]).text);
+    grid_append_text(grid, out);
+    grid_free(grid);
+}
+
+char *join_view_text(const struct join *join, unsigned kinds)
+{
+    GString *out = g_string_new(NULL);
+    g_string_append_printf(out, "Changed methods of %s and %s, by %s:\n", join->targets[0],
+                           join->targets[1], join->metric);
+    for (enum join_kind kind = 0; kind < JOIN_KIND_COUNT; kind++)
+        g_string_append_printf(out, "%10s  %s\n", phrase_count(join->counts[kind]).text,
+                               kind_title(join, kind).text);
+    for (enum join_kind kind = 0; kind < JOIN_KIND_COUNT; kind++)
+        if (kinds & 1U << kind && join->counts[kind] > 0)
+            append_entries(out, join, kind);
+    return g_string_free(out, FALSE);
+}
+
+static json_t *half_json(const struct join_half *half)
+{
+    if (!half->context)
+        return json_null();
+    return json_pack(
+        "{so so si ss so so sb}", "collection", json_from_string(half->collection), "context",
+        json_from_string(half->context), "shard", half->shard, "status", status_name(half->status),
+        "base", half->pair.known ? report_number_to_json(half->pair.base) : json_null(), "diff",
+        half->pair.known ? report_number_to_json(half->pair.diff) : json_null(), "estimated",
+        half->estimated);
+}
+
+json_t *join_view_entry_json(const struct join_entry *entry)
+{
+    return json_pack("{ss so so s[oo]}", "kind", join_kind_name(entry->kind), "method",
+                     json_from_string(entry->method), "tier", json_from_string(entry->tier),
+                     "targets", half_json(&entry->halves[0]), half_json(&entry->halves[1]));
+}
+
+json_t *join_view_json(const struct join *join, unsigned kinds)
+{
+    json_t *counts = json_object();
+    for (enum join_kind kind = 0; kind < JOIN_KIND_COUNT; kind++)
+        json_object_set_new(counts, join_kind_name(kind),
+                            json_integer((json_int_t)join->counts[kind]));
+    json_t *methods = json_array();
+    for (unsigned i = 0; i < join->entries->len; i++) {
+        const struct join_entry *entry = join->entries->pdata[i];
+        if (kinds & 1U << entry->kind)
+            json_array_append_new(methods, join_view_entry_json(entry));
+    }
+    return json_pack("{s[ss] so so so}", "targets", join->targets[0], join->targets[1], "metric",
+                     json_from_string(join->metric), "counts", counts, "methods", methods);
+}

@@ -1,0 +1,12 @@
+/* The rows that a query found, for a terminal. */
+#pragma once
+
+#include "dashboards/format/grid.h"
+#include "dashboards/report/ranking.h"
+
+struct grid *row_list_new(void);
+void row_list_add(struct grid *list, const struct report_source *source, const struct row *row,
+                  const char *metric);
+
+/* "+12 (+3.50%)", marked if it is an estimate. */
+struct phrase row_list_change(struct measure measure, fixed base, fixed diff);

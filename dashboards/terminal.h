@@ -1,6 +1,0 @@
-/* The short summary that a command prints. */
-#pragma once
-
-#include "protocol/report.h"
-
-char *terminal_summary(const struct report *report, bool colour);

@@ -1,0 +1,169 @@
+#include "dashboards/terminal/terminal.h"
+
+#include "base/printable.h"
+#include "dashboards/report/glance.h"
+#include "dashboards/report/remarks.h"
+
+#define LINES_PER_LIST 5
+#define COLUMNS 6
+
+#define RED "\033[31m"
+#define GREEN "\033[32m"
+#define YELLOW "\033[33m"
+#define BOLD "\033[1m"
+#define PLAIN "\033[0m"
+
+struct terminal {
+    GString *out;
+    bool colour;
+};
+
+static void add_styled(struct terminal *terminal, const char *style, const char *text)
+{
+    bool styled = terminal->colour && *style;
+    g_string_append(terminal->out, styled ? style : "");
+    printable_append(terminal->out, text_of(text));
+    g_string_append(terminal->out, styled ? PLAIN : "");
+}
+
+static void add_line(struct terminal *terminal, const char *style, const char *label,
+                     const char *text)
+{
+    add_styled(terminal, style, label);
+    g_string_append(terminal->out, ": ");
+    add_styled(terminal, "", text);
+    g_string_append_c(terminal->out, '\n');
+}
+
+static void add_rest(struct terminal *terminal, const char *style, const char *label,
+                     unsigned count)
+{
+    if (count > LINES_PER_LIST)
+        add_line(terminal, style, label,
+                 phrase_printf("and %s more", phrase_count(count - LINES_PER_LIST).text).text);
+}
+
+static void add_notices(struct terminal *terminal, const char *style, const char *label,
+                        const GPtrArray *notices)
+{
+    for (unsigned i = 0; i < MIN(notices->len, LINES_PER_LIST); i++)
+        add_line(terminal, style, label, notices->pdata[i]);
+    add_rest(terminal, style, label, notices->len);
+}
+
+static void add_failures(struct terminal *terminal, const struct report_target *target)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < target->problems.sorted->len; i++) {
+        const struct problem *problem = target->problems.sorted->pdata[i];
+        if (!outcome_is_failure(problem->outcome) || count++ >= LINES_PER_LIST)
+            continue;
+        const struct row *first = &problem->first.entries[0].kept->row;
+        g_autofree char *text = g_strdup_printf(
+            "%s, %s: %s in %s, %s%s%s%s%s%s", target->name, side_name(problem->side),
+            outcome_name(problem->outcome), phrase_count_of(problem->count, "context").text,
+            problem->count > 1 ? "such as " : "", first->context, first->method ? " " : "",
+            first->method ? first->method : "", problem->note ? ": " : "",
+            problem->note ? problem->note : "");
+        add_line(terminal, RED, "failed", text);
+    }
+    add_rest(terminal, RED, "failed", count);
+}
+
+static const char *style_of(enum verdict verdict)
+{
+    static const char *const styles[] = {
+        [VERDICT_NO_DIFFS] = BOLD, [VERDICT_NO_DATA] = RED,  [VERDICT_IMPROVED] = GREEN,
+        [VERDICT_REGRESSED] = RED, [VERDICT_MIXED] = YELLOW,
+    };
+    return styles[verdict];
+}
+
+static void add_table(struct terminal *terminal, const struct report *report)
+{
+    static const char *const titles[COLUMNS] = {
+        "target", "verdict", "with diffs", "bytes", "PerfScore in diffs", "spills",
+    };
+    unsigned rows = report->targets->len + 1;
+    g_autofree struct phrase *cells = g_new(struct phrase, rows * COLUMNS);
+    for (int column = 0; column < COLUMNS; column++)
+        cells[column] = phrase_printf("%s", titles[column]);
+    for (unsigned row = 1; row < rows; row++) {
+        const struct report_target *target = report->targets->pdata[row - 1];
+        struct phrase *cell = &cells[row * COLUMNS];
+        *cell++ = phrase_printf("%s", target->name);
+        *cell++ = phrase_printf("%s", verdict_name(verdict_of(target->summary)));
+        *cell++ = glance_diffs(target->summary);
+        for (enum headline_metric metric = HEADLINE_SIZE; metric <= HEADLINE_SPILLS; metric++)
+            *cell++ = glance_metric(target->summary, metric, OPTS_ALL);
+    }
+
+    size_t widths[COLUMNS] = {0};
+    for (unsigned i = 0; i < rows * COLUMNS; i++)
+        widths[i % COLUMNS] = MAX(widths[i % COLUMNS], strlen(cells[i].text));
+    for (unsigned i = 0; i < rows * COLUMNS; i++) {
+        const char *text = cells[i].text;
+        add_styled(terminal, i < COLUMNS ? BOLD : "", text);
+        if (i % COLUMNS == COLUMNS - 1)
+            g_string_append_c(terminal->out, '\n');
+        else
+            g_string_append_printf(terminal->out, "%*s",
+                                   (int)(widths[i % COLUMNS] - strlen(text) + 2), "");
+    }
+}
+
+static void add_remarks(struct terminal *terminal, const struct report_target *target)
+{
+    struct phrase mix = glance_mix(target->summary);
+    if (mix.text[0])
+        add_line(terminal, "", target->name, mix.text);
+    struct phrase uncompared = glance_uncompared(target->summary);
+    if (uncompared.text[0])
+        add_line(terminal, "", target->name,
+                 phrase_printf("not compared: %s", uncompared.text).text);
+    g_autoptr(GArray) remarks = remarks_of_summary(target->summary);
+    for (unsigned i = 0; i < remarks->len; i++) {
+        g_autofree char *text = remark_text(&g_array_index(remarks, struct remark, i));
+        add_line(terminal, "", target->name, text);
+    }
+}
+
+static void add_groups(struct terminal *terminal, const struct report_target *target,
+                       enum grouping grouping)
+{
+    const struct groups *groups = &target->groups[grouping];
+    struct phrase label = phrase_printf("%s by %s", target->name, grouping_name(grouping));
+    for (unsigned i = 0; i < MIN(groups->sorted->len, LINES_PER_LIST); i++) {
+        const struct group *group = groups_at(groups, i);
+        fixed bytes = sums_delta(group->totals.sums[headline_of(HEADLINE_SIZE, false)]);
+        g_autofree char *text =
+            g_strdup_printf("%s bytes in %s: %s", phrase_delta(bytes, METRIC_BYTES).text,
+                            phrase_count_of(group->totals.contexts, "context").text, group->key);
+        add_line(terminal, "", label.text, text);
+    }
+    add_rest(terminal, "", label.text, groups->sorted->len);
+}
+
+char *terminal_summary(const struct report *report, bool colour)
+{
+    struct terminal terminal = {g_string_new(""), colour};
+    add_notices(&terminal, RED, "failed", report->notices[NOTICE_FAILURE]);
+    for (unsigned i = 0; i < report->targets->len; i++)
+        add_failures(&terminal, report->targets->pdata[i]);
+    add_table(&terminal, report);
+    for (unsigned i = 0; i < report->targets->len; i++)
+        add_remarks(&terminal, report->targets->pdata[i]);
+    for (unsigned i = 0; i < report->targets->len; i++)
+        for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
+            add_groups(&terminal, report->targets->pdata[i], grouping);
+    add_notices(&terminal, YELLOW, "warning", report->notices[NOTICE_WARNING]);
+    add_notices(&terminal, YELLOW, "skipped", report->notices[NOTICE_SKIP]);
+    add_notices(&terminal, "", "note", report->notices[NOTICE_NOTE]);
+    add_notices(&terminal, GREEN, "gate held", report->notices[NOTICE_GATE_HELD]);
+    add_notices(&terminal, RED, "gate crossed", report->notices[NOTICE_GATE_CROSSED]);
+    g_string_append(terminal.out, "verdict: ");
+    add_styled(&terminal, report_has_failures(report) ? RED : style_of(report_verdict(report)),
+               glance_verdict(report).text);
+    g_string_append_c(terminal.out, '\n');
+    return g_string_free(terminal.out, false);
+}

@@ -1,0 +1,14 @@
+/* PerfScore and spills for JITs that do not print them, worked out from the machine code. */
+#pragma once
+
+#include "jit/listing/listing.h"
+
+/* Holds decoders and their caches. One thread at a time. */
+struct estimator;
+
+struct estimator *estimator_new(void);
+void estimator_free(struct estimator *estimator);
+
+/* Adds to listing->metrics, as estimates, the figures that the JIT did not print. Adds nothing
+ * unless the listing is whole, for x64 or arm64, and has code bytes. */
+void estimator_measure(struct estimator *estimator, struct listing *listing);

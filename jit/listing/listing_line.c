@@ -1,0 +1,208 @@
+#include "jit/listing/listing_line.h"
+
+#include "base/scan.h"
+
+#define OFFSET_DIGITS 6
+
+static bool is_code_digit(char c)
+{
+    return scan_is_digit(c) || (c >= 'A' && c <= 'F');
+}
+
+static const char *skip_blanks(const char *at, const char *end)
+{
+    while (end - at >= 4 && memcmp(at, "    ", 4) == 0)
+        at += 4;
+    while (at < end && scan_is_blank(*at))
+        at++;
+    return at;
+}
+
+static struct text word_at(const char *at, const char *end)
+{
+    const char *start = at;
+    while (at < end && !scan_is_blank(*at))
+        at++;
+    return scan_range(start, at);
+}
+
+static struct text comment_text(const char *at, const char *end)
+{
+    while (at < end && (*at == ';' || *at == '/' || scan_is_blank(*at)))
+        at++;
+    return scan_range(at, end);
+}
+
+static const char *find_mark(const char *start, const char *end, char mark)
+{
+    const char *at = start;
+    while ((at = memchr(at, mark, (size_t)(end - at))) && at > start && !scan_is_blank(at[-1]))
+        at++;
+    return at ? at : end;
+}
+
+/* A comment starts with ';' or "//" after a blank; a method's name may hold either elsewhere. */
+static const char *find_comment(const char *start, const char *end)
+{
+    const char *semicolon = find_mark(start, end, ';');
+    const char *slash = find_mark(start, semicolon, '/');
+    return semicolon - slash >= 2 && slash[1] == '/' ? slash : semicolon;
+}
+
+static void split_operation(struct listing_line *line, const char *at, const char *end)
+{
+    line->mnemonic = word_at(at, end);
+    at = skip_blanks(scan_end(line->mnemonic), end);
+    const char *comment = find_comment(at, end);
+    line->operands = scan_trim(scan_range(at, comment));
+    line->comment = comment_text(comment, end);
+}
+
+static enum line_kind read_comment(struct listing_line *line)
+{
+    struct text text = comment_text(line->whole.data, scan_end(line->whole));
+    line->comment = text;
+    if (text_starts_with(line->whole, LISTING_FOOTER))
+        return LINE_FOOTER;
+    bool tells_gc = text_starts_with(text, "gcrRegs ") || text_starts_with(text, "byrRegs ") ||
+                    text_starts_with(text, "GC ptr vars ") || text_starts_with(text, "gcr arg ") ||
+                    text_starts_with(text, "byr arg ") || text_starts_with(text, "npt arg ");
+    return tells_gc ? LINE_GC : LINE_COMMENT;
+}
+
+static enum line_kind read_label(struct listing_line *line)
+{
+    const char *colon = memchr(line->whole.data, ':', line->whole.length);
+    if (!colon)
+        return LINE_COMMENT;
+    line->label = scan_range(line->whole.data, colon);
+    line->comment = comment_text(colon + 1, scan_end(line->whole));
+    return LINE_LABEL;
+}
+
+static bool is_data_directive(struct text text)
+{
+    if (text.length < 3 || !scan_is_blank(text.data[2]))
+        return false;
+    if (text.data[0] == 'D')
+        return text.data[1] == 'D' || text.data[1] == 'Q';
+    return text.data[0] == 'd' && text.data[1] != '\0' && strchr("bwdq", text.data[1]);
+}
+
+static enum line_kind read_data(struct listing_line *line, bool labelled)
+{
+    const char *at = line->whole.data;
+    const char *end = scan_end(line->whole);
+    if (labelled) {
+        line->label = word_at(at, end);
+        at = skip_blanks(scan_end(line->label), end);
+    }
+    split_operation(line, at, end);
+    return LINE_DATA;
+}
+
+/* Passes the "IN0001:" of a JitDump, the address of JitDisasmWithAddress, and the offset. An
+ * offset looks like three bytes of code, but only an offset can open a method with 000000. */
+static const char *skip_position(struct listing_cursor *cursor, const char *at, const char *end)
+{
+    enum {
+        HALF_ADDRESS = 8
+    };
+    if (text_starts_with(scan_range(at, end), "IN") && scan_end(word_at(at, end))[-1] == ':')
+        at = skip_blanks(scan_end(word_at(at, end)), end);
+    if (end - at > HALF_ADDRESS && at[HALF_ADDRESS] == '`' && scan_is_digit(*at))
+        at = skip_blanks(scan_end(word_at(at, end)), end);
+    if (!cursor->seen_instruction)
+        cursor->has_offsets = text_equals(word_at(at, end), "000000");
+    if (cursor->has_offsets && at < end && is_code_digit(*at) &&
+        word_at(at, end).length == OFFSET_DIGITS)
+        at = skip_blanks(at + OFFSET_DIGITS, end);
+    return at;
+}
+
+/* Code bytes are in capitals and mnemonics are not, so no indentation is needed. */
+static enum line_kind read_instruction(struct listing_cursor *cursor, struct listing_line *line)
+{
+    const char *end = scan_end(line->whole);
+    const char *code = skip_position(cursor, line->whole.data, end);
+    const char *code_end = code;
+    const char *at = code;
+    while (at < end && is_code_digit(*at)) {
+        while (at < end && is_code_digit(*at))
+            at++;
+        if (at == end || !scan_is_blank(*at))
+            return LINE_COMMENT;
+        code_end = at;
+        at = skip_blanks(at, end);
+    }
+    if (at == end || !((*at >= 'a' && *at <= 'z') || *at == '{'))
+        return LINE_COMMENT;
+    line->code_hex = scan_range(code, code_end);
+    split_operation(line, at, end);
+    cursor->seen_instruction = true;
+    return LINE_INSTRUCTION;
+}
+
+static enum line_kind read_line(struct listing_cursor *cursor, struct listing_line *line)
+{
+    struct text whole = line->whole;
+    if (cursor->previous == LINE_FOOTER || cursor->previous == LINE_TRAILER)
+        return LINE_TRAILER;
+    if (whole.length == 0)
+        return LINE_BLANK;
+    if (whole.data[0] == ';')
+        return read_comment(line);
+    if (text_starts_with(whole, "G_M"))
+        return read_label(line);
+    if (text_starts_with(whole, "RWD") || text_starts_with(whole, "J_M"))
+        return read_data(line, true);
+    if (is_data_directive(whole))
+        return read_data(line, false);
+    return read_instruction(cursor, line);
+}
+
+bool listing_next_line(struct listing_cursor *cursor, struct listing_line *line)
+{
+    if (cursor->kept_count > 0) {
+        cursor->kept_count--;
+        *line = *cursor->kept++;
+        return true;
+    }
+    struct text raw;
+    if (!text_next_line(&cursor->rest, &raw))
+        return false;
+    struct text none = {raw.data, 0};
+    line->whole = scan_trim(raw);
+    line->label = line->code_hex = line->mnemonic = line->operands = line->comment = none;
+    line->kind = cursor->previous = read_line(cursor, line);
+    return true;
+}
+
+/* ";  V00 this  [V00,T18] ...", of which a Checked listing has hundreds. */
+static bool describes_a_local(const char *at, const char *end)
+{
+    return end - at > 4 && at[3] == 'V' && scan_is_digit(at[4]);
+}
+
+bool listing_next_remark(struct listing_cursor *cursor, struct listing_line *line)
+{
+    const char *end = scan_end(cursor->rest);
+    for (const char *at = cursor->rest.data; at < end; at++) {
+        at = skip_blanks(at, end);
+        if (at < end && (*at == 'G' || (*at == ';' && !describes_a_local(at, end)))) {
+            cursor->rest = scan_range(at, end);
+            return listing_next_line(cursor, line);
+        }
+        if (!(at = memchr(at, '\n', (size_t)(end - at))))
+            break;
+    }
+    return false;
+}
+
+bool listing_line_is_code(const struct listing_line *line)
+{
+    if (line->kind != LINE_INSTRUCTION)
+        return false;
+    return !text_equals(line->mnemonic, "align") ||
+           (line->operands.length > 0 && !text_starts_with(line->operands, "[0 bytes"));
+}

@@ -1,0 +1,215 @@
+#include "jit/model/binary.h"
+
+#include <elf.h>
+
+#define STRING_MAX_BYTES 200
+#define COMMIT_DIGITS 12
+
+/* Offsets in a PE file (ECMA-335, II.25). */
+#define PE_POINTER 0x3c
+#define PE_SECTION_COUNT 6
+#define PE_OPTIONAL_SIZE 20
+#define PE_OPTIONAL 24
+#define PE_MAGIC_64 0x20b
+#define PE_DIRECTORIES_32 96
+#define PE_DIRECTORIES_64 112
+#define PE_CLI_DIRECTORY (14 * 8)
+#define PE_SECTION_BYTES 40
+#define PE_SECTION_ADDRESS 12
+#define PE_SECTION_RAW_SIZE 16
+#define PE_SECTION_RAW_START 20
+/* And in its metadata (II.24). */
+#define CLI_METADATA 8
+#define METADATA_SIGNATURE 0x424a5342
+#define METADATA_VERSION_LENGTH 12
+#define METADATA_VERSION 16
+#define STREAM_NAME 8
+#define TABLES_PRESENT 8
+#define TABLE_MODULE 0x00
+#define TABLE_METHOD_DEF 0x06
+
+/* Where the headers of a PE file are. */
+struct image {
+    uint64_t sections;
+    uint64_t section_count;
+    uint64_t cli_address;
+};
+
+/* Little-endian; 0 past the end of the file. */
+static uint64_t number_at(struct text file, uint64_t offset, unsigned bytes)
+{
+    uint64_t value = 0;
+    for (unsigned i = 0; i < bytes && offset + bytes <= file.length; i++)
+        value |= (uint64_t)(unsigned char)file.data[offset + i] << (8 * i);
+    return value;
+}
+
+const struct target *binary_host(struct text file, GError **error)
+{
+    if (text_starts_with(file, ELFMAG)) {
+        uint64_t machine = number_at(file, offsetof(Elf64_Ehdr, e_machine), 2);
+        if (machine == EM_X86_64 || machine == EM_AARCH64)
+            return target_find(machine == EM_X86_64 ? "linux-x64" : "linux-arm64", error);
+        error_input(error, "it is built to run on neither x64 nor arm64");
+    } else if (text_starts_with(file, "MZ")) {
+        error_input(error, "it is built to run on Windows, and jitfarm runs on Linux; use a Linux "
+                           "build, whose cross JITs (libclrjit_win_*.so) compile for Windows");
+    } else if (text_starts_with(file, "\xcf\xfa\xed\xfe")) {
+        error_input(error, "it is built to run on macOS, and jitfarm runs on Linux");
+    } else {
+        error_input(error, "it is not a Linux program or library");
+    }
+    return NULL;
+}
+
+bool binary_is_jit(struct text file)
+{
+    return text_find(file, "getJit") && text_find(file, "jitStartup");
+}
+
+/* The word that follows `marker`, or NULL. */
+static char *word_after(struct text file, const char *marker)
+{
+    const char *found = text_find(file, marker);
+    if (!found)
+        return NULL;
+    struct text rest = text_after(file, (size_t)(found - file.data) + strlen(marker));
+    size_t length = 0;
+    while (length < MIN(rest.length, STRING_MAX_BYTES) && g_ascii_isgraph(rest.data[length]))
+        length++;
+    return length ? g_strndup(rest.data, length) : NULL;
+}
+
+char *binary_version(struct text file)
+{
+    g_autofree char *version = word_after(file, "@(#)Version ");
+    g_autofree char *commit = word_after(file, " @Commit: ");
+    if (!version || !commit)
+        return g_steal_pointer(&version);
+    return g_strdup_printf("%s, commit %.*s", version, COMMIT_DIGITS, commit);
+}
+
+char *binary_jit_target(struct text jit)
+{
+    const char *found = text_find(jit, "RyuJIT built by ");
+    if (!found)
+        return NULL;
+    struct text rest = text_after(jit, (size_t)(found - jit.data));
+    rest.length = strnlen(rest.data, rest.length);
+    return word_after(rest, " targeting ");
+}
+
+bool binary_jit_fits(struct text jit, const struct target *target)
+{
+    g_autofree char *stated = binary_jit_target(jit);
+    if (!stated)
+        return true;
+    const char *arch = target->arch == ARCH_ARM ? "arm32" : target->arch_name;
+    const char *os = g_str_equal(target->os, "windows") ? "win" : "unix";
+    g_autofree char *for_os = g_strconcat(os, "-", arch, NULL);
+    g_autofree char *for_any_os = g_strconcat("universal-", arch, NULL);
+    return g_str_equal(stated, for_os) || g_str_equal(stated, for_any_os);
+}
+
+static bool is_name_at(struct text file, size_t at, const char *name, unsigned width,
+                       bool ignore_case)
+{
+    for (size_t i = 0;; i++) {
+        uint64_t unit = number_at(file, at + i * width, width);
+        char found = (char)unit;
+        if (unit > G_MAXINT8 ||
+            (ignore_case ? g_ascii_tolower(found) != g_ascii_tolower(name[i]) : found != name[i]))
+            return false;
+        if (name[i] == '\0')
+            break;
+    }
+    /* The linker may keep a name as the tail of a longer one. That is believed only of a name
+     * that starts as options do, or "EnableHeadTailMerge" would pass. */
+    uint64_t before = at >= width ? number_at(file, at - width, width) : 0;
+    return before > G_MAXINT8 || !g_ascii_isalnum((char)before) ||
+           g_ascii_strncasecmp(name, "jit", 3) == 0;
+}
+
+bool binary_jit_has_option(struct text jit, const char *name, bool ignore_case)
+{
+    const char firsts[] = {g_ascii_toupper(name[0]), g_ascii_tolower(name[0])};
+    const char *end = jit.data + jit.length;
+    for (size_t i = 0; i < sizeof firsts; i++) {
+        for (const char *at = jit.data; (at = memchr(at, firsts[i], (size_t)(end - at))); at++) {
+            /* The names are UTF-16 before .NET 10. */
+            size_t offset = (size_t)(at - jit.data);
+            if (is_name_at(jit, offset, name, 1, ignore_case) ||
+                is_name_at(jit, offset, name, 2, ignore_case))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool read_image(struct text file, struct image *image, GError **error)
+{
+    *image = (struct image){0};
+    if (!text_starts_with(file, "MZ"))
+        return error_input(error, "it is not a .NET assembly");
+    uint64_t header = number_at(file, PE_POINTER, 4);
+    uint64_t optional = header + PE_OPTIONAL;
+    image->sections = optional + number_at(file, header + PE_OPTIONAL_SIZE, 2);
+    image->section_count = number_at(file, header + PE_SECTION_COUNT, 2);
+    if (image->sections + image->section_count * PE_SECTION_BYTES > file.length ||
+        memcmp(file.data + header, "PE\0\0", 4) != 0)
+        return error_input(error, "it is damaged or cut short");
+
+    bool is_64 = number_at(file, optional, 2) == PE_MAGIC_64;
+    uint64_t cli = optional + (is_64 ? PE_DIRECTORIES_64 : PE_DIRECTORIES_32) + PE_CLI_DIRECTORY;
+    image->cli_address = cli < image->sections ? number_at(file, cli, 4) : 0;
+    return image->cli_address != 0 || error_input(error, "it is a native DLL, not a .NET assembly");
+}
+
+static uint64_t section_field(struct text file, const struct image *image, uint64_t section,
+                              unsigned field)
+{
+    return number_at(file, image->sections + section * PE_SECTION_BYTES + field, 4);
+}
+
+bool binary_check_assembly(struct text file, GError **error)
+{
+    struct image image;
+    if (!read_image(file, &image, error))
+        return false;
+    for (uint64_t i = 0; i < image.section_count; i++) {
+        uint64_t end = section_field(file, &image, i, PE_SECTION_RAW_START) +
+                       section_field(file, &image, i, PE_SECTION_RAW_SIZE);
+        if (end > file.length)
+            return error_input(error, "it is damaged or cut short");
+    }
+    return true;
+}
+
+/* The end of the file if no section holds the address. */
+static uint64_t offset_of_address(struct text file, const struct image *image, uint64_t address)
+{
+    for (uint64_t i = 0; i < image->section_count; i++) {
+        uint64_t start = section_field(file, image, i, PE_SECTION_ADDRESS);
+        if (address >= start &&
+            address - start < section_field(file, image, i, PE_SECTION_RAW_SIZE))
+            return section_field(file, image, i, PE_SECTION_RAW_START) + address - start;
+    }
+    return file.length;
+}
+
+bool binary_is_facade(struct text file)
+{
+    struct image image;
+    if (!read_image(file, &image, NULL))
+        return false;
+    uint64_t cli = offset_of_address(file, &image, image.cli_address);
+    uint64_t root = offset_of_address(file, &image, number_at(file, cli + CLI_METADATA, 4));
+    /* Past the version, the flags and the count of streams. Compilers put the tables first. */
+    uint64_t stream =
+        root + METADATA_VERSION + number_at(file, root + METADATA_VERSION_LENGTH, 4) + 4;
+    if (number_at(file, root, 4) != METADATA_SIGNATURE ||
+        number_at(file, stream + STREAM_NAME, 3) != number_at(text_of("#~"), 0, 2))
+        return false;
+    uint64_t present = number_at(file, root + number_at(file, stream, 4) + TABLES_PRESENT, 8);
+    return (present >> TABLE_MODULE & 1) && !(present >> TABLE_METHOD_DEF & 1);
+}

@@ -1,0 +1,23 @@
+/* What can be told about a JIT, an engine or an assembly from its bytes, without running it. */
+#pragma once
+
+#include "base/text.h"
+#include "jit/model/target.h"
+
+/* The platform that an ELF file runs on. The error says what else the file is. */
+const struct target *binary_host(struct text file, GError **error);
+
+bool binary_is_jit(struct text file);
+/* "10.0.1226.42308, commit 95017c711e6a", or NULL if the file does not say. */
+char *binary_version(struct text file);
+/* What a JIT says it compiles for ("unix-x64"), or NULL; JITs before .NET 7 do not say. */
+char *binary_jit_target(struct text jit);
+/* True also if it does not say. */
+bool binary_jit_fits(struct text jit, const struct target *target);
+/* A JIT ignores an option that it lacks without a word, so look for the name among its strings. */
+bool binary_jit_has_option(struct text jit, const char *name, bool ignore_case);
+
+/* The error says why the file is not a .NET assembly. */
+bool binary_check_assembly(struct text file, GError **error);
+/* Whether an assembly plainly defines no method, like one that only forwards types. */
+bool binary_is_facade(struct text file);

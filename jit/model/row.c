@@ -1,0 +1,96 @@
+#include "jit/model/row.h"
+
+static const char *const outcome_names[OUTCOME_COUNT] = {
+    "absent", "compiled", "missed", "damaged", "assert", "crash", "hang", "error", "unreached",
+};
+
+static const char *const status_names[STATUS_COUNT] = {
+    "failed",  "damaged", "missed",       "base-only", "diff-only",
+    "changed", "gc-only", "address-only", "same",
+};
+
+const char *side_name(enum side side)
+{
+    return side == SIDE_BASE ? "base" : "diff";
+}
+
+const char *outcome_name(enum outcome outcome)
+{
+    return outcome_names[outcome];
+}
+
+const char *status_name(enum status status)
+{
+    return status_names[status];
+}
+
+/* `count` if the name is not there. */
+static int index_of(const char *name, const char *const *names, int count)
+{
+    int index = 0;
+    while (index < count && strcmp(names[index], name) != 0)
+        index++;
+    return index;
+}
+
+bool outcome_parse(const char *name, enum outcome *outcome)
+{
+    *outcome = index_of(name, outcome_names, OUTCOME_COUNT);
+    return *outcome != OUTCOME_COUNT;
+}
+
+bool status_parse(const char *name, enum status *status)
+{
+    *status = index_of(name, status_names, STATUS_COUNT);
+    return *status != STATUS_COUNT;
+}
+
+void row_set_status(struct row *row, enum status verdict)
+{
+    enum outcome base = row->sides[SIDE_BASE].outcome;
+    enum outcome diff = row->sides[SIDE_DIFF].outcome;
+
+    if (outcome_is_failure(base) || outcome_is_failure(diff))
+        row->status = STATUS_FAILED;
+    else if (base == OUTCOME_DAMAGED || diff == OUTCOME_DAMAGED)
+        row->status = STATUS_DAMAGED;
+    else if (base == OUTCOME_MISSED || diff == OUTCOME_MISSED)
+        row->status = STATUS_MISSED;
+    else if (diff == OUTCOME_ABSENT)
+        row->status = STATUS_BASE_ONLY;
+    else if (base == OUTCOME_ABSENT)
+        row->status = STATUS_DIFF_ONLY;
+    else
+        row->status = verdict;
+}
+
+void row_copy(struct row *to, const struct row *from)
+{
+    *to = (struct row){
+        .context = g_strdup(from->context),
+        .method = g_strdup(from->method),
+        .tier = g_strdup(from->tier),
+        .pattern = g_strdup(from->pattern),
+        .pattern_is_whole = from->pattern_is_whole,
+        .minopts = from->minopts,
+        .status = from->status,
+    };
+    FOR_EACH_SIDE (side) {
+        to->sides[side].outcome = from->sides[side].outcome;
+        to->sides[side].note = g_strdup(from->sides[side].note);
+        metrics_set_all(&to->sides[side].metrics, &from->sides[side].metrics);
+    }
+}
+
+void row_fini(struct row *row)
+{
+    g_free(row->context);
+    g_free(row->method);
+    g_free(row->tier);
+    g_free(row->pattern);
+    FOR_EACH_SIDE (side) {
+        g_free(row->sides[side].note);
+        metrics_fini(&row->sides[side].metrics);
+    }
+    *row = (struct row){0};
+}

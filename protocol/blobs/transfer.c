@@ -1,0 +1,73 @@
+#include "protocol/blobs/transfer.h"
+
+struct download {
+    struct http_client *client;
+    const struct digest *digest;
+    const char *folder;
+    struct blob_receiver *receiver; /* made once the headers have told the encoding */
+    uint64_t wire_bytes;
+};
+
+static char *path_of(const struct digest *digest)
+{
+    return g_strconcat("/api/v1/blobs/", digest->hex, NULL);
+}
+
+static bool open_receiver(struct download *download, GError **error)
+{
+    if (!download->receiver) {
+        const char *encoding = http_client_header(download->client, "Content-Encoding");
+        enum blob_encoding sent = g_strcmp0(encoding, "zstd") == 0 ? BLOB_ZSTD : BLOB_PLAIN;
+        download->receiver =
+            blob_receiver_new(download->folder, download->digest, sent, BLOB_PLAIN, error);
+    }
+    return download->receiver != NULL;
+}
+
+static bool take_chunk(struct text chunk, void *data, GError **error)
+{
+    struct download *download = data;
+    download->wire_bytes += chunk.length;
+    return open_receiver(download, error) && blob_receiver_write(download->receiver, chunk, error);
+}
+
+/* If the coordinator's own copy is the bad one it drops it, so that the next run brings a new. */
+static void report_damage(struct http_client *client, const char *blob_path)
+{
+    g_autofree char *path = g_strconcat(blob_path, "/verify", NULL);
+    http_client_call(client, &(struct http_call){.method = "POST", .path = path}, NULL);
+}
+
+bool transfer_download(struct http_client *client, const struct digest *digest, const char *folder,
+                       uint64_t *wire_bytes, GError **error)
+{
+    g_autofree char *path = path_of(digest);
+    struct download download = {.client = client, .digest = digest, .folder = folder};
+    struct http_call call = {.path = path,
+                             .headers = (const char *const[]){"Accept-Encoding: zstd", NULL},
+                             .sink = take_chunk,
+                             .sink_data = &download};
+    bool ok = http_client_call(client, &call, error) && open_receiver(&download, error) &&
+              blob_receiver_commit(download.receiver, false, error);
+    g_clear_pointer(&download.receiver, blob_receiver_free);
+    *wire_bytes += download.wire_bytes;
+    if (ok)
+        return true;
+    if (call.status == 200 && error && error_code_of(*error) == ERROR_INPUT)
+        report_damage(client, path);
+    g_prefix_error(error, "cannot fetch blob %s: ", digest->hex);
+    return false;
+}
+
+bool transfer_upload(struct http_client *client, const struct digest *digest, struct text encoded,
+                     enum blob_encoding encoding, GError **error)
+{
+    g_autofree char *path = path_of(digest);
+    const char *const headers[] = {"Content-Type: application/octet-stream",
+                                   encoding == BLOB_ZSTD ? "Content-Encoding: zstd" : NULL, NULL};
+    struct http_call call = {.method = "PUT", .path = path, .headers = headers, .body = encoded};
+    if (http_client_call(client, &call, error))
+        return true;
+    g_prefix_error(error, "cannot send blob %s: ", digest->hex);
+    return false;
+}

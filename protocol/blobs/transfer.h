@@ -1,0 +1,14 @@
+/* Moves blobs to and from a coordinator, whose address is the client's base URL. */
+#pragma once
+
+#include "protocol/blobs/blobs.h"
+#include "protocol/wire/http_client.h"
+
+/* Fetches a blob into a folder of blobs, verified and plain, and adds the bytes that crossed the
+ * network to *wire_bytes. */
+bool transfer_download(struct http_client *client, const struct digest *digest, const char *folder,
+                       uint64_t *wire_bytes, GError **error);
+
+/* Sends a blob as it is encoded. On success the coordinator has it on disk. */
+bool transfer_upload(struct http_client *client, const struct digest *digest, struct text encoded,
+                     enum blob_encoding encoding, GError **error);

@@ -1,0 +1,138 @@
+#include "protocol/plan/job_spec.h"
+
+#include "jit/analysis/compare.h"
+#include "protocol/blobs/tree.h"
+
+static const char *const engine_names[ENGINE_COUNT] = {"crossgen2", "superpmi"};
+
+const char *engine_name(enum engine engine)
+{
+    return engine_names[engine];
+}
+
+static bool engine_parse(const char *name, enum engine *engine)
+{
+    for (*engine = 0; *engine < ENGINE_COUNT; (*engine)++)
+        if (g_str_equal(engine_names[*engine], name))
+            return true;
+    return false;
+}
+
+json_t *toolchain_to_json(const struct toolchain *toolchain)
+{
+    json_t *json = json_pack("{ss ss}", "engine", engine_name(toolchain->engine), "target",
+                             toolchain->target->name);
+    json_object_set_new(json, "tools", json_from_digest(&toolchain->tools));
+    json_object_set_new(json, "program", json_from_string(toolchain->program));
+    json_object_set_new(json, "jit", json_from_string(toolchain->jit));
+    json_object_set_new(json, "options", json_from_strv(toolchain->options));
+    json_object_set_new(json, "forced_options", json_from_strv(toolchain->forced_options));
+    json_object_set_new(json, "arguments", json_from_strv(toolchain->arguments));
+    return json;
+}
+
+bool toolchain_from_json(struct toolchain *toolchain, const json_t *json, GError **error)
+{
+    *toolchain = (struct toolchain){
+        .program = json_copy_string(json, "program"),
+        .jit = json_copy_string(json, "jit"),
+    };
+    const char *engine;
+    const char *target;
+    const char *tools;
+    if (json_unpack((json_t *)json, "{ss ss ss}", "engine", &engine, "target", &target, "tools",
+                    &tools) != 0 ||
+        !engine_parse(engine, &toolchain->engine) || !digest_parse(tools, &toolchain->tools) ||
+        !tree_name_is_valid(toolchain->program) || !tree_name_is_valid(toolchain->jit) ||
+        !json_to_strv(json_object_get(json, "options"), &toolchain->options) ||
+        !json_to_strv(json_object_get(json, "forced_options"), &toolchain->forced_options) ||
+        !json_to_strv(json_object_get(json, "arguments"), &toolchain->arguments))
+        return error_input(error, "a toolchain is malformed");
+    toolchain->target = target_find(target, error);
+    return toolchain->target != NULL;
+}
+
+void toolchain_fini(struct toolchain *toolchain)
+{
+    g_free(toolchain->program);
+    g_free(toolchain->jit);
+    g_strfreev(toolchain->options);
+    g_strfreev(toolchain->forced_options);
+    g_strfreev(toolchain->arguments);
+    *toolchain = (struct toolchain){0};
+}
+
+json_t *shard_input_to_json(const struct shard_input *input)
+{
+    json_t *json = json_pack("{sb sI sI ss?}", "minopts", input->minopts, "first_context",
+                             (json_int_t)input->first_context, "context_count",
+                             (json_int_t)input->context_count, "selection", input->selection);
+    json_object_set_new(json, "name", json_from_string(input->name));
+    json_object_set_new(json, "content", json_from_digest(&input->content));
+    json_object_set_new(json, "references", json_from_digest(&input->references));
+    return json;
+}
+
+bool shard_input_from_json(struct shard_input *input, const json_t *json, GError **error)
+{
+    *input = (struct shard_input){
+        .name = json_copy_string(json, "name"),
+        .selection = json_copy_string(json, "selection"),
+    };
+    const char *content;
+    int minopts;
+    json_int_t first;
+    json_int_t count;
+    if (json_unpack((json_t *)json, "{ss sb sI sI}", "content", &content, "minopts", &minopts,
+                    "first_context", &first, "context_count", &count) != 0 ||
+        !tree_name_is_valid(input->name) || !digest_parse(content, &input->content) ||
+        !json_to_digest(json_object_get(json, "references"), &input->references) || first < 0 ||
+        count < 0 || count > INT32_MAX - first)
+        return error_input(error, "a shard is malformed");
+    input->minopts = minopts;
+    input->first_context = (uint32_t)first;
+    input->context_count = (uint32_t)count;
+    return true;
+}
+
+void shard_input_fini(struct shard_input *input)
+{
+    g_free(input->name);
+    g_free(input->selection);
+    *input = (struct shard_input){0};
+}
+
+json_t *job_spec_compile(const struct toolchain *toolchain, const struct shard_input *input)
+{
+    return json_pack("{ss si so so}", "kind", JOB_COMPILE, "version", COMPILE_VERSION, "toolchain",
+                     toolchain_to_json(toolchain), "input", shard_input_to_json(input));
+}
+
+json_t *job_spec_compare(const struct digest packs[SIDE_COUNT], bool mask_addresses)
+{
+    return json_pack("{ss si so sb}", "kind", JOB_COMPARE, "version", ANALYSIS_VERSION, "packs",
+                     job_spec_packs_to_json(packs), "mask_addresses", mask_addresses);
+}
+
+json_t *job_spec_joint(const char *kind, const struct toolchain *const toolchains[SIDE_COUNT],
+                       const struct shard_input *input, bool mask_addresses)
+{
+    return json_pack("{ss s[oo] so sb}", "kind", kind, "toolchains",
+                     toolchain_to_json(toolchains[SIDE_BASE]),
+                     toolchain_to_json(toolchains[SIDE_DIFF]), "input", shard_input_to_json(input),
+                     "mask_addresses", mask_addresses);
+}
+
+json_t *job_spec_packs_to_json(const struct digest packs[SIDE_COUNT])
+{
+    return json_pack("[ss]", packs[SIDE_BASE].hex, packs[SIDE_DIFF].hex);
+}
+
+bool job_spec_packs(const json_t *json, struct digest packs[SIDE_COUNT], GError **error)
+{
+    const json_t *array = json_object_get(json, "packs");
+    FOR_EACH_SIDE (side)
+        if (!digest_parse(json_string_value(json_array_get(array, side)), &packs[side]))
+            return error_input(error, "the %s pack is not named", side_name(side));
+    return true;
+}

@@ -1,0 +1,318 @@
+#include "protocol/plan/plan.h"
+
+static const char *const priority_names[] = {"nightly", "normal", "pull-request", NULL};
+static const char *const notice_names[] = {"failure", "warning", "skip", "note", NULL};
+static const char *const side_names[] = {"base", "diff", NULL};
+
+static void free_toolchain(void *data)
+{
+    struct plan_toolchain *toolchain = data;
+    toolchain_fini(&toolchain->toolchain);
+    g_free(toolchain->label);
+    g_free(toolchain->host);
+    g_free(toolchain->jit_version);
+    g_free(toolchain->program_path);
+    g_free(toolchain->jit_path);
+    g_strfreev(toolchain->typed_arguments);
+    g_free(toolchain);
+}
+
+static void free_collection(void *data)
+{
+    struct plan_collection *collection = data;
+    g_free(collection->name);
+    g_free(collection->path);
+    g_strfreev(collection->reference_folders);
+    g_free(collection);
+}
+
+static void free_shard(void *data)
+{
+    struct plan_shard *shard = data;
+    shard_input_fini(&shard->input);
+    g_free(shard);
+}
+
+static void free_notice(void *data)
+{
+    struct plan_notice *notice = data;
+    g_free(notice->text);
+    g_free(notice);
+}
+
+struct plan *plan_new(void)
+{
+    struct plan *plan = g_new(struct plan, 1);
+    *plan = (struct plan){
+        .toolchains = g_ptr_array_new_with_free_func(free_toolchain),
+        .collections = g_ptr_array_new_with_free_func(free_collection),
+        .shards = g_ptr_array_new_with_free_func(free_shard),
+        .notices = g_ptr_array_new_with_free_func(free_notice),
+        .use_cache = true,
+        .mask_addresses = true,
+        .priority = PLAN_NORMAL,
+    };
+    return plan;
+}
+
+void plan_free(struct plan *plan)
+{
+    if (!plan)
+        return;
+    g_ptr_array_unref(plan->toolchains);
+    g_ptr_array_unref(plan->collections);
+    g_ptr_array_unref(plan->shards);
+    g_ptr_array_unref(plan->notices);
+    g_free(plan->joint_job);
+    json_decref(plan->joint_settings);
+    g_free(plan->title);
+    g_free(plan->submitter);
+    g_free(plan->series);
+    g_free(plan);
+}
+
+static void *append_zeroes(GPtrArray *array, size_t size)
+{
+    void *element = g_malloc0(size);
+    g_ptr_array_add(array, element);
+    return element;
+}
+
+struct plan_toolchain *plan_add_toolchain(struct plan *plan)
+{
+    return append_zeroes(plan->toolchains, sizeof(struct plan_toolchain));
+}
+
+struct plan_collection *plan_add_collection(struct plan *plan)
+{
+    return append_zeroes(plan->collections, sizeof(struct plan_collection));
+}
+
+struct plan_shard *plan_add_shard(struct plan *plan)
+{
+    return append_zeroes(plan->shards, sizeof(struct plan_shard));
+}
+
+static void append_notice(struct plan *plan, enum notice_kind kind, const char *text)
+{
+    struct plan_notice *notice = append_zeroes(plan->notices, sizeof *notice);
+    *notice = (struct plan_notice){kind, g_strdup(text)};
+}
+
+void plan_add_notice(struct plan *plan, enum notice_kind kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    for (unsigned i = 0; i < plan->notices->len; i++)
+        if (g_str_equal(((struct plan_notice *)plan->notices->pdata[i])->text, text))
+            return;
+    append_notice(plan, kind, text);
+}
+
+struct report_source plan_source_of(const struct plan *plan, unsigned shard)
+{
+    const struct toolchain *toolchain = &plan_toolchain_of(plan, shard, SIDE_BASE)->toolchain;
+    bool is_assembly = toolchain->engine == ENGINE_CROSSGEN2;
+    return (struct report_source){
+        .target = toolchain->target->name,
+        .collection = plan_collection_of(plan, shard)->name,
+        .file = is_assembly ? plan_shard_at(plan, shard)->input.name : NULL,
+        .shard = shard,
+    };
+}
+
+static json_t *toolchain_json(const void *element)
+{
+    const struct plan_toolchain *from = element;
+    json_t *json = toolchain_to_json(&from->toolchain);
+    json_object_set_new(json, "side", json_string(side_names[from->side]));
+    json_object_set_new(json, "label", json_from_string(from->label));
+    json_object_set_new(json, "host", json_from_string(from->host));
+    json_object_set_new(json, "jit_version", json_from_string(from->jit_version));
+    json_object_set_new(json, "jit_digest", json_from_digest(&from->jit_digest));
+    json_object_set_new(json, "program_path", json_from_string(from->program_path));
+    json_object_set_new(json, "jit_path", json_from_string(from->jit_path));
+    json_object_set_new(json, "typed_arguments", json_from_strv(from->typed_arguments));
+    return json;
+}
+
+static json_t *collection_json(const void *element)
+{
+    const struct plan_collection *from = element;
+    return json_pack("{so so so}", "name", json_from_string(from->name), "path",
+                     json_from_string(from->path), "reference_folders",
+                     json_from_strv(from->reference_folders));
+}
+
+static json_t *shard_json(const void *element)
+{
+    const struct plan_shard *from = element;
+    return json_pack("{si s[ii] so sI}", "collection", from->collection, "toolchains",
+                     from->toolchains[SIDE_BASE], from->toolchains[SIDE_DIFF], "input",
+                     shard_input_to_json(&from->input), "cost_ms", (json_int_t)from->cost_ms);
+}
+
+json_t *plan_notice_to_json(enum notice_kind kind, const char *text)
+{
+    return json_pack("{ss so}", "kind", notice_names[kind], "text", json_from_string(text));
+}
+
+static json_t *notice_json(const void *element)
+{
+    const struct plan_notice *from = element;
+    return plan_notice_to_json(from->kind, from->text);
+}
+
+static json_t *list_json(const GPtrArray *list, json_t *(*element_json)(const void *))
+{
+    json_t *array = json_array();
+    for (unsigned i = 0; i < list->len; i++)
+        json_array_append_new(array, element_json(list->pdata[i]));
+    return array;
+}
+
+json_t *plan_to_json(const struct plan *plan)
+{
+    json_t *json = json_pack("{si ss? sb sb ss}", "format", PLAN_FORMAT, "joint_job",
+                             plan->joint_job, "use_cache", plan->use_cache, "mask_addresses",
+                             plan->mask_addresses, "priority", priority_names[plan->priority]);
+    json_object_set_new(json, "title", json_from_string(plan->title));
+    json_object_set_new(json, "submitter", json_from_string(plan->submitter));
+    json_object_set_new(json, "series", json_from_string(plan->series));
+    json_object_set_new(json, "follows", json_integer(plan->follows));
+    json_object_set_new(json, "joint_settings", json_deep_copy(plan->joint_settings));
+    json_object_set_new(json, "toolchains", list_json(plan->toolchains, toolchain_json));
+    json_object_set_new(json, "collections", list_json(plan->collections, collection_json));
+    json_object_set_new(json, "shards", list_json(plan->shards, shard_json));
+    json_object_set_new(json, "notices", list_json(plan->notices, notice_json));
+    return json;
+}
+
+/* -1 if it is not there. */
+static int index_of(const char *name, const char *const *names)
+{
+    for (int i = 0; name && names[i]; i++)
+        if (g_str_equal(names[i], name))
+            return i;
+    return -1;
+}
+
+static int read_name(const json_t *json, const char *key, const char *const *names)
+{
+    return index_of(json_string_value(json_object_get(json, key)), names);
+}
+
+bool plan_priority_parse(const char *name, enum plan_priority *priority, GError **error)
+{
+    int index = index_of(name, priority_names);
+    if (index < 0)
+        return error_input(error, "the priority must be nightly, normal or pull-request");
+    *priority = index;
+    return true;
+}
+
+bool plan_notice_from_json(const json_t *json, enum notice_kind *kind, const char **text)
+{
+    int index = read_name(json, "kind", notice_names);
+    *kind = MAX(index, 0);
+    *text = json_string_value(json_object_get(json, "text"));
+    return index >= 0 && *text;
+}
+
+static bool read_toolchain(struct plan *plan, json_t *json)
+{
+    struct plan_toolchain *to = plan_add_toolchain(plan);
+    int side = read_name(json, "side", side_names);
+    to->side = MAX(side, 0);
+    to->label = json_copy_string(json, "label");
+    to->host = json_copy_string(json, "host");
+    to->jit_version = json_copy_string(json, "jit_version");
+    to->program_path = json_copy_string(json, "program_path");
+    to->jit_path = json_copy_string(json, "jit_path");
+    return side >= 0 && to->label && to->host && to->program_path && to->jit_path &&
+           toolchain_from_json(&to->toolchain, json, NULL) &&
+           json_to_digest(json_object_get(json, "jit_digest"), &to->jit_digest) &&
+           json_to_strv(json_object_get(json, "typed_arguments"), &to->typed_arguments);
+}
+
+struct plan_toolchain *plan_copy_toolchain(struct plan *plan, const struct plan_toolchain *from)
+{
+    json_auto_t *json = toolchain_json(from);
+    read_toolchain(plan, json);
+    return plan->toolchains->pdata[plan->toolchains->len - 1];
+}
+
+static bool read_collection(struct plan *plan, json_t *json)
+{
+    struct plan_collection *to = plan_add_collection(plan);
+    to->name = json_copy_string(json, "name");
+    to->path = json_copy_string(json, "path");
+    return to->name && to->path &&
+           json_to_strv(json_object_get(json, "reference_folders"), &to->reference_folders);
+}
+
+static bool read_shard(struct plan *plan, json_t *json)
+{
+    struct plan_shard *to = plan_add_shard(plan);
+    json_t *input;
+    json_int_t cost_ms;
+    if (json_unpack(json, "{si s[ii] so sI}", "collection", &to->collection, "toolchains",
+                    &to->toolchains[SIDE_BASE], &to->toolchains[SIDE_DIFF], "input", &input,
+                    "cost_ms", &cost_ms) != 0)
+        return false;
+    to->cost_ms = (uint64_t)cost_ms;
+    return cost_ms >= 0 && cost_ms <= UINT32_MAX && to->collection < plan->collections->len &&
+           to->toolchains[SIDE_BASE] < plan->toolchains->len &&
+           to->toolchains[SIDE_DIFF] < plan->toolchains->len &&
+           shard_input_from_json(&to->input, input, NULL);
+}
+
+static bool read_notice(struct plan *plan, json_t *json)
+{
+    enum notice_kind kind;
+    const char *text;
+    if (!plan_notice_from_json(json, &kind, &text))
+        return false;
+    append_notice(plan, kind, text);
+    return true;
+}
+
+static bool read_list(struct plan *plan, const json_t *json, const char *key,
+                      bool (*read_element)(struct plan *, json_t *), GError **error)
+{
+    const json_t *array = json_object_get(json, key);
+    if (!json_is_array(array) || json_array_size(array) > PLAN_MAX_SHARDS)
+        return error_input(error, "a plan needs a list of at most %d %s", PLAN_MAX_SHARDS, key);
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (!read_element(plan, json_array_get(array, i)))
+            return error_input(error, "entry %zu of the plan's %s is malformed", i + 1, key);
+    return true;
+}
+
+struct plan *plan_from_json(const json_t *json, GError **error)
+{
+    if (json_integer_value(json_object_get(json, "format")) != PLAN_FORMAT) {
+        error_input(error, "the plan is not of format %d; use one version of jitfarm throughout",
+                    PLAN_FORMAT);
+        return NULL;
+    }
+    struct plan *plan = plan_new();
+    plan->joint_job = json_copy_string(json, "joint_job");
+    plan->use_cache = !json_is_false(json_object_get(json, "use_cache"));
+    plan->mask_addresses = !json_is_false(json_object_get(json, "mask_addresses"));
+    plan->title = json_copy_string(json, "title");
+    plan->submitter = json_copy_string(json, "submitter");
+    plan->series = json_copy_string(json, "series");
+    plan->follows = json_integer_value(json_object_get(json, "follows"));
+    plan->joint_settings = json_deep_copy(json_object_get(json, "joint_settings"));
+    if (!plan_priority_parse(json_string_value(json_object_get(json, "priority")), &plan->priority,
+                             error) ||
+        !read_list(plan, json, "toolchains", read_toolchain, error) ||
+        !read_list(plan, json, "collections", read_collection, error) ||
+        !read_list(plan, json, "shards", read_shard, error) ||
+        !read_list(plan, json, "notices", read_notice, error))
+        g_clear_pointer(&plan, plan_free);
+    return plan;
+}

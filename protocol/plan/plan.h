@@ -1,0 +1,107 @@
+/* A run, cut into shards. It names every file by digest, so any coordinator that holds those
+ * blobs can carry it out. Paths are only for telling the user how to reproduce a context. */
+#pragma once
+
+#include "dashboards/report/report.h"
+#include "protocol/plan/job_spec.h"
+
+/* Plans are stored with their runs. A new field must be optional; a field that changes its
+ * meaning needs a new number here and a reader for the old one. */
+#define PLAN_FORMAT 1
+#define PLAN_MAX_SHARDS 1000000
+
+enum plan_priority {
+    PLAN_NIGHTLY,
+    PLAN_NORMAL,
+    PLAN_PULL_REQUEST,
+};
+
+struct plan_toolchain {
+    struct toolchain toolchain;
+    enum side side;
+    char *label;       /* the side as the user named it */
+    char *host;        /* the platform that it runs on */
+    char *jit_version; /* NULL if the library does not say */
+    struct digest jit_digest;
+    char *program_path;
+    char *jit_path;
+    GStrv typed_arguments; /* toolchain.arguments with the user's own paths */
+};
+
+struct plan_collection {
+    char *name; /* unique in the plan */
+    char *path; /* the .mch, or the folder of assemblies */
+    GStrv reference_folders;
+};
+
+struct plan_shard {
+    unsigned collection;
+    unsigned toolchains[SIDE_COUNT];
+    struct shard_input input;
+    uint64_t cost_ms; /* a guess for one side, used until one has been measured */
+};
+
+struct plan_notice {
+    enum notice_kind kind;
+    char *text;
+};
+
+/* Owns everything in it. */
+struct plan {
+    GPtrArray *toolchains;  /* struct plan_toolchain */
+    GPtrArray *collections; /* struct plan_collection */
+    GPtrArray *shards;      /* struct plan_shard, in the order of contexts.csv */
+    GPtrArray *notices;     /* struct plan_notice */
+    char *joint_job;        /* the kind of job that does a whole shard, or NULL; see job_spec.h */
+    json_t *joint_settings; /* that job's "settings", or NULL */
+    bool use_cache;
+    bool mask_addresses;
+    enum plan_priority priority;
+    char *title; /* may be NULL, like the next two */
+    char *submitter;
+    char *series;    /* the nightly series that it belongs to */
+    int64_t follows; /* the run of that series' night before; 0 on the first night */
+};
+
+struct plan *plan_new(void);
+void plan_free(struct plan *plan);
+
+/* Each appends an element of zeroes, for the caller to fill. */
+struct plan_toolchain *plan_add_toolchain(struct plan *plan);
+struct plan_collection *plan_add_collection(struct plan *plan);
+struct plan_shard *plan_add_shard(struct plan *plan);
+/* Appends a copy of another plan's toolchain. */
+struct plan_toolchain *plan_copy_toolchain(struct plan *plan, const struct plan_toolchain *from);
+/* Adds nothing if the plan has this text already. */
+void plan_add_notice(struct plan *plan, enum notice_kind kind, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+static inline const struct plan_shard *plan_shard_at(const struct plan *plan, unsigned number)
+{
+    return plan->shards->pdata[number];
+}
+
+static inline const struct plan_toolchain *plan_toolchain_of(const struct plan *plan,
+                                                             unsigned shard, enum side side)
+{
+    return plan->toolchains->pdata[plan_shard_at(plan, shard)->toolchains[side]];
+}
+
+static inline const struct plan_collection *plan_collection_of(const struct plan *plan,
+                                                               unsigned shard)
+{
+    return plan->collections->pdata[plan_shard_at(plan, shard)->collection];
+}
+
+/* A shard's target, collection and file. The strings are the plan's. */
+struct report_source plan_source_of(const struct plan *plan, unsigned shard);
+
+json_t *plan_to_json(const struct plan *plan);
+/* Checks what it reads, indexes included. */
+struct plan *plan_from_json(const json_t *json, GError **error);
+
+bool plan_priority_parse(const char *name, enum plan_priority *priority, GError **error);
+
+json_t *plan_notice_to_json(enum notice_kind kind, const char *text);
+/* *text is the JSON's own. */
+bool plan_notice_from_json(const json_t *json, enum notice_kind *kind, const char **text);

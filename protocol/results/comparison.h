@@ -1,0 +1,39 @@
+/* The result of comparing one shard: its summary and notices, the rows that are not `same`, and
+ * all its rows, each in a zstd frame so that a reader pays only for what it wants. */
+#pragma once
+
+#include "dashboards/report/report.h"
+#include "protocol/results/row_fields.h"
+
+/* Stored runs keep their comparisons: a new format must leave this one readable. */
+#define COMPARISON_FORMAT 1
+
+struct comparison_writer;
+
+struct comparison_writer *comparison_writer_new(void);
+void comparison_writer_add_row(struct comparison_writer *writer, const struct row *row);
+/* Shown after the name of the shard. */
+void comparison_writer_add_notice(struct comparison_writer *writer, enum notice_kind kind,
+                                  const char *text);
+/* Takes what a timing pass measured; see cost.h. */
+void comparison_writer_set_costs(struct comparison_writer *writer, json_t *costs);
+GBytes *comparison_writer_bytes(const struct comparison_writer *writer);
+void comparison_writer_free(struct comparison_writer *writer);
+
+/* {"format", "summary", "notices"}, checked; and for a timing pass, "costs". */
+json_t *comparison_read_head(struct text file, GError **error);
+
+enum comparison_rows {
+    ROWS_NOT_SAME,
+    ROWS_ALL,
+};
+
+bool comparison_read_rows(struct text file, enum comparison_rows which, row_fn on_row, void *data,
+                          GError **error);
+
+/* Takes a row that has only its context, method and tier. */
+typedef bool (*comparison_wants_fn)(const struct row *names, void *data);
+/* The same, but quick to pass over the rows that `wants` turns down. That may be NULL. */
+bool comparison_read_wanted_rows(struct text file, enum comparison_rows which,
+                                 comparison_wants_fn wants, row_fn on_row, void *data,
+                                 GError **error);

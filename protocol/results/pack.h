@@ -1,0 +1,61 @@
+/* One side's result for one shard: a table of its contexts, and all that the JIT printed for
+ * each, in zstd frames that can be read one at a time. docs/formats.md has the layout. */
+#pragma once
+
+#include "base/error.h"
+#include "jit/model/row.h"
+
+/* How the engine left the shard. */
+enum pack_ending {
+    PACK_COMPLETE,
+    PACK_DIED,       /* contexts may be missing from the table */
+    PACK_UNREADABLE, /* the engine could not open the shard at all */
+    PACK_ENDING_COUNT,
+};
+
+/* Strings other than `context` may be NULL. */
+struct pack_entry {
+    const char *context;
+    const char *repro;  /* engine arguments that select this context, quoted for a shell */
+    const char *method; /* the engine's name for it, for when there is no listing */
+    enum outcome outcome;
+    const char *note;
+    const char *metrics; /* figures that the listing lacks, in metrics_format()'s form */
+};
+
+/* The order of a pack's table: by repro arguments, then by context number. */
+int pack_entry_compare(const struct pack_entry *left, const struct pack_entry *right);
+
+struct pack_writer;
+
+struct pack_writer *pack_writer_new(void);
+/* Any order will do, but the table's own is the fastest to read. Copies what it is given,
+ * with line ends in the entry made blanks. */
+void pack_writer_add(struct pack_writer *writer, const struct pack_entry *entry,
+                     struct text printed);
+/* `message` says what happened, unless the ending is PACK_COMPLETE. */
+void pack_writer_set_ending(struct pack_writer *writer, enum pack_ending ending,
+                            const char *message);
+unsigned pack_writer_count(const struct pack_writer *writer);
+/* False if the engine died, crashed or hung, which might not happen again. */
+bool pack_writer_is_reusable(const struct pack_writer *writer);
+/* The pack's bytes. Only pack_writer_free() may follow. */
+GBytes *pack_writer_finish(struct pack_writer *writer);
+void pack_writer_free(struct pack_writer *writer);
+
+struct pack;
+
+/* Keeps a reference to `bytes`. */
+struct pack *pack_open(GBytes *bytes, GError **error);
+/* The same for pack_find() alone: it leaves the table, of up to 50,000 rows, unparsed. */
+struct pack *pack_peek(GBytes *bytes, GError **error);
+void pack_free(struct pack *pack);
+
+enum pack_ending pack_ending(const struct pack *pack, const char **message);
+unsigned pack_count(const struct pack *pack);
+const struct pack_entry *pack_entry_at(const struct pack *pack, unsigned index);
+/* NULL if there is no such context; valid until the next call. */
+const struct pack_entry *pack_find(struct pack *pack, const char *context);
+/* What the JIT printed for one of this pack's entries; valid until the next call. */
+bool pack_read_printed(struct pack *pack, const struct pack_entry *entry, struct text *printed,
+                       GError **error);

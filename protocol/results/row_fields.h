@@ -1,0 +1,32 @@
+/* A row as strings: its form in a comparison file and in the store. */
+#pragma once
+
+#include "base/error.h"
+#include "jit/model/row.h"
+
+/* Both forms keep this order, so a new field goes last and needs a new version of each. */
+enum row_field {
+    ROW_CONTEXT,
+    ROW_METHOD,
+    ROW_TIER,
+    ROW_MINOPTS,
+    ROW_STATUS,
+    ROW_PATTERN,
+    ROW_PATTERN_IS_WHOLE,
+    ROW_BASE_OUTCOME,
+    ROW_BASE_NOTE,
+    ROW_BASE_METRICS,
+    ROW_DIFF_OUTCOME,
+    ROW_DIFF_NOTE,
+    ROW_DIFF_METRICS,
+    ROW_FIELD_COUNT,
+};
+
+/* The fields point into the row and `scratch`. What the row lacks is NULL. */
+void row_to_fields(const struct row *row, GString *scratch, const char *fields[ROW_FIELD_COUNT]);
+
+/* NULL and "" are alike. End the row with row_fini(), whether this succeeds or not. */
+bool row_from_fields(struct row *row, const char *const fields[ROW_FIELD_COUNT], GError **error);
+
+/* False, with *error set, stops the caller. The row is valid until it returns. */
+typedef bool (*row_fn)(const struct row *row, void *data, GError **error);

@@ -1,0 +1,69 @@
+/* The sums over a set of rows. They are exact, so summaries add up to the same in any order. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/error.h"
+#include "protocol/results/extremes.h"
+
+/* The most that summary_from_json() takes; with them, no sum can overflow. */
+#define SUMMARY_MAX_CONTEXTS 50000000
+#define SUMMARY_MAX_MEASURES 4096
+
+/* Queries take a set of these. */
+enum opts {
+    OPTS_FULL = 1,
+    OPTS_MIN = 2,
+    OPTS_ALL = 3,
+};
+
+#define SUMMARY_OPTS 2
+
+/* The contexts that have one pair of outcomes, and the code that each side made of them. */
+struct fate {
+    uint64_t count;
+    fixed bytes[SIDE_COUNT];
+};
+
+struct measure_tallies {
+    struct measure measure;
+    struct tally by_opts[SUMMARY_OPTS];
+    struct extremes extremes;
+};
+
+/* Arrays by optimisation level are indexed by row.minopts. */
+struct summary {
+    uint64_t statuses[SUMMARY_OPTS][STATUS_COUNT];
+    struct fate fates[OUTCOME_COUNT][OUTCOME_COUNT]; /* by the base's outcome, then the diff's */
+    /* Of struct measure_tallies, for every measure that any side of any row has: by name, and
+     * printed before estimated. */
+    GPtrArray *tallies;
+};
+
+struct summary *summary_new(void);
+void summary_free(struct summary *summary);
+
+void summary_add_row(struct summary *summary, const struct row *row);
+void summary_merge(struct summary *into, const struct summary *from);
+
+uint64_t summary_context_count(const struct summary *summary);
+uint64_t summary_status_count(const struct summary *summary, enum status status, enum opts opts);
+/* The contexts that both sides compiled, in the given scopes. */
+uint64_t summary_compared_count(const struct summary *summary, enum scope scopes, enum opts opts);
+uint64_t summary_outcome_count(const struct summary *summary, enum side side, enum outcome outcome);
+
+/* The contexts that the diff failed on, or missed, and the base did not. */
+uint64_t summary_new_failure_count(const struct summary *summary);
+uint64_t summary_new_miss_count(const struct summary *summary);
+
+/* The measure at `index` of summary->tallies. */
+struct measure summary_measure(const struct summary *summary, unsigned index);
+/* Both are empty for a measure that no row has. */
+struct tally summary_tally(const struct summary *summary, struct measure measure, enum opts opts);
+const struct extremes *summary_extremes(const struct summary *summary, struct measure measure);
+/* The measure's entry in summary->tallies, added if it is new. */
+struct measure_tallies *summary_open_tallies(struct summary *summary, struct measure measure);
+
+json_t *summary_to_json(const struct summary *summary);
+/* Checks what it reads: the JSON comes from a worker. */
+struct summary *summary_from_json(const json_t *json, GError **error);

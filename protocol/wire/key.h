@@ -1,0 +1,44 @@
+/* The farm's secret, and the HTTP tokens that follow from it. */
+#pragma once
+
+#include "base/error.h"
+
+#define KEY_BYTES 32
+
+struct farm_key {
+    unsigned char bytes[KEY_BYTES];
+};
+
+/* Refuses a file that anyone but its owner can read. */
+bool key_load(const char *path, struct farm_key *key, GError **error);
+/* The same, after writing a new key if there is no such file. */
+bool key_load_or_create(const char *path, struct farm_key *key, GError **error);
+
+/* What an HTTP request may do. Each level includes those before it. */
+enum access {
+    ACCESS_PUBLIC,
+    ACCESS_READ,
+    ACCESS_WORKER, /* add blobs */
+    ACCESS_SUBMIT, /* start and cancel runs, which is to run native code on every worker */
+};
+
+struct token {
+    char text[2 * KEY_BYTES + 1];
+};
+
+/* Reads one as a file or a variable may hold it: with a byte-order mark or white space. */
+bool key_parse_token(const char *text, struct token *token);
+/* Neither the key nor another token can be worked out from a token. */
+struct token key_token(const struct farm_key *key, enum access access);
+/* ACCESS_PUBLIC for NULL, or for what is no token of this key. */
+enum access key_access_of(const struct farm_key *key, const char *token);
+
+/* The key that seals messages. */
+void key_for_messages(const struct farm_key *key, unsigned char derived[KEY_BYTES]);
+
+/* Sixteen hex digits that nobody can foresee. */
+struct random_id {
+    char hex[17];
+};
+
+struct random_id key_random_id(void);
