@@ -19,13 +19,18 @@ bool files_make_folder(const char *path, int mode, GError **error)
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
                         int type G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED)
 {
-    remove(path);
+    (void)remove(path);
     return 0;
 }
 
 void files_remove_tree(const char *path)
 {
-    nftw(path, remove_entry, OPEN_FOLDERS_MAX, FTW_DEPTH | FTW_PHYS);
+    (void)nftw(path, remove_entry, OPEN_FOLDERS_MAX, FTW_DEPTH | FTW_PHYS);
+}
+
+void files_discard(const char *path)
+{
+    (void)unlink(path);
 }
 
 static int compare_names(const void *left, const void *right)

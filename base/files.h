@@ -8,6 +8,8 @@
 bool files_make_folder(const char *path, int mode, GError **error);
 /* Removes as much as it can, without following links. A missing path is fine. */
 void files_remove_tree(const char *path);
+/* Tidies away a file. Use it only where a file that stays does no harm. */
+void files_discard(const char *path);
 /* The names in a folder, in byte order. */
 GStrv files_list(const char *folder, GError **error);
 /* Maps a file for reading; *text holds until the mapping is released. */

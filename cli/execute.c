@@ -6,8 +6,6 @@
 #include "cli/progress_view.h"
 #include "coordinator/launch/own_farm.h"
 
-static const char *const priority_names[] = {"nightly", "normal", "pull-request"};
-
 static GOptionEntry *own_entries(struct execute_flags *flags)
 {
     const GOptionEntry entries[] = {
@@ -36,13 +34,7 @@ GOptionEntry *execute_flags_entries(struct execute_flags *flags)
 
 static bool read_priority(const char *name, enum plan_priority *priority, GError **error)
 {
-    for (size_t i = 0; name && i < G_N_ELEMENTS(priority_names); i++) {
-        if (g_str_equal(name, priority_names[i])) {
-            *priority = i;
-            return true;
-        }
-    }
-    return !name || error_input(error, "--priority is pull-request, normal or nightly");
+    return !name || plan_priority_parse(name, priority, error);
 }
 
 bool execute_flags_check(struct execute_flags *flags, GError **error)

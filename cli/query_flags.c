@@ -22,7 +22,7 @@ bool query_flags_check(struct query_flags *flags, const struct source *source,
     struct query *query = &flags->query;
     return query_parse_statuses(query, flags->statuses, error) &&
            query_parse_least(query, flags->least, error) &&
-           query_check_place(run->plan, query->target, query->collection, error) &&
+           plan_check_place(run->plan, query->target, query->collection, error) &&
            query_check_metric(source->blob_folder, run, query->metric, error);
 }
 

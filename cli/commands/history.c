@@ -1,6 +1,6 @@
 #include "cli/print.h"
 #include "cli/source.h"
-#include "coordinator/routes/history_routes.h"
+#include "coordinator/client/history_ask.h"
 #include "dashboards/terminal/history_text.h"
 
 #define DEFAULT_NIGHTS 30

@@ -2,6 +2,7 @@
 #include "cli/source.h"
 #include "coordinator/query/query.h"
 #include "coordinator/results/cross_target.h"
+#include "dashboards/data/join_json.h"
 #include "dashboards/tables/join_view.h"
 
 #define DEFAULT_LIMIT 10
@@ -20,7 +21,7 @@ struct flags {
 static bool print_join(const struct flags *flags, const struct join *join, GError **error)
 {
     unsigned kinds = flags->all ? ~0U : JOIN_VIEW_DISAGREEMENTS;
-    json_auto_t *json = flags->json ? join_view_json(join, kinds) : NULL;
+    json_auto_t *json = flags->json ? join_to_json(join, kinds) : NULL;
     g_autofree char *text = flags->json ? NULL : join_view_text(join, kinds);
     return json ? print_json(json, error) : print_text(text, error);
 }

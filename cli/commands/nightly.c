@@ -6,9 +6,9 @@
 #include "cli/request_flags.h"
 #include "cli/run_file.h"
 #include "cli/timing.h"
+#include "coordinator/client/history_ask.h"
 #include "coordinator/client/nightly.h"
 #include "coordinator/client/replan.h"
-#include "coordinator/routes/history_routes.h"
 #include "dashboards/terminal/history_text.h"
 
 extern const struct command command_nightly;

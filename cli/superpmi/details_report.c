@@ -72,8 +72,10 @@ static bool write_csv(const struct report *report, enum comparison_rows which, c
                               .all_rows = which == ROWS_ALL};
     if (!reading.csv)
         return false;
-    bool read = read_files(&reading, data, error);
-    return contexts_csv_close(reading.csv, read ? error : NULL) && read;
+    if (read_files(&reading, data, error))
+        return contexts_csv_close(reading.csv, error);
+    contexts_csv_abandon(reading.csv);
+    return false;
 }
 
 int details_report(const struct deliver_flags *flags, GStrv paths, GError **error)

@@ -118,14 +118,3 @@ struct stored_run *remote_load(struct http_client *farm, int64_t id, const char 
     run->farm = farm;
     return run;
 }
-
-GBytes *remote_pack_excerpt(struct http_client *farm, const struct digest *pack,
-                            const char *context, GError **error)
-{
-    g_autofree char *escaped = g_uri_escape_string(context, NULL, FALSE);
-    g_autofree char *path = g_strdup_printf("/api/v1/packs/%s?context=%s", pack->hex, escaped);
-    g_autoptr(GString) answer = g_string_new(NULL);
-    if (!http_client_call(farm, &(struct http_call){.path = path, .answer = answer}, error))
-        return NULL;
-    return g_string_free_to_bytes(g_steal_pointer(&answer));
-}

@@ -20,7 +20,3 @@ json_t *remote_cancel(struct http_client *farm, int64_t id, const char *reason, 
  * borrows `farm`. */
 struct stored_run *remote_load(struct http_client *farm, int64_t id, const char *blob_folder,
                                GError **error);
-
-/* A pack with just this context of another, or with none if that lacks it. */
-GBytes *remote_pack_excerpt(struct http_client *farm, const struct digest *pack,
-                            const char *context, GError **error);

@@ -218,3 +218,14 @@ json_t *history_read(struct store *store, const struct history_query *query, GEr
                   "metrics", read_metrics(store, query->series), "trends", reader.trends);
     return store_check(store, error) ? json_incref(history) : NULL;
 }
+
+json_t *history_of_state(const char *state_folder, const struct history_query *query,
+                         GError **error)
+{
+    struct store *store = store_open(state_folder, error);
+    if (!store)
+        return NULL;
+    json_t *answer = query->series ? history_read(store, query, error) : history_list(store, error);
+    store_close(store);
+    return answer;
+}

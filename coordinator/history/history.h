@@ -30,3 +30,7 @@ struct history_query {
  * context, and has a point only for the nights that changed it. An unknown series is an
  * ERROR_INPUT. */
 json_t *history_read(struct store *store, const struct history_query *query, GError **error);
+
+/* history_read(), or history_list() if the query names no series. */
+json_t *history_of_state(const char *state_folder, const struct history_query *query,
+                         GError **error);

@@ -61,10 +61,6 @@ bool query_run(struct store *store, const struct stored_run *run, const struct q
 /* Readies a farm's run for queries, once its comparisons are among the store's blobs. */
 bool query_import(struct store *store, const struct stored_run *run, GError **error);
 
-/* An ERROR_INPUT, which lists the choices, if it names a target or collection that is not in the
- * plan. query_run() just finds nothing there. */
-bool query_check_place(const struct plan *plan, const char *target, const char *collection,
-                       GError **error);
-/* The same for a metric that no context of the run has. NULL will do. */
+/* An ERROR_INPUT, which lists the choices, if no context of the run has the metric. NULL passes. */
 bool query_check_metric(const char *blob_folder, const struct stored_run *run, const char *metric,
                         GError **error);

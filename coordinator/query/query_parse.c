@@ -1,22 +1,12 @@
 /* Reads and checks the words of a query. */
+#include "base/names.h"
 #include "coordinator/query/query.h"
 #include "coordinator/results/result.h"
-
-/* -1, with an error that lists the choices, if it is none of them. */
-static int choose(const char *what, const char *text, const char *const *names, GError **error)
-{
-    for (int i = 0; names[i]; i++)
-        if (g_str_equal(names[i], text))
-            return i;
-    g_autofree char *choices = g_strjoinv(", ", (GStrv)names);
-    error_input(error, "there is no %s '%s'; choose from: %s", what, text, choices);
-    return -1;
-}
 
 bool query_parse_direction(struct query *query, const char *text, GError **error)
 {
     static const char *const names[] = {"either", "worse", "better", NULL};
-    int chosen = text ? choose("direction", text, names, error) : (int)query->direction;
+    int chosen = text ? names_choose("direction", text, names, error) : (int)query->direction;
     query->direction = MAX(chosen, 0);
     return chosen >= 0;
 }
@@ -24,7 +14,7 @@ bool query_parse_direction(struct query *query, const char *text, GError **error
 bool query_parse_order(struct query *query, const char *text, GError **error)
 {
     static const char *const names[] = {"delta", "percent", "base", "method", "place", NULL};
-    int chosen = text ? choose("order", text, names, error) : (int)query->order;
+    int chosen = text ? names_choose("order", text, names, error) : (int)query->order;
     query->order = MAX(chosen, 0);
     return chosen >= 0;
 }
@@ -36,7 +26,7 @@ bool query_parse_statuses(struct query *query, const char *text, GError **error)
         names[status] = status_name(status);
     g_auto(GStrv) words = g_strsplit(text ? text : "", ",", -1);
     for (GStrv word = words; *word; word++) {
-        int status = choose("status", g_strstrip(*word), names, error);
+        int status = names_choose("status", g_strstrip(*word), names, error);
         if (status < 0)
             return false;
         query->statuses |= QUERY_STATUS(status);
@@ -63,22 +53,6 @@ static void add_once(GPtrArray *names, const char *name)
         g_ptr_array_add(names, (void *)name);
 }
 
-bool query_check_place(const struct plan *plan, const char *target, const char *collection,
-                       GError **error)
-{
-    g_autoptr(GPtrArray) targets = g_ptr_array_new();
-    g_autoptr(GPtrArray) collections = g_ptr_array_new();
-    for (unsigned shard = 0; shard < plan->shards->len; shard++) {
-        add_once(targets, plan_source_of(plan, shard).target);
-        add_once(collections, plan_source_of(plan, shard).collection);
-    }
-    g_ptr_array_add(targets, NULL);
-    g_ptr_array_add(collections, NULL);
-    return (!target || choose("target", target, (void *)targets->pdata, error) >= 0) &&
-           (!collection ||
-            choose("collection", collection, (void *)collections->pdata, error) >= 0);
-}
-
 bool query_check_metric(const char *blob_folder, const struct stored_run *run, const char *metric,
                         GError **error)
 {
@@ -93,7 +67,7 @@ bool query_check_metric(const char *blob_folder, const struct stored_run *run, c
             add_once(metrics, summary_measure(target->summary, j).metric);
     }
     g_ptr_array_add(metrics, NULL);
-    is_known = is_known && choose("metric", metric, (void *)metrics->pdata, error) >= 0;
+    is_known = is_known && names_choose("metric", metric, (void *)metrics->pdata, error) >= 0;
     report_free(report);
     return is_known;
 }

@@ -1,6 +1,5 @@
 #include "coordinator/results/cross_target.h"
 
-#include "coordinator/query/query.h"
 #include "protocol/blobs/blobs.h"
 #include "protocol/results/comparison.h"
 
@@ -102,8 +101,8 @@ struct join *cross_target_join(const char *blob_folder, const struct stored_run 
                                const char *first_target, const char *second_target,
                                const char *metric, unsigned most, GError **error)
 {
-    if (!query_check_place(run->plan, first_target, NULL, error) ||
-        !query_check_place(run->plan, second_target, NULL, error))
+    if (!plan_check_place(run->plan, first_target, NULL, error) ||
+        !plan_check_place(run->plan, second_target, NULL, error))
         return NULL;
     g_autoptr(GPtrArray) names = cross_target_names(run->plan);
     const char *first = first_target ? first_target : other_target(names, second_target);

@@ -1,7 +1,7 @@
 #include "coordinator/results/listings.h"
 
-#include "coordinator/client/remote.h"
 #include "protocol/blobs/blobs.h"
+#include "protocol/blobs/transfer.h"
 
 /* Examples come again and again from the largest shards, whose tables are long. */
 #define OPEN_PACKS_MAX 16
@@ -34,9 +34,9 @@ static struct pack *open_pack(struct listings *listings, const struct digest *di
     struct pack *pack = g_hash_table_lookup(listings->packs, digest->hex);
     if (pack)
         return pack;
-    g_autoptr(GBytes) bytes = listings->run->farm
-                                  ? remote_pack_excerpt(listings->run->farm, digest, context, error)
-                                  : blobs_read(listings->blob_folder, digest, error);
+    g_autoptr(GBytes) bytes =
+        listings->run->farm ? transfer_pack_excerpt(listings->run->farm, digest, context, error)
+                            : blobs_read(listings->blob_folder, digest, error);
     pack = bytes ? pack_peek(bytes, error) : NULL;
     if (pack)
         g_hash_table_insert(listings->packs, (char *)digest->hex, pack);

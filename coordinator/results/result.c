@@ -15,26 +15,13 @@ struct walk {
     void *data;
 };
 
-static bool keep_row(const struct row *row, void *rows, GError **error G_GNUC_UNUSED)
-{
-    struct row copy;
-    row_copy(&copy, row);
-    g_array_append_val(rows, copy);
-    return true;
-}
-
 static void *read_rows(unsigned shard, void *data, GError **error)
 {
     const struct walk *walk = data;
     const struct digest *comparison = &walk->run->shards[shard].comparison;
     g_autoptr(GBytes) file =
         digest_is_set(comparison) ? blobs_read(walk->blob_folder, comparison, error) : NULL;
-    if (!file)
-        return NULL;
-    GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct row));
-    g_array_set_clear_func(rows, (GDestroyNotify)row_fini);
-    comparison_read_rows(text_of_bytes(file), walk->which, keep_row, rows, error);
-    return rows;
+    return file ? comparison_parse_rows(text_of_bytes(file), walk->which, error) : NULL;
 }
 
 static bool take_rows(unsigned shard, void *thing, void *data, GError **error)
@@ -94,32 +81,11 @@ static void add_shard_notice(const struct plan *plan, unsigned shard, struct rep
     report_add_notice(report, kind, notice);
 }
 
-static json_t *read_head(const char *blob_folder, const struct stored_run *run, unsigned shard,
-                         GError **error)
+struct comparison_head *result_read_head(const char *blob_folder, const struct stored_run *run,
+                                         unsigned shard, GError **error)
 {
     g_autoptr(GBytes) file = blobs_read(blob_folder, &run->shards[shard].comparison, error);
     return file ? comparison_read_head(text_of_bytes(file), error) : NULL;
-}
-
-void result_add_to_progress(const char *blob_folder, const struct stored_run *run, unsigned shard,
-                            struct run_progress *progress)
-{
-    json_auto_t *head = read_head(blob_folder, run, shard, NULL);
-    struct summary *summary = summary_from_json(json_object_get(head, "summary"), NULL);
-    const struct target *target = target_find(plan_source_of(run->plan, shard).target, NULL);
-    for (int i = 0; summary && i < PROGRESS_TARGETS_MAX; i++) {
-        struct running_total *total = &progress->totals[i];
-        if (total->target && total->target != target)
-            continue;
-        struct tally size = headline_tally(summary, headline_of(HEADLINE_SIZE, false), OPTS_ALL);
-        total->target = target;
-        total->compared += summary_compared_count(summary, SCOPE_ALL, OPTS_ALL);
-        total->with_diffs += summary_compared_count(summary, SCOPE_DIFFS, OPTS_ALL);
-        total->failed += summary_status_count(summary, STATUS_FAILED, OPTS_ALL);
-        total->bytes_delta += sums_delta(tally_sums(&size, SCOPE_ALL, MOVE_ANY)) / FIXED_ONE;
-        break;
-    }
-    summary_free(summary);
 }
 
 static void *read_finished_head(unsigned shard, void *data, GError **error)
@@ -127,31 +93,23 @@ static void *read_finished_head(unsigned shard, void *data, GError **error)
     const struct walk *walk = data;
     if (!digest_is_set(&walk->run->shards[shard].comparison))
         return NULL;
-    return read_head(walk->blob_folder, walk->run, shard, error);
+    return result_read_head(walk->blob_folder, walk->run, shard, error);
 }
 
-static void free_head(void *head)
+static bool add_head(unsigned shard, void *thing, void *data, GError **error G_GNUC_UNUSED)
 {
-    json_decref(head);
-}
-
-static bool add_head(unsigned shard, void *head, void *data, GError **error)
-{
+    const struct comparison_head *head = thing;
     const struct walk *walk = data;
     const struct stored_run *run = walk->run;
     struct report *report = walk->data;
-    struct summary *summary = summary_from_json(json_object_get(head, "summary"), error);
-    if (!summary)
-        return false;
     struct report_source source = plan_source_of(run->plan, shard);
-    report_add_summary(report, &source, summary);
-    summary_free(summary);
+    report_add_summary(report, &source, head->summary);
 
-    const json_t *notices = json_object_get(head, "notices");
+    const json_t *notices = head->notices;
     for (size_t i = 0; i < json_array_size(notices); i++) {
         enum notice_kind kind;
         const char *text;
-        if (plan_notice_from_json(json_array_get(notices, i), &kind, &text))
+        if (notice_from_json(json_array_get(notices, i), &kind, &text))
             add_shard_notice(run->plan, shard, report, kind, text);
     }
     return true;
@@ -171,7 +129,8 @@ bool result_add_totals(const char *blob_folder, const struct stored_run *run, st
     }
     report_set_progress(report, done, run->plan->shards->len);
     struct walk walk = {.blob_folder = blob_folder, .run = run, .data = report};
-    struct read_ahead job = {read_finished_head, add_head, free_head, &walk};
+    struct read_ahead job = {read_finished_head, add_head, (GDestroyNotify)comparison_head_free,
+                             &walk};
     return read_ahead_run(&job, run->plan->shards->len, error);
 }
 

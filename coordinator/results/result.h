@@ -1,7 +1,8 @@
 /* What a stored run came to, so far or in the end. */
 #pragma once
 
-#include "coordinator/runs/progress.h"
+#include "coordinator/store/runs.h"
+#include "dashboards/report/report.h"
 #include "protocol/results/comparison.h"
 
 /* False, with *error set, stops the walk. */
@@ -11,6 +12,10 @@ typedef bool (*result_row_fn)(const struct report_source *source, const struct r
 /* The rows of the finished shards, in the order of contexts.csv. */
 bool result_each_row(const char *blob_folder, const struct stored_run *run,
                      enum comparison_rows which, result_row_fn on_row, void *data, GError **error);
+
+/* For a shard that has a comparison. */
+struct comparison_head *result_read_head(const char *blob_folder, const struct stored_run *run,
+                                         unsigned shard, GError **error);
 
 /* Adds the JITs, notices and summaries to a new report: its totals, which are cheap. */
 bool result_add_totals(const char *blob_folder, const struct stored_run *run, struct report *report,
@@ -22,11 +27,6 @@ bool result_add_rows(const char *blob_folder, const struct stored_run *run, stru
 bool result_add_rows_with_csv(const char *blob_folder, const struct stored_run *run,
                               struct report *report, enum comparison_rows which, const char *path,
                               GError **error);
-
-/* Adds a shard that has just been compared to the running totals. One that cannot be read is
- * left out, for the report to complain of. */
-void result_add_to_progress(const char *blob_folder, const struct stored_run *run, unsigned shard,
-                            struct run_progress *progress);
 
 /* The enum listing_view in which a difference of this status can be seen. */
 unsigned result_view_of(enum status status);

@@ -28,12 +28,13 @@ bool timing_run_plan(struct plan *plan, unsigned rounds, GStrv wrapper, GError *
 static bool add_costs(const char *blob_folder, const struct stored_run *run, unsigned shard,
                       struct throughput *throughput, GError **error)
 {
-    g_autoptr(GBytes) file = blobs_read(blob_folder, &run->shards[shard].comparison, error);
-    json_auto_t *head = file ? comparison_read_head(text_of_bytes(file), error) : NULL;
+    struct comparison_head *head = result_read_head(blob_folder, run, shard, error);
     struct report_source source = plan_source_of(run->plan, shard);
-    if (head)
-        throughput_add_costs(throughput, &source, json_object_get(head, "costs"));
-    return head != NULL;
+    if (!head)
+        return false;
+    throughput_add_costs(throughput, &source, head->costs);
+    comparison_head_free(head);
+    return true;
 }
 
 struct throughput *timing_run_read(const char *blob_folder, const struct stored_run *run,

@@ -6,7 +6,6 @@
 #include "coordinator/results/reproduce.h"
 #include "coordinator/results/result.h"
 #include "coordinator/routes/routes.h"
-#include "coordinator/routes/run_routes.h"
 #include "dashboards/data/report_json.h"
 #include "jit/normal/listing_diff.h"
 
@@ -68,7 +67,7 @@ static bool reply_page(struct http_request *request, struct store *store, int64_
     json_auto_t *rows = json_array();
     uint64_t total;
     bool found =
-        run && query_check_place(run->plan, query.target, query.collection, error) &&
+        run && plan_check_place(run->plan, query.target, query.collection, error) &&
         query_run(store, run, &query, add_to_page, &(struct page){run->plan, rows}, &total, error);
     stored_run_free(run);
     return found &&

@@ -1,24 +1,23 @@
-#include "coordinator/routes/farm_routes.h"
-
+/* The farm itself: its workers, /healthz and /metrics. */
 #include <sys/statvfs.h>
 
-#include "coordinator/service/service.h"
+#include "coordinator/routes/routes.h"
 #include "protocol/wire/message.h"
 
 #define ATTEMPTS_MAX 10000
 
 static bool get_farm(struct http_request *request, GError **error)
 {
-    const struct service *service = request->data;
+    const struct route_context *server = request->data;
     uint64_t attempts = 0;
     return http_request_number(request, "attempts", ATTEMPTS_MAX, &attempts, error) &&
-           http_reply_json(request, dispatcher_snapshot(service->coordinator.dispatcher, attempts));
+           http_reply_json(request, dispatcher_snapshot(server->coordinator.dispatcher, attempts));
 }
 
 static bool get_health(struct http_request *request, GError **error G_GNUC_UNUSED)
 {
-    const struct service *service = request->data;
-    if (!ledger_check(service->coordinator.ledger, NULL))
+    const struct route_context *server = request->data;
+    if (!ledger_check(server->coordinator.ledger, NULL))
         return http_reply_error(request, 503, "the store cannot be written");
     return http_reply_text(request, "text/plain", text_of("ok\n"));
 }
@@ -108,13 +107,13 @@ static bool add_store(GString *page, struct store *store, GError **error)
 
 static bool get_metrics(struct http_request *request, GError **error)
 {
-    const struct service *service = request->data;
+    const struct route_context *server = request->data;
     g_autoptr(GString) page = g_string_new(NULL);
     describe(page, "build_info", "The coordinator's release.");
     add_labelled(page, "build_info", "version", message_release(), 1);
-    json_auto_t *farm = dispatcher_snapshot(service->coordinator.dispatcher, 0);
+    json_auto_t *farm = dispatcher_snapshot(server->coordinator.dispatcher, 0);
     add_dispatcher(page, farm);
-    struct store *store = store_open(service->state_folder, error);
+    struct store *store = store_open(server->state_folder, error);
     bool ok = store && add_store(page, store, error);
     store_close(store);
     return ok && http_reply_text(request, "text/plain; version=0.0.4", text_of(page->str));

@@ -1,6 +1,5 @@
 /* The page itself, and what it needs to know of its server. */
 #include "coordinator/routes/routes.h"
-#include "coordinator/service/service.h"
 #include "dashboards/web/web_page.h"
 
 static bool get_page(struct http_request *request, GError **error G_GNUC_UNUSED)
@@ -15,9 +14,9 @@ static bool get_page(struct http_request *request, GError **error G_GNUC_UNUSED)
 
 static bool get_session(struct http_request *request, GError **error G_GNUC_UNUSED)
 {
-    const struct service *service = request->data;
+    const struct route_context *server = request->data;
     return http_reply_json(request,
-                           json_pack("{sb sb}", "is_farm", service->coordinator.dispatcher != NULL,
+                           json_pack("{sb sb}", "is_farm", server->coordinator.dispatcher != NULL,
                                      "may_submit", request->access >= ACCESS_SUBMIT));
 }
 

@@ -3,12 +3,10 @@
 #include "coordinator/results/result.h"
 #include "coordinator/results/timing_run.h"
 #include "coordinator/routes/routes.h"
-#include "coordinator/routes/run_routes.h"
 #include "coordinator/runs/status.h"
-#include "coordinator/service/service.h"
+#include "dashboards/data/join_json.h"
 #include "dashboards/data/report_json.h"
 #include "dashboards/kinds/throughput_view.h"
-#include "dashboards/tables/join_view.h"
 #include "protocol/blobs/blobs.h"
 
 #define JOINED_OF_EACH_KIND 2000
@@ -45,9 +43,9 @@ static bool reply_derived(struct http_request *request, struct store *store, int
         json_object_set_new(status, *parameters,
                             json_from_string(http_request_query(request, *parameters)));
     g_autofree char *key = json_to_text(status);
-    const struct service *service = request->data;
+    const struct route_context *server = request->data;
     struct question question = {request, store, id, derive};
-    g_autoptr(GBytes) answer = answers_get(service->answers, key, work_out, &question, error);
+    g_autoptr(GBytes) answer = answers_get(server->answers, key, work_out, &question, error);
     return answer && http_reply_text(request, "application/json", text_of_bytes(answer));
 }
 
@@ -114,7 +112,7 @@ static json_t *derive_join(const struct http_request *request, const char *blob_
     struct join *join = cross_target_join(blob_folder, run, http_request_query(request, "first"),
                                           http_request_query(request, "second"), metric,
                                           JOINED_OF_EACH_KIND, error);
-    json_t *json = join ? join_view_json(join, ~0U) : NULL;
+    json_t *json = join ? join_to_json(join, ~0U) : NULL;
     join_free(join);
     return json;
 }

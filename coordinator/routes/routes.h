@@ -1,9 +1,27 @@
-/* The browser UI, and the routes that read a run's results for it. docs/api.md describes them.
- * Their data is a struct service, which needs no ledger. */
+/* The routes of a farm and of `jitfarm serve`. docs/api.md and docs/protocol.md describe them. */
 #pragma once
 
-#include "coordinator/http/request.h"
+#include "coordinator/coordinator.h"
+#include "coordinator/routes/answers.h"
+#include "coordinator/store/store.h"
 
+/* It is request->data for all of them. */
+struct route_context {
+    struct coordinator coordinator; /* a viewer has only the HTTP server */
+    char *state_folder;
+    char *blob_folder;
+    struct answers *answers;
+};
+
+extern const struct http_route run_routes[];  /* submit, follow, fetch and cancel runs */
+extern const struct http_route farm_routes[]; /* workers, /healthz and /metrics; not for a viewer */
+extern const struct http_route history_routes[];
 extern const struct http_route page_routes[];
 extern const struct http_route result_routes[];
 extern const struct http_route context_routes[];
+
+/* Serves a request whose first parameter is a run's number, or "latest". */
+typedef bool (*run_handler_fn)(struct http_request *request, struct store *store, int64_t id,
+                               GError **error);
+/* Opens the store for the handler, and answers 404 itself if there is no such run. */
+bool run_routes_serve(struct http_request *request, run_handler_fn handle, GError **error);

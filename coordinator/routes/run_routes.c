@@ -1,7 +1,6 @@
-#include "coordinator/routes/run_routes.h"
-
+/* Submitting, following, fetching and cancelling runs. */
+#include "coordinator/routes/routes.h"
 #include "coordinator/runs/status.h"
-#include "coordinator/service/service.h"
 #include "coordinator/store/record.h"
 #include "protocol/blobs/blobs.h"
 #include "protocol/plan/plan_blobs.h"
@@ -14,8 +13,8 @@
 
 static struct ledger *ledger_of(const struct http_request *request)
 {
-    const struct service *service = request->data;
-    return service->coordinator.ledger;
+    const struct route_context *server = request->data;
+    return server->coordinator.ledger;
 }
 
 static bool check_ledger(const struct http_request *request, GError **error)
@@ -25,8 +24,8 @@ static bool check_ledger(const struct http_request *request, GError **error)
 
 static struct store *open_store(const struct http_request *request, GError **error)
 {
-    const struct service *service = request->data;
-    return store_open(service->state_folder, error);
+    const struct route_context *server = request->data;
+    return store_open(server->state_folder, error);
 }
 
 static int64_t find_run(struct store *store, const char *name)
@@ -123,13 +122,13 @@ static bool check_blobs(const struct plan *plan, const char *blob_folder, GError
 
 static struct plan *read_plan(const struct http_request *request, GError **error)
 {
-    const struct service *service = request->data;
+    const struct route_context *server = request->data;
     json_auto_t *json =
         json_from_text((struct text){request->body->str, request->body->len}, error);
     struct plan *plan = json ? plan_from_json(json, error) : NULL;
     if (!plan)
         error_blame_input(error);
-    else if (!check_blobs(plan, service->blob_folder, error))
+    else if (!check_blobs(plan, server->blob_folder, error))
         g_clear_pointer(&plan, plan_free);
     return plan;
 }
@@ -158,15 +157,15 @@ static GBytes *excerpt_of(struct pack *pack, const char *context, GError **error
 
 static bool get_pack_excerpt(struct http_request *request, GError **error)
 {
-    const struct service *service = request->data;
+    const struct route_context *server = request->data;
     const char *context = http_request_query(request, "context");
     struct digest digest;
     if (!context || !digest_parse(request->parameters[0], &digest))
         return error_input(error, "name a pack by its digest, and give ?context=");
-    g_autofree char *path = blobs_find(service->blob_folder, &digest, NULL);
+    g_autofree char *path = blobs_find(server->blob_folder, &digest, NULL);
     if (!path)
         return http_reply_error(request, 404, "the coordinator has no such pack");
-    g_autoptr(GBytes) bytes = blobs_read(service->blob_folder, &digest, error);
+    g_autoptr(GBytes) bytes = blobs_read(server->blob_folder, &digest, error);
     struct pack *pack = bytes ? pack_peek(bytes, error) : NULL;
     if (!pack)
         return false;

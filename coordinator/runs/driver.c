@@ -153,8 +153,16 @@ static void carry_on(struct driver *driver, struct active_run *active, unsigned 
     runs_save_shard(driver->store, active->run, number);
     active->progress.shards_done += stored_shard_is_finished(shard);
     active->shards_failed += shard->failure != NULL;
-    if (digest_is_set(&shard->comparison))
-        result_add_to_progress(driver->store->blob_folder, active->run, number, &active->progress);
+    struct comparison_head *head =
+        digest_is_set(&shard->comparison)
+            ? result_read_head(driver->store->blob_folder, active->run, number, NULL)
+            : NULL;
+    if (head)
+        run_progress_add_totals(
+            &active->progress,
+            plan_toolchain_of(active->run->plan, number, SIDE_BASE)->toolchain.target,
+            head->summary);
+    comparison_head_free(head);
 }
 
 void driver_adopt(struct driver *driver, struct stored_run *run)

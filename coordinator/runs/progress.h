@@ -2,6 +2,7 @@
 #pragma once
 
 #include "coordinator/store/runs.h"
+#include "protocol/results/summary.h"
 
 #define PROGRESS_TARGETS_MAX 8
 
@@ -31,3 +32,6 @@ struct run_progress {
 /* `workers` matters only until the first compile ends. False while there is no telling. */
 bool run_progress_time_left(const struct run_progress *progress, unsigned workers,
                             uint64_t *left_ms);
+
+void run_progress_add_totals(struct run_progress *progress, const struct target *target,
+                             const struct summary *summary);

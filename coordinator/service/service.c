@@ -6,10 +6,7 @@
 #include "base/log.h"
 #include "base/loop.h"
 #include "coordinator/http/listener.h"
-#include "coordinator/routes/farm_routes.h"
-#include "coordinator/routes/history_routes.h"
 #include "coordinator/routes/routes.h"
-#include "coordinator/routes/run_routes.h"
 #include "coordinator/store/state.h"
 #include "protocol/wire/message.h"
 
@@ -25,7 +22,7 @@ static const struct http_route *const route_tables[] = {
 static bool write_token(const struct service *service, const char *name, enum access access,
                         GError **error)
 {
-    g_autofree char *path = g_build_filename(service->state_folder, name, NULL);
+    g_autofree char *path = g_build_filename(service->routes.state_folder, name, NULL);
     g_autofree char *line = g_strconcat(key_token(&service->key, access).text, "\n", NULL);
     unlink(path); /* or it would keep the old file's mode */
     return g_file_set_contents_full(path, line, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
@@ -33,12 +30,12 @@ static bool write_token(const struct service *service, const char *name, enum ac
 
 static bool prepare_folder(struct service *service, const char *key_file, GError **error)
 {
-    if (!(service->blob_folder = state_blob_folder(service->state_folder, error)))
+    if (!(service->routes.blob_folder = state_blob_folder(service->routes.state_folder, error)))
         return false;
-    g_autofree char *lock = g_build_filename(service->state_folder, "service.lock", NULL);
+    g_autofree char *lock = g_build_filename(service->routes.state_folder, "service.lock", NULL);
     if ((service->lock = files_lock(lock, false, NULL)) < 0)
         return error_input(error, "cannot lock %s; is another coordinator using the folder?", lock);
-    g_autofree char *own_key = g_build_filename(service->state_folder, "farm.key", NULL);
+    g_autofree char *own_key = g_build_filename(service->routes.state_folder, "farm.key", NULL);
     return (key_file ? key_load(key_file, &service->key, error)
                      : key_load_or_create(own_key, &service->key, error)) &&
            write_token(service, "submit.token", ACCESS_SUBMIT, error) &&
@@ -51,7 +48,7 @@ static void *collect_now_and_then(void *data)
     do {
         g_autoptr(GError) error = NULL;
         struct retention_result result;
-        if (!retention_apply(service->state_folder, &service->retention, &result, &error))
+        if (!retention_apply(service->routes.state_folder, &service->retention, &result, &error))
             log_line("cannot remove old runs: %s", error->message);
         else if (result.runs || result.blobs)
             log_line("removed %u old runs and %u files", result.runs, result.blobs);
@@ -80,9 +77,9 @@ static bool start_coordinator(struct service *service, const struct service_conf
                                                  : g_strdup_printf("tcp://*:%u", task_port);
     struct http_route_table tables[G_N_ELEMENTS(route_tables) + 1] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(route_tables); i++)
-        tables[i] = (struct http_route_table){route_tables[i], service};
+        tables[i] = (struct http_route_table){route_tables[i], &service->routes};
     struct coordinator_config whole = {
-        .state_folder = service->state_folder,
+        .state_folder = service->routes.state_folder,
         .owner = OWNER,
         .dispatcher = {.address = bound,
                        .key = &service->key,
@@ -95,20 +92,20 @@ static bool start_coordinator(struct service *service, const struct service_conf
                  .certificate_file = config->certificate_file,
                  .private_key_file = config->private_key_file},
     };
-    if (!coordinator_start(&service->coordinator, &whole, error))
+    if (!coordinator_start(&service->routes.coordinator, &whole, error))
         return false;
     log_line("jitfarm %s is listening on %s, and for tasks on port %u", message_release(),
-             http_server_url(service->coordinator.server), task_port);
+             http_server_url(service->routes.coordinator.server), task_port);
     return true;
 }
 
 bool service_start(struct service *service, const struct service_config *config, GError **error)
 {
-    *service = (struct service){.state_folder = g_strdup(config->state_folder),
-                                .answers = answers_new(),
-                                .lock = -1,
-                                .retention = config->retention,
-                                .stop_order = g_async_queue_new()};
+    *service = (struct service){
+        .routes = {.state_folder = g_strdup(config->state_folder), .answers = answers_new()},
+        .lock = -1,
+        .retention = config->retention,
+        .stop_order = g_async_queue_new()};
     service->retention.cancel = &service->is_stopping;
     if (!prepare_folder(service, config->key_file, error) ||
         !start_coordinator(service, config, error))
@@ -126,7 +123,8 @@ static void on_signal(uv_signal_t *handle, int number)
 /* A viewer has no ledger. */
 static bool check_ledger(const struct service *service, GError **error)
 {
-    return !service->coordinator.ledger || ledger_check(service->coordinator.ledger, error);
+    return !service->routes.coordinator.ledger ||
+           ledger_check(service->routes.coordinator.ledger, error);
 }
 
 static void on_watch(uv_timer_t *timer)
@@ -155,11 +153,11 @@ void service_stop(struct service *service)
     service->is_stopping = true;
     g_async_queue_push(service->stop_order, service);
     g_clear_pointer(&service->collector, g_thread_join);
-    coordinator_stop(&service->coordinator);
+    coordinator_stop(&service->routes.coordinator);
     if (service->lock >= 0)
         close(service->lock);
-    answers_free(service->answers);
+    answers_free(service->routes.answers);
     g_async_queue_unref(service->stop_order);
-    g_free(service->state_folder);
-    g_free(service->blob_folder);
+    g_free(service->routes.state_folder);
+    g_free(service->routes.blob_folder);
 }

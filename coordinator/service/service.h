@@ -7,8 +7,7 @@
  */
 #pragma once
 
-#include "coordinator/coordinator.h"
-#include "coordinator/routes/answers.h"
+#include "coordinator/routes/routes.h"
 #include "coordinator/store/retention.h"
 
 #define SERVICE_DEFAULT_PORT 7420
@@ -27,13 +26,9 @@ struct service_config {
     struct retention retention;
 };
 
-/* It is request->data for the routes that service.c lists. */
 struct service {
-    struct coordinator coordinator;
-    char *state_folder;
-    char *blob_folder;
+    struct route_context routes;
     struct farm_key key;
-    struct answers *answers;
 
     int lock;
     struct retention retention;

@@ -77,9 +77,10 @@ bool results_add_comparison(struct store *store, const struct digest *file, GErr
     if (store_integer(store, "SELECT id FROM comparisons WHERE file = ?", "s", file->hex))
         return true;
     g_autoptr(GBytes) bytes = blobs_read(store->blob_folder, file, error);
-    json_auto_t *head = bytes ? comparison_read_head(text_of_bytes(bytes), error) : NULL;
+    struct comparison_head *head = bytes ? comparison_read_head(text_of_bytes(bytes), error) : NULL;
     if (!head)
         return false;
+    comparison_head_free(head);
 
     store_execute(store, "INSERT INTO comparisons (file) VALUES (?)", "s", file->hex);
     g_autoptr(GString) scratch = g_string_new(NULL);

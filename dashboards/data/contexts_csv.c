@@ -1,10 +1,6 @@
 #include "dashboards/data/contexts_csv.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <unistd.h>
-
+#include "base/draft.h"
 #include "base/table.h"
 
 #define FLUSH_BYTES (64 * 1024)
@@ -12,10 +8,8 @@
 #define FIXED_METRICS 3
 
 struct contexts_csv {
-    char *path;
-    char *draft_path; /* becomes `path` once it is whole */
-    FILE *file;
-    int write_errno;
+    struct draft draft;
+    GError *failure;    /* of the first write that failed */
     GPtrArray *metrics; /* interned names */
     GString *pending;
     GString *scratch;
@@ -24,8 +18,9 @@ struct contexts_csv {
 
 static void flush(struct contexts_csv *csv)
 {
-    if (fwrite(csv->pending->str, 1, csv->pending->len, csv->file) != csv->pending->len)
-        csv->write_errno = errno;
+    if (!csv->failure)
+        draft_write(&csv->draft, (struct text){csv->pending->str, csv->pending->len},
+                    &csv->failure);
     g_string_truncate(csv->pending, 0);
 }
 
@@ -96,22 +91,14 @@ static void add_header(struct contexts_csv *csv)
 struct contexts_csv *contexts_csv_open(const char *path, const struct report *report,
                                        GError **error)
 {
-    g_autofree char *draft_path = g_strconcat(path, ".XXXXXX", NULL);
-    /* Only a file can be replaced in one step; a pipe or a device is written directly. */
-    bool direct =
-        g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
-        (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR));
-    int descriptor = direct ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)
-                            : g_mkstemp_full(draft_path, O_WRONLY | O_CLOEXEC, 0666);
-    if (descriptor < 0) {
-        error_errno(error, "cannot write %s", path);
+    struct draft draft;
+    if (!draft_open_output(&draft, path, error)) {
+        draft_fini(&draft);
         return NULL;
     }
     struct contexts_csv *csv = g_new(struct contexts_csv, 1);
     *csv = (struct contexts_csv){
-        .path = g_strdup(path),
-        .draft_path = direct ? NULL : g_steal_pointer(&draft_path),
-        .file = fdopen(descriptor, "w"),
+        .draft = draft,
         .metrics = metrics_of(report),
         .pending = g_string_new(""),
         .scratch = g_string_new(""),
@@ -173,30 +160,23 @@ void contexts_csv_add(struct contexts_csv *csv, const struct report_source *sour
     end_line(csv);
 }
 
-bool contexts_csv_close(struct contexts_csv *csv, GError **error)
+void contexts_csv_abandon(struct contexts_csv *csv)
 {
-    flush(csv);
-    if (fclose(csv->file) != 0)
-        csv->write_errno = errno;
-    if (csv->draft_path && !csv->write_errno && rename(csv->draft_path, csv->path) != 0)
-        csv->write_errno = errno;
-    if (csv->draft_path && csv->write_errno)
-        unlink(csv->draft_path);
-    errno = csv->write_errno;
-    bool written = errno == 0 || error_errno(error, "cannot write %s", csv->path);
-
+    draft_fini(&csv->draft);
+    g_clear_error(&csv->failure);
     g_ptr_array_unref(csv->metrics);
     g_string_free(csv->pending, true);
     g_string_free(csv->scratch, true);
     g_string_free(csv->estimates, true);
-    g_free(csv->draft_path);
-    g_free(csv->path);
     g_free(csv);
-    return written;
 }
 
-void contexts_csv_abandon(struct contexts_csv *csv)
+bool contexts_csv_close(struct contexts_csv *csv, GError **error)
 {
-    csv->write_errno = ECANCELED;
-    contexts_csv_close(csv, NULL);
+    flush(csv);
+    bool written = !csv->failure && draft_commit(&csv->draft, false, error);
+    if (csv->failure)
+        g_propagate_error(error, g_steal_pointer(&csv->failure));
+    contexts_csv_abandon(csv);
+    return written;
 }

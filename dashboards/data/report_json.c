@@ -1,6 +1,7 @@
 #include "dashboards/data/report_json.h"
 
 #include "base/json.h"
+#include "dashboards/data/join_json.h"
 #include "dashboards/report/glance.h"
 #include "dashboards/report/remarks.h"
 #include "dashboards/tables/join_view.h"
@@ -251,7 +252,7 @@ json_t *report_to_json(const struct report *report)
     json_t *joins = json_array();
     for (unsigned i = 0; i < report->joins->len; i++)
         json_array_append_new(joins,
-                              join_view_json(report->joins->pdata[i], JOIN_VIEW_DISAGREEMENTS));
+                              join_to_json(report->joins->pdata[i], JOIN_VIEW_DISAGREEMENTS));
     json_object_set_new(json, "joins", joins);
     return json;
 }

@@ -109,19 +109,10 @@ static json_t *contexts_to_json(const struct summary *summary)
     return json;
 }
 
-static json_t *fates_to_json(const struct summary *summary)
+static json_t *fate_to_json(const char *base, const char *diff, const struct fate *fate)
 {
-    json_t *list = json_array();
-    for (enum outcome base = 0; base < OUTCOME_COUNT; base++)
-        for (enum outcome diff = 0; diff < OUTCOME_COUNT; diff++) {
-            const struct fate *fate = &summary->fates[base][diff];
-            if (fate->count)
-                json_array_append_new(list, json_pack("{ss ss sI so}", "base", outcome_name(base),
-                                                      "diff", outcome_name(diff), "contexts",
-                                                      (json_int_t)fate->count, "bytes",
-                                                      sides_to_json(fate->bytes)));
-        }
-    return list;
+    return json_pack("{ss ss sI so}", "base", base, "diff", diff, "contexts",
+                     (json_int_t)fate->count, "bytes", sides_to_json(fate->bytes));
 }
 
 json_t *report_totals_to_json(const struct summary *summary, const struct spread *spreads)
@@ -137,5 +128,5 @@ json_t *report_totals_to_json(const struct summary *summary, const struct spread
     }
     return json_pack("{ss so so so so}", "verdict", verdict_name(verdict_of(summary)), "contexts",
                      contexts_to_json(summary), "statuses", statuses, "outcomes",
-                     fates_to_json(summary), "metrics", metrics);
+                     summary_fates_to_json(summary, fate_to_json), "metrics", metrics);
 }

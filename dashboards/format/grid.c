@@ -46,6 +46,11 @@ static int width_of(const struct grid *grid, unsigned cell)
 
 void grid_append_text(const struct grid *grid, GString *out)
 {
+    grid_append_indented(grid, "", out);
+}
+
+void grid_append_indented(const struct grid *grid, const char *indent, GString *out)
+{
     if (grid->cells->len == grid->columns)
         return;
     g_autofree int *widths = g_new0(int, grid->columns);
@@ -55,8 +60,8 @@ void grid_append_text(const struct grid *grid, GString *out)
         unsigned column = cell % grid->columns;
         int padding = widths[column] - width_of(grid, cell);
         int before = is_right(grid, column) ? padding : 0;
-        g_string_append_printf(out, "%*s%s%*s" GAP, before, "", (char *)grid->cells->pdata[cell],
-                               padding - before, "");
+        g_string_append_printf(out, "%s%*s%s%*s" GAP, column ? "" : indent, before, "",
+                               (char *)grid->cells->pdata[cell], padding - before, "");
         if (column + 1 < grid->columns)
             continue;
         while (out->len > 0 && out->str[out->len - 1] == ' ')

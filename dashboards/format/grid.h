@@ -14,5 +14,7 @@ void grid_add(struct grid *grid, const char *const *cells);
 
 /* A table with no rows appends nothing. */
 void grid_append_text(const struct grid *grid, GString *out);
+/* The same, with `indent` before every line. */
+void grid_append_indented(const struct grid *grid, const char *indent, GString *out);
 /* The columns that are set left are in code type. */
 void grid_append_markdown(const struct grid *grid, struct markdown *md);

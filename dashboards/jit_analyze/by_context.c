@@ -1,7 +1,7 @@
 #include "dashboards/jit_analyze/by_context.h"
 
+#include "dashboards/format/grid.h"
 #include "dashboards/format/phrase.h"
-#include "dashboards/jit_analyze/columns.h"
 #include "dashboards/jit_analyze/deltas.h"
 #include "dashboards/report/remarks.h"
 
@@ -107,22 +107,20 @@ void by_context_append_remarks(GString *out, const struct by_context *by_context
     }
 }
 
-static void add_row(struct columns *columns, const char *title, const char *metric,
+static void add_row(struct grid *table, const char *title, const char *metric,
                     struct statistics statistics)
 {
     struct sums sums = statistics.sums;
-    columns_add(columns, title);
-    columns_add(columns, phrase_count(sums.count).text);
-    columns_add(columns, phrase_amount(sums.base, metric).text);
-    columns_add(columns, phrase_amount(sums.diff, metric).text);
-    columns_add(
-        columns,
-        phrase_split(sums_delta(statistics.falls), sums_delta(statistics.rises), metric).text);
-    columns_add(columns, phrase_printf("%s (%s)", phrase_delta(sums_delta(sums), metric).text,
-                                       phrase_change(sums.base, sums.diff).text)
-                             .text);
-    columns_add(columns, phrase_percent(statistics.geomean).text);
-    columns_add(columns, phrase_percent(statistics.median).text);
+    grid_add(
+        table,
+        (const char *[]){
+            title, phrase_count(sums.count).text, phrase_amount(sums.base, metric).text,
+            phrase_amount(sums.diff, metric).text,
+            phrase_split(sums_delta(statistics.falls), sums_delta(statistics.rises), metric).text,
+            phrase_printf("%s (%s)", phrase_delta(sums_delta(sums), metric).text,
+                          phrase_change(sums.base, sums.diff).text)
+                .text,
+            phrase_percent(statistics.geomean).text, phrase_percent(statistics.median).text});
 }
 
 static void append_cancelling(GString *out, const struct by_context *by_context, unsigned most)
@@ -161,16 +159,16 @@ void by_context_append_table(GString *out, const struct by_context *by_context, 
                            by_context->metric->title, estimate_mark(by_context->measure),
                            phrase_count(all.falls.count).text, phrase_count(all.rises.count).text,
                            phrase_count(all.sums.count - all.falls.count - all.rises.count).text);
-    struct columns columns;
-    columns_init(&columns, "|Contexts|Base|Diff|-x/+y|Net|Geomean|Median");
-    add_row(&columns, "All", metric, all);
+    struct grid *table = grid_new("|>Contexts|>Base|>Diff|>-x/+y|>Net|>Geomean|>Median");
+    add_row(table, "All", metric, all);
     if (diffs.sums.count)
-        add_row(&columns, "Changed", metric, diffs);
+        add_row(table, "Changed", metric, diffs);
     if (tally_sums(&by_context->tallies[true], SCOPE_ALL, MOVE_ANY).count)
         for (int minopts = 1; minopts >= 0; minopts--)
-            add_row(&columns, minopts ? "MinOpts" : "FullOpts", metric,
+            add_row(table, minopts ? "MinOpts" : "FullOpts", metric,
                     statistics_of(&by_context->tallies[minopts], &by_context->spreads[minopts],
                                   SCOPE_ALL));
-    columns_finish(&columns, out);
+    grid_append_indented(table, "    ", out);
+    grid_free(table);
     append_cancelling(out, by_context, most);
 }

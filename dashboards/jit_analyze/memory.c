@@ -1,7 +1,7 @@
 #include "dashboards/jit_analyze/memory.h"
 
+#include "dashboards/format/grid.h"
 #include "dashboards/format/phrase.h"
-#include "dashboards/jit_analyze/columns.h"
 #include "dashboards/jit_analyze/deltas.h"
 
 struct kind {
@@ -43,13 +43,12 @@ static GArray *changed_kinds(const struct memstats *sides)
     return kinds;
 }
 
-static void add_row(struct columns *columns, const char *title, struct pair pair)
+static void add_row(struct grid *table, const char *title, struct pair pair)
 {
-    columns_add(columns, title);
-    columns_add(columns, phrase_amount(pair.base, METRIC_BYTES).text);
-    columns_add(columns, phrase_amount(pair.diff, METRIC_BYTES).text);
-    columns_add(columns, phrase_delta(pair_delta(pair), METRIC_BYTES).text);
-    columns_add(columns, phrase_change(pair.base, pair.diff).text);
+    grid_add(table, (const char *[]){title, phrase_amount(pair.base, METRIC_BYTES).text,
+                                     phrase_amount(pair.diff, METRIC_BYTES).text,
+                                     phrase_delta(pair_delta(pair), METRIC_BYTES).text,
+                                     phrase_change(pair.base, pair.diff).text});
 }
 
 /* Rounded down, as the JIT's own averages are. */
@@ -71,22 +70,22 @@ static void append_totals(GString *out, const struct memstats *sides)
         {METRIC_MEMORY_RESERVED, "Arena bytes (allocateMemory)", true},
         {METRIC_MEMORY_USED, "Arena bytes used (nraUsed)", true},
     };
-    struct columns columns;
-    columns_init(&columns, "Total|Base|Diff|Delta|Change");
-    add_row(&columns, "Methods",
+    struct grid *table = grid_new("Total|>Base|>Diff|>Delta|>Change");
+    add_row(table, "Methods",
             (struct pair){true, sides[SIDE_BASE].methods * FIXED_ONE,
                           sides[SIDE_DIFF].methods * FIXED_ONE});
     for (size_t i = 0; i < G_N_ELEMENTS(totals); i++) {
         struct pair pair = pair_of(sides, totals[i].metric);
         if (!pair.known)
             continue;
-        add_row(&columns, totals[i].title, pair);
+        add_row(table, totals[i].title, pair);
         if (totals[i].has_average)
-            add_row(&columns, "  per method",
+            add_row(table, "  per method",
                     (struct pair){true, average(pair.base, sides[SIDE_BASE].methods),
                                   average(pair.diff, sides[SIDE_DIFF].methods)});
     }
-    columns_finish(&columns, out);
+    grid_append_indented(table, "    ", out);
+    grid_free(table);
 }
 
 void memory_append(GString *out, const struct memstats sides[SIDE_COUNT])
@@ -105,13 +104,13 @@ void memory_append(GString *out, const struct memstats sides[SIDE_COUNT])
     g_string_append(out, kinds->len ? "JIT memory by kind, in bytes:\n"
                                     : "JIT memory: no kind changed in size.\n");
     if (kinds->len) {
-        struct columns columns;
-        columns_init(&columns, "Kind|Base|Diff|Delta|Change");
+        struct grid *table = grid_new("Kind|>Base|>Diff|>Delta|>Change");
         for (unsigned i = 0; i < kinds->len; i++) {
             const struct kind *kind = &g_array_index(kinds, struct kind, i);
-            add_row(&columns, kind->metric + strlen(METRIC_MEMORY_PREFIX), kind->bytes);
+            add_row(table, kind->metric + strlen(METRIC_MEMORY_PREFIX), kind->bytes);
         }
-        columns_finish(&columns, out);
+        grid_append_indented(table, "    ", out);
+        grid_free(table);
     }
     g_string_append_c(out, '\n');
     append_totals(out, sides);

@@ -2,14 +2,7 @@
 #pragma once
 
 #include "jit/model/row.h"
-
-/* Where a summary or a row comes from. The report copies what it keeps. */
-struct report_source {
-    const char *target; /* sections appear in the order of report_add_collection() */
-    const char *collection;
-    const char *file; /* the assembly or listing file; NULL in an .mch, where each row is N.dasm */
-    unsigned shard;   /* the caller's own number, handed back to report_diff_fn */
-};
+#include "protocol/results/source.h"
 
 /* A copy of a row, counted by reference since several lists may hold it. */
 struct kept_row {

@@ -11,6 +11,7 @@
 #include "dashboards/report/problems.h"
 #include "dashboards/report/statistics.h"
 #include "dashboards/report/verdict.h"
+#include "protocol/results/notice.h"
 
 /* Which JIT ran, for one side of one target. */
 struct report_jit {
@@ -24,16 +25,6 @@ struct report_jit {
     GStrv options;
     GStrv forced_options; /* those that jitfarm added */
     GStrv arguments;
-};
-
-enum notice_kind {
-    NOTICE_FAILURE, /* an engine died, or a shard could not be done; shown first */
-    NOTICE_WARNING, /* the result may not mean what the user thinks */
-    NOTICE_SKIP,    /* a file that was left out, and why */
-    NOTICE_NOTE,
-    NOTICE_GATE_CROSSED,
-    NOTICE_GATE_HELD,
-    NOTICE_KIND_COUNT,
 };
 
 /* The contexts with diffs in one assembly or listing file. */

@@ -1,7 +1,5 @@
-/* A finished join of two targets, in each form. */
+/* A finished join of two targets, for a terminal and for Markdown. */
 #pragma once
-
-#include <jansson.h>
 
 #include "dashboards/format/markdown.h"
 #include "dashboards/report/join.h"
@@ -11,9 +9,6 @@ void join_view_markdown(struct markdown *md, const struct join *join, unsigned m
 
 /* `kinds` is a set of 1 << enum join_kind: those whose entries are listed. */
 char *join_view_text(const struct join *join, unsigned kinds);
-json_t *join_view_json(const struct join *join, unsigned kinds);
 
 #define JOIN_VIEW_DISAGREEMENTS                                                                    \
     (1U << JOIN_OPPOSITE | 1U << JOIN_FIRST_ONLY | 1U << JOIN_SECOND_ONLY)
-
-json_t *join_view_entry_json(const struct join_entry *entry);

@@ -1,11 +1,11 @@
 #include "dashboards/terminal/terminal.h"
 
 #include "base/printable.h"
+#include "dashboards/format/grid.h"
 #include "dashboards/report/glance.h"
 #include "dashboards/report/remarks.h"
 
 #define LINES_PER_LIST 5
-#define COLUMNS 6
 
 #define RED "\033[31m"
 #define GREEN "\033[32m"
@@ -81,35 +81,22 @@ static const char *style_of(enum verdict verdict)
 
 static void add_table(struct terminal *terminal, const struct report *report)
 {
-    static const char *const titles[COLUMNS] = {
-        "target", "verdict", "with diffs", "bytes", "PerfScore in diffs", "spills",
-    };
-    unsigned rows = report->targets->len + 1;
-    g_autofree struct phrase *cells = g_new(struct phrase, rows * COLUMNS);
-    for (int column = 0; column < COLUMNS; column++)
-        cells[column] = phrase_printf("%s", titles[column]);
-    for (unsigned row = 1; row < rows; row++) {
-        const struct report_target *target = report->targets->pdata[row - 1];
-        struct phrase *cell = &cells[row * COLUMNS];
-        *cell++ = phrase_printf("%s", target->name);
-        *cell++ = phrase_printf("%s", verdict_name(verdict_of(target->summary)));
-        *cell++ = glance_diffs(target->summary);
-        for (enum headline_metric metric = HEADLINE_SIZE; metric <= HEADLINE_SPILLS; metric++)
-            *cell++ = glance_metric(target->summary, metric, OPTS_ALL);
+    struct grid *table = grid_new("target|verdict|with diffs|bytes|PerfScore in diffs|spills");
+    for (unsigned i = 0; i < report->targets->len; i++) {
+        const struct report_target *target = report->targets->pdata[i];
+        const struct summary *summary = target->summary;
+        grid_add(table, (const char *[]){target->name, verdict_name(verdict_of(summary)),
+                                         glance_diffs(summary).text,
+                                         glance_metric(summary, HEADLINE_SIZE, OPTS_ALL).text,
+                                         glance_metric(summary, HEADLINE_PERFSCORE, OPTS_ALL).text,
+                                         glance_metric(summary, HEADLINE_SPILLS, OPTS_ALL).text});
     }
-
-    size_t widths[COLUMNS] = {0};
-    for (unsigned i = 0; i < rows * COLUMNS; i++)
-        widths[i % COLUMNS] = MAX(widths[i % COLUMNS], strlen(cells[i].text));
-    for (unsigned i = 0; i < rows * COLUMNS; i++) {
-        const char *text = cells[i].text;
-        add_styled(terminal, i < COLUMNS ? BOLD : "", text);
-        if (i % COLUMNS == COLUMNS - 1)
-            g_string_append_c(terminal->out, '\n');
-        else
-            g_string_append_printf(terminal->out, "%*s",
-                                   (int)(widths[i % COLUMNS] - strlen(text) + 2), "");
-    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    grid_append_text(table, text);
+    grid_free(table);
+    g_autofree char *titles = g_strndup(text->str, strcspn(text->str, "\n"));
+    add_styled(terminal, BOLD, titles);
+    g_string_append(terminal->out, text->str + strlen(titles));
 }
 
 static void add_remarks(struct terminal *terminal, const struct report_target *target)

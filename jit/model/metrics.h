@@ -30,6 +30,9 @@
 #define METRIC_MEMORY_RESERVED "memory_reserved" /* allocateMemory */
 #define METRIC_MEMORY_USED "memory_used"         /* nraUsed */
 
+/* The instructions that the JIT itself executed, when it ran under Pin. */
+#define METRIC_JIT_INSTRUCTIONS "JitInstructions"
+
 #define METRICS_MAX_FIGURES 512
 
 struct figure {

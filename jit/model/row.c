@@ -1,10 +1,12 @@
 #include "jit/model/row.h"
 
-static const char *const outcome_names[OUTCOME_COUNT] = {
+#include "base/names.h"
+
+static const char *const outcome_names[OUTCOME_COUNT + 1] = {
     "absent", "compiled", "missed", "damaged", "assert", "crash", "hang", "error", "unreached",
 };
 
-static const char *const status_names[STATUS_COUNT] = {
+static const char *const status_names[STATUS_COUNT + 1] = {
     "failed",  "damaged", "missed",       "base-only", "diff-only",
     "changed", "gc-only", "address-only", "same",
 };
@@ -24,25 +26,18 @@ const char *status_name(enum status status)
     return status_names[status];
 }
 
-/* `count` if the name is not there. */
-static int index_of(const char *name, const char *const *names, int count)
-{
-    int index = 0;
-    while (index < count && strcmp(names[index], name) != 0)
-        index++;
-    return index;
-}
-
 bool outcome_parse(const char *name, enum outcome *outcome)
 {
-    *outcome = index_of(name, outcome_names, OUTCOME_COUNT);
-    return *outcome != OUTCOME_COUNT;
+    int index = names_find(outcome_names, name);
+    *outcome = index < 0 ? OUTCOME_COUNT : index;
+    return index >= 0;
 }
 
 bool status_parse(const char *name, enum status *status)
 {
-    *status = index_of(name, status_names, STATUS_COUNT);
-    return *status != STATUS_COUNT;
+    int index = names_find(status_names, name);
+    *status = index < 0 ? STATUS_COUNT : index;
+    return index >= 0;
 }
 
 void row_set_status(struct row *row, enum status verdict)

@@ -71,3 +71,14 @@ bool transfer_upload(struct http_client *client, const struct digest *digest, st
     g_prefix_error(error, "cannot send blob %s: ", digest->hex);
     return false;
 }
+
+GBytes *transfer_pack_excerpt(struct http_client *farm, const struct digest *pack,
+                              const char *context, GError **error)
+{
+    g_autofree char *escaped = g_uri_escape_string(context, NULL, FALSE);
+    g_autofree char *path = g_strdup_printf("/api/v1/packs/%s?context=%s", pack->hex, escaped);
+    g_autoptr(GString) answer = g_string_new(NULL);
+    if (!http_client_call(farm, &(struct http_call){.path = path, .answer = answer}, error))
+        return NULL;
+    return g_string_free_to_bytes(g_steal_pointer(&answer));
+}

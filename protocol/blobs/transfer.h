@@ -12,3 +12,7 @@ bool transfer_download(struct http_client *client, const struct digest *digest, 
 /* Sends a blob as it is encoded. On success the coordinator has it on disk. */
 bool transfer_upload(struct http_client *client, const struct digest *digest, struct text encoded,
                      enum blob_encoding encoding, GError **error);
+
+/* A pack with just this context of another, or with none if that lacks it. */
+GBytes *transfer_pack_excerpt(struct http_client *farm, const struct digest *pack,
+                              const char *context, GError **error);

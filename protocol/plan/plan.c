@@ -1,7 +1,8 @@
 #include "protocol/plan/plan.h"
 
+#include "base/names.h"
+
 static const char *const priority_names[] = {"nightly", "normal", "pull-request", NULL};
-static const char *const notice_names[] = {"failure", "warning", "skip", "note", NULL};
 static const char *const side_names[] = {"base", "diff", NULL};
 
 static void free_toolchain(void *data)
@@ -154,15 +155,10 @@ static json_t *shard_json(const void *element)
                      shard_input_to_json(&from->input), "cost_ms", (json_int_t)from->cost_ms);
 }
 
-json_t *plan_notice_to_json(enum notice_kind kind, const char *text)
-{
-    return json_pack("{ss so}", "kind", notice_names[kind], "text", json_from_string(text));
-}
-
 static json_t *notice_json(const void *element)
 {
     const struct plan_notice *from = element;
-    return plan_notice_to_json(from->kind, from->text);
+    return notice_to_json(from->kind, from->text);
 }
 
 static json_t *list_json(const GPtrArray *list, json_t *(*element_json)(const void *))
@@ -190,41 +186,19 @@ json_t *plan_to_json(const struct plan *plan)
     return json;
 }
 
-/* -1 if it is not there. */
-static int index_of(const char *name, const char *const *names)
-{
-    for (int i = 0; name && names[i]; i++)
-        if (g_str_equal(names[i], name))
-            return i;
-    return -1;
-}
-
-static int read_name(const json_t *json, const char *key, const char *const *names)
-{
-    return index_of(json_string_value(json_object_get(json, key)), names);
-}
-
 bool plan_priority_parse(const char *name, enum plan_priority *priority, GError **error)
 {
-    int index = index_of(name, priority_names);
+    int index = names_find(priority_names, name);
     if (index < 0)
-        return error_input(error, "the priority must be nightly, normal or pull-request");
+        return error_input(error, "--priority is pull-request, normal or nightly");
     *priority = index;
     return true;
-}
-
-bool plan_notice_from_json(const json_t *json, enum notice_kind *kind, const char **text)
-{
-    int index = read_name(json, "kind", notice_names);
-    *kind = MAX(index, 0);
-    *text = json_string_value(json_object_get(json, "text"));
-    return index >= 0 && *text;
 }
 
 static bool read_toolchain(struct plan *plan, json_t *json)
 {
     struct plan_toolchain *to = plan_add_toolchain(plan);
-    int side = read_name(json, "side", side_names);
+    int side = names_find(side_names, json_string_value(json_object_get(json, "side")));
     to->side = MAX(side, 0);
     to->label = json_copy_string(json, "label");
     to->host = json_copy_string(json, "host");
@@ -273,7 +247,7 @@ static bool read_notice(struct plan *plan, json_t *json)
 {
     enum notice_kind kind;
     const char *text;
-    if (!plan_notice_from_json(json, &kind, &text))
+    if (!notice_from_json(json, &kind, &text))
         return false;
     append_notice(plan, kind, text);
     return true;
@@ -315,4 +289,23 @@ struct plan *plan_from_json(const json_t *json, GError **error)
         !read_list(plan, json, "notices", read_notice, error))
         g_clear_pointer(&plan, plan_free);
     return plan;
+}
+
+bool plan_check_place(const struct plan *plan, const char *target, const char *collection,
+                      GError **error)
+{
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    g_autoptr(GPtrArray) collections = g_ptr_array_new();
+    for (unsigned shard = 0; shard < plan->shards->len; shard++) {
+        const char *name = plan_source_of(plan, shard).target;
+        if (!g_ptr_array_find(targets, name, NULL))
+            g_ptr_array_add(targets, (void *)name);
+    }
+    for (unsigned i = 0; i < plan->collections->len; i++)
+        g_ptr_array_add(collections, ((struct plan_collection *)plan->collections->pdata[i])->name);
+    g_ptr_array_add(targets, NULL);
+    g_ptr_array_add(collections, NULL);
+    return (!target || names_choose("target", target, (void *)targets->pdata, error) >= 0) &&
+           (!collection ||
+            names_choose("collection", collection, (void *)collections->pdata, error) >= 0);
 }

@@ -2,8 +2,9 @@
  * blobs can carry it out. Paths are only for telling the user how to reproduce a context. */
 #pragma once
 
-#include "dashboards/report/report.h"
 #include "protocol/plan/job_spec.h"
+#include "protocol/results/notice.h"
+#include "protocol/results/source.h"
 
 /* Plans are stored with their runs. A new field must be optional; a field that changes its
  * meaning needs a new number here and a reader for the old one. */
@@ -96,12 +97,13 @@ static inline const struct plan_collection *plan_collection_of(const struct plan
 /* A shard's target, collection and file. The strings are the plan's. */
 struct report_source plan_source_of(const struct plan *plan, unsigned shard);
 
+/* An ERROR_INPUT, which lists the choices, if the plan has no such target or collection. Either
+ * may be NULL. */
+bool plan_check_place(const struct plan *plan, const char *target, const char *collection,
+                      GError **error);
+
 json_t *plan_to_json(const struct plan *plan);
 /* Checks what it reads, indexes included. */
 struct plan *plan_from_json(const json_t *json, GError **error);
 
 bool plan_priority_parse(const char *name, enum plan_priority *priority, GError **error);
-
-json_t *plan_notice_to_json(enum notice_kind kind, const char *text);
-/* *text is the JSON's own. */
-bool plan_notice_from_json(const json_t *json, enum notice_kind *kind, const char **text);

@@ -1,9 +1,9 @@
 #include "protocol/results/comparison.h"
 
 #include "base/frame.h"
+#include "base/json.h"
 #include "base/table.h"
 #include "protocol/blobs/blobs.h"
-#include "protocol/plan/plan.h"
 
 #define HEAD_MAX_BYTES ((uint64_t)64 << 20)
 #define ROWS_MAX_BYTES ((uint64_t)2 << 30)
@@ -21,6 +21,7 @@ struct row_reader {
     comparison_wants_fn wants;
     row_fn on_row;
     void *data;
+    GArray *kept; /* if set, it takes the rows in place of on_row */
 };
 
 struct comparison_writer *comparison_writer_new(void)
@@ -45,7 +46,7 @@ void comparison_writer_add_row(struct comparison_writer *writer, const struct ro
 void comparison_writer_add_notice(struct comparison_writer *writer, enum notice_kind kind,
                                   const char *text)
 {
-    json_array_append_new(writer->notices, plan_notice_to_json(kind, text));
+    json_array_append_new(writer->notices, notice_to_json(kind, text));
 }
 
 void comparison_writer_set_costs(struct comparison_writer *writer, json_t *costs)
@@ -80,7 +81,7 @@ void comparison_writer_free(struct comparison_writer *writer)
     g_free(writer);
 }
 
-json_t *comparison_read_head(struct text file, GError **error)
+struct comparison_head *comparison_read_head(struct text file, GError **error)
 {
     g_autoptr(GBytes) text = frame_read(&file, HEAD_MAX_BYTES, error);
     json_auto_t *head = text ? json_from_text(text_of_bytes(text), error) : NULL;
@@ -93,8 +94,19 @@ json_t *comparison_read_head(struct text file, GError **error)
     struct summary *summary = summary_from_json(json_object_get(head, "summary"), error);
     if (!summary)
         return NULL;
-    summary_free(summary);
-    return json_incref(head);
+    struct comparison_head parsed = {summary, json_incref(json_object_get(head, "notices")),
+                                     json_incref(json_object_get(head, "costs"))};
+    return g_memdup2(&parsed, sizeof parsed);
+}
+
+void comparison_head_free(struct comparison_head *head)
+{
+    if (!head)
+        return;
+    summary_free(head->summary);
+    json_decref(head->notices);
+    json_decref(head->costs);
+    g_free(head);
 }
 
 static bool read_row(char **fields, unsigned count, void *data, GError **error)
@@ -107,10 +119,33 @@ static bool read_row(char **fields, unsigned count, void *data, GError **error)
                       .tier = *fields[ROW_TIER] ? fields[ROW_TIER] : NULL};
     if (reader->wants && !reader->wants(&row, reader->data))
         return true;
-    bool read = row_from_fields(&row, (const char *const *)fields, error) &&
-                reader->on_row(&row, reader->data, error);
+    bool read = row_from_fields(&row, (const char *const *)fields, error);
+    if (read && reader->kept) {
+        g_array_append_val(reader->kept, row);
+        return true;
+    }
+    read = read && reader->on_row(&row, reader->data, error);
     row_fini(&row);
     return read;
+}
+
+static bool read_rows(struct text file, enum comparison_rows which, struct row_reader reader,
+                      GError **error)
+{
+    int frames_before = which == ROWS_ALL ? 2 : 1;
+    for (int i = 0; i < frames_before; i++)
+        if (!frame_skip(&file, error))
+            return false;
+    g_autoptr(GBytes) rows = frame_read(&file, ROWS_MAX_BYTES, error);
+    return rows && table_read(text_of_bytes(rows), read_row, &reader, error);
+}
+
+GArray *comparison_parse_rows(struct text file, enum comparison_rows which, GError **error)
+{
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct row));
+    g_array_set_clear_func(rows, (GDestroyNotify)row_fini);
+    return read_rows(file, which, (struct row_reader){.kept = rows}, error) ? g_steal_pointer(&rows)
+                                                                            : NULL;
 }
 
 bool comparison_read_rows(struct text file, enum comparison_rows which, row_fn on_row, void *data,
@@ -123,11 +158,5 @@ bool comparison_read_wanted_rows(struct text file, enum comparison_rows which,
                                  comparison_wants_fn wants, row_fn on_row, void *data,
                                  GError **error)
 {
-    int frames_before = which == ROWS_ALL ? 2 : 1;
-    for (int i = 0; i < frames_before; i++)
-        if (!frame_skip(&file, error))
-            return false;
-    g_autoptr(GBytes) rows = frame_read(&file, ROWS_MAX_BYTES, error);
-    return rows && table_read(text_of_bytes(rows), read_row,
-                              &(struct row_reader){wants, on_row, data}, error);
+    return read_rows(file, which, (struct row_reader){wants, on_row, data, NULL}, error);
 }

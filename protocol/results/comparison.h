@@ -2,8 +2,9 @@
  * all its rows, each in a zstd frame so that a reader pays only for what it wants. */
 #pragma once
 
-#include "dashboards/report/report.h"
+#include "protocol/results/notice.h"
 #include "protocol/results/row_fields.h"
+#include "protocol/results/summary.h"
 
 /* Stored runs keep their comparisons: a new format must leave this one readable. */
 #define COMPARISON_FORMAT 1
@@ -20,8 +21,14 @@ void comparison_writer_set_costs(struct comparison_writer *writer, json_t *costs
 GBytes *comparison_writer_bytes(const struct comparison_writer *writer);
 void comparison_writer_free(struct comparison_writer *writer);
 
-/* {"format", "summary", "notices"}, checked; and for a timing pass, "costs". */
-json_t *comparison_read_head(struct text file, GError **error);
+struct comparison_head {
+    struct summary *summary;
+    json_t *notices; /* an array for notice_from_json() */
+    json_t *costs;   /* NULL unless it is of a timing pass */
+};
+
+struct comparison_head *comparison_read_head(struct text file, GError **error);
+void comparison_head_free(struct comparison_head *head);
 
 enum comparison_rows {
     ROWS_NOT_SAME,
@@ -30,6 +37,9 @@ enum comparison_rows {
 
 bool comparison_read_rows(struct text file, enum comparison_rows which, row_fn on_row, void *data,
                           GError **error);
+
+/* The struct row themselves, for a reader that keeps them. */
+GArray *comparison_parse_rows(struct text file, enum comparison_rows which, GError **error);
 
 /* Takes a row that has only its context, method and tier. */
 typedef bool (*comparison_wants_fn)(const struct row *names, void *data);

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "jit/engines/superpmi/details.h"
-
 /* For a two-sided 95% interval with two degrees of freedom. However many rounds there are, the
  * jackknife of a minimum rests on little more than each side's gap to its second cheapest. */
 #define STUDENT_T 4.30

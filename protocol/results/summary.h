@@ -64,6 +64,11 @@ const struct extremes *summary_extremes(const struct summary *summary, struct me
 /* The measure's entry in summary->tallies, added if it is new. */
 struct measure_tallies *summary_open_tallies(struct summary *summary, struct measure measure);
 
+/* An array with to_json() of each pair of outcomes that some context has. */
+json_t *summary_fates_to_json(const struct summary *summary,
+                              json_t *(*to_json)(const char *base, const char *diff,
+                                                 const struct fate *fate));
+
 json_t *summary_to_json(const struct summary *summary);
 /* Checks what it reads: the JSON comes from a worker. */
 struct summary *summary_from_json(const json_t *json, GError **error);

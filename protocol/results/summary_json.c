@@ -27,20 +27,24 @@ static json_t *statuses_to_json(const struct summary *summary)
     return list;
 }
 
-static json_t *fates_to_json(const struct summary *summary)
+json_t *summary_fates_to_json(const struct summary *summary,
+                              json_t *(*to_json)(const char *base, const char *diff,
+                                                 const struct fate *fate))
 {
     json_t *list = json_array();
     for (enum outcome base = 0; base < OUTCOME_COUNT; base++)
-        for (enum outcome diff = 0; diff < OUTCOME_COUNT; diff++) {
-            const struct fate *fate = &summary->fates[base][diff];
-            if (fate->count)
-                json_array_append_new(list,
-                                      json_pack("[ssIss]", outcome_name(base), outcome_name(diff),
-                                                (json_int_t)fate->count,
-                                                fixed_format_exact(fate->bytes[SIDE_BASE]).text,
-                                                fixed_format_exact(fate->bytes[SIDE_DIFF]).text));
-        }
+        for (enum outcome diff = 0; diff < OUTCOME_COUNT; diff++)
+            if (summary->fates[base][diff].count)
+                json_array_append_new(list, to_json(outcome_name(base), outcome_name(diff),
+                                                    &summary->fates[base][diff]));
     return list;
+}
+
+static json_t *fate_to_json(const char *base, const char *diff, const struct fate *fate)
+{
+    return json_pack("[ssIss]", base, diff, (json_int_t)fate->count,
+                     fixed_format_exact(fate->bytes[SIDE_BASE]).text,
+                     fixed_format_exact(fate->bytes[SIDE_DIFF]).text);
 }
 
 static json_t *tally_to_json(const struct measure_tallies *tallies, int level)
@@ -86,8 +90,9 @@ json_t *summary_to_json(const struct summary *summary)
         for (int level = 0; level < SUMMARY_OPTS; level++)
             json_array_append_new(tallies, tally_to_json(summary->tallies->pdata[i], level));
     return json_pack("{si so so so so}", "version", SUMMARY_VERSION, "statuses",
-                     statuses_to_json(summary), "fates", fates_to_json(summary), "tallies", tallies,
-                     "extremes", extremes_to_json(summary));
+                     statuses_to_json(summary), "fates",
+                     summary_fates_to_json(summary, fate_to_json), "tallies", tallies, "extremes",
+                     extremes_to_json(summary));
 }
 
 static bool read_count(json_int_t number, uint64_t *count)

@@ -219,38 +219,13 @@ static bool exchange_once(struct http_client *client, struct http_call *call, GE
     return conclude(&exchange, code, host, error);
 }
 
-static bool write_chunk(struct text chunk, void *file, GError **error)
-{
-    return fwrite(chunk.data, 1, chunk.length, file) == chunk.length ||
-           error_errno(error, "cannot save a download");
-}
-
-static bool exchange_to_file(struct http_client *client, struct http_call *call, GError **error)
-{
-    g_autofree char *draft = g_strconcat(call->save_as, ".", key_random_id().hex, NULL);
-    FILE *file = fopen(draft, "wxe");
-    if (!file)
-        return error_errno(error, "cannot write %s", call->save_as);
-    struct http_call saving = *call;
-    saving.sink = write_chunk;
-    saving.sink_data = file;
-    bool ok = exchange_once(client, &saving, error);
-    call->status = saving.status;
-    bool closed = fclose(file) == 0;
-    if (ok && (!closed || rename(draft, call->save_as) != 0))
-        ok = error_errno(error, "cannot write %s", call->save_as);
-    if (!ok)
-        unlink(draft);
-    return ok;
-}
-
 bool http_client_call(struct http_client *client, struct http_call *call, GError **error)
 {
     bool is_repeatable = !call->method || !g_str_equal(call->method, "POST");
     int64_t deadline_us = g_get_monotonic_time() + client->patience_s * G_TIME_SPAN_SECOND;
     for (;;) {
         g_autoptr(GError) failure = NULL;
-        if ((call->save_as ? exchange_to_file : exchange_once)(client, call, &failure))
+        if (exchange_once(client, call, &failure))
             return true;
         /* An upload that is cut off has had only its "100 Continue". */
         bool is_unanswered = call->status < 200 && error_code_of(failure) == ERROR_SYSTEM;

@@ -34,7 +34,6 @@ struct http_call {
     struct text body;
     http_sink_fn sink; /* NULL to have the body in `answer` */
     void *sink_data;
-    const char *save_as; /* instead of a sink: the file that a complete answer replaces */
 
     long status;     /* set by the call: 0 if no answer came */
     GString *answer; /* if not NULL, the body is appended to it, whatever the status */

@@ -10,14 +10,12 @@ static bool print_shard(const struct store *store, const struct stored_shard *sh
                         sqlite3_stmt *row, GError **error)
 {
     g_autoptr(GBytes) file = blobs_read(store->blob_folder, &shard->comparison, error);
-    json_auto_t *head = file ? comparison_read_head(text_of_bytes(file), error) : NULL;
-    struct summary *summary =
-        head ? summary_from_json(json_object_get(head, "summary"), error) : NULL;
-    if (!summary)
+    struct comparison_head *head = file ? comparison_read_head(text_of_bytes(file), error) : NULL;
+    if (!head)
         return false;
-    printf("%" G_GUINT64_FORMAT " %d %d\n", summary_context_count(summary),
+    printf("%" G_GUINT64_FORMAT " %d %d\n", summary_context_count(head->summary),
            sqlite3_column_int(row, 1), sqlite3_column_int(row, 2));
-    summary_free(summary);
+    comparison_head_free(head);
     return true;
 }
 

@@ -1,10 +1,10 @@
 #include "cli/superpmi/downloads/download.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/draft.h"
 #include "base/files.h"
 
 #define FAILURES_MAX 5 /* in a row, without getting further than before */
@@ -22,7 +22,7 @@ struct transfer {
     struct http_client *client;
     const struct download *download;
     const struct http_call *call;
-    int fd;
+    struct draft draft;
     const char *tag_path; /* holds the ETag of the file that the part is from */
     uint64_t bytes, total_bytes;
     bool answered; /* this attempt's headers have been looked at */
@@ -43,7 +43,8 @@ static bool should_retry(unsigned failures, GError *cause, GError **error)
 static bool restart(struct transfer *transfer, GError **error)
 {
     transfer->bytes = 0;
-    return ftruncate(transfer->fd, 0) == 0 || error_errno(error, "cannot empty a partial download");
+    return ftruncate(transfer->draft.fd, 0) == 0 ||
+           error_errno(error, "cannot empty a partial download");
 }
 
 static bool continues_part(const struct transfer *transfer, const char *tag)
@@ -78,8 +79,8 @@ static bool take_chunk(struct text chunk, void *data, GError **error)
     const struct download *download = transfer->download;
     if (!transfer->answered && !read_headers(transfer, error))
         return false;
-    if (!files_write_all(transfer->fd, chunk))
-        return error_errno(error, "cannot write %s", download->path);
+    if (!draft_write(&transfer->draft, chunk, error))
+        return false;
     transfer->bytes += chunk.length;
     if (download->on_progress)
         download->on_progress(transfer->bytes, transfer->total_bytes, download->data);
@@ -126,21 +127,18 @@ bool download_file(struct http_client *client, struct download *download, GError
 {
     g_autofree char *part = g_strconcat(download->path, ".part", NULL);
     g_autofree char *tag_path = g_strconcat(part, ".etag", NULL);
-    int fd = open(part, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (fd < 0)
-        return error_errno(error, "cannot write %s", part) || error_blame_input(error);
-    struct transfer transfer = {.client = client,
-                                .download = download,
-                                .fd = fd,
-                                .tag_path = tag_path,
-                                .bytes = lseek(fd, 0, SEEK_END)};
-    bool done = transfer_all(&transfer, &download->missing, error);
-    if ((close(fd) != 0 || (done && rename(part, download->path) != 0)) && done)
-        done = error_errno(error, "cannot write %s", download->path);
-    if (done || transfer.bytes == 0) {
-        unlink(part);
-        unlink(tag_path);
-    }
+    struct transfer transfer = {.client = client, .download = download, .tag_path = tag_path};
+    bool done =
+        draft_resume(&transfer.draft, download->path, part, error) || error_blame_input(error);
+    if (done)
+        transfer.bytes = lseek(transfer.draft.fd, 0, SEEK_END);
+    done = done && transfer_all(&transfer, &download->missing, error) &&
+           draft_commit(&transfer.draft, false, error);
+    if (done || transfer.bytes == 0)
+        files_discard(tag_path);
+    else
+        draft_keep(&transfer.draft);
+    draft_fini(&transfer.draft);
     return done;
 }
 

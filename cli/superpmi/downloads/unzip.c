@@ -2,11 +2,8 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <unistd.h>
 
-#include "base/files.h"
+#include "base/draft.h"
 
 #define BLOCK_BYTES (1024 * 1024)
 
@@ -16,7 +13,7 @@ static bool damaged(struct archive *archive, GError **error)
     return error_input(error, "the archive is damaged: %s", why ? why : "it holds no file");
 }
 
-static bool copy_first_file(struct archive *archive, int fd, GError **error)
+static bool copy_first_file(struct archive *archive, struct draft *draft, GError **error)
 {
     struct archive_entry *entry;
     do {
@@ -27,25 +24,21 @@ static bool copy_first_file(struct archive *archive, int fd, GError **error)
     g_autofree char *block = g_malloc(BLOCK_BYTES);
     la_ssize_t length;
     while ((length = archive_read_data(archive, block, BLOCK_BYTES)) > 0)
-        if (!files_write_all(fd, (struct text){block, (size_t)length}))
-            return error_errno(error, "cannot unpack it");
+        if (!draft_write(draft, (struct text){block, (size_t)length}, error))
+            return false;
     return length == 0 || damaged(archive, error);
 }
 
 bool unzip_single(const char *archive_path, const char *path, GError **error)
 {
-    g_autofree char *draft = g_strconcat(path, ".unpacking", NULL);
-    int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (fd < 0)
-        return error_errno(error, "cannot write %s", draft);
     struct archive *archive = archive_read_new();
     archive_read_support_format_zip(archive);
-    bool done = archive_read_open_filename(archive, archive_path, BLOCK_BYTES) == ARCHIVE_OK
-                    ? copy_first_file(archive, fd, error)
-                    : damaged(archive, error);
+    struct draft draft = {0};
+    bool done = (archive_read_open_filename(archive, archive_path, BLOCK_BYTES) == ARCHIVE_OK ||
+                 damaged(archive, error)) &&
+                draft_open(&draft, path, 0666, error) && copy_first_file(archive, &draft, error) &&
+                draft_commit(&draft, false, error);
+    draft_fini(&draft);
     archive_read_free(archive);
-    if ((close(fd) != 0 || (done && rename(draft, path) != 0)) && done)
-        done = error_errno(error, "cannot write %s", path);
-    unlink(draft);
     return done;
 }

@@ -5,9 +5,6 @@
 #include "base/text.h"
 #include "jit/model/row.h"
 
-/* The instructions that the JIT itself executed, when it ran under Pin. */
-#define METRIC_JIT_INSTRUCTIONS "JitInstructions"
-
 /* The callback may take what the row owns. False, with *error set, stops the read. */
 typedef bool (*details_row_fn)(struct row *row, void *data, GError **error);
 
