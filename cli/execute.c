@@ -4,7 +4,7 @@
 
 #include "cli/follow.h"
 #include "cli/progress_view.h"
-#include "coordinator/launch/own_farm.h"
+#include "coordinator/launch/embedded_farm.h"
 
 static GOptionEntry *own_entries(struct execute_flags *flags)
 {

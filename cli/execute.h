@@ -1,7 +1,7 @@
 /* The flags that say where and how a plan is carried out, and carrying it out. */
 #pragma once
 
-#include "cli/crew_flags.h"
+#include "cli/launch_flags.h"
 #include "cli/source.h"
 
 /* Start it as zeroes. */

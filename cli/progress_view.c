@@ -4,7 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "dashboards/format/phrase.h"
+#include "dashboards/format/format.h"
 
 #define BAR_CELLS 20
 #define BAR_INTERVAL_MS 200

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "coordinator/http/server.h"
-#include "coordinator/runs/ledger.h"
+#include "coordinator/runs/run_manager.h"
 
 struct coordinator_config {
     const char *state_folder;

@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "cli/deliver.h"
+#include "cli/output.h"
 #include "cli/execute.h"
 #include "cli/only_flags.h"
 #include "cli/run_file.h"

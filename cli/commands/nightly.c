@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "cli/deliver.h"
+#include "cli/output.h"
 #include "cli/execute.h"
 #include "cli/request_flags.h"
 #include "cli/run_file.h"

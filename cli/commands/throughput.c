@@ -1,4 +1,4 @@
-#include "cli/deliver.h"
+#include "cli/output.h"
 #include "cli/execute.h"
 #include "cli/request_flags.h"
 #include "cli/run_file.h"

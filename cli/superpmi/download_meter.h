@@ -1,7 +1,7 @@
 /* Shows downloads on standard error: a moving line on a terminal, a line for each file in a log. */
 #pragma once
 
-#include "cli/superpmi/downloads/published.h"
+#include "cli/superpmi/downloads/remote_store.h"
 
 /* All zeroes is ready. */
 struct download_meter {

@@ -2,7 +2,7 @@
 
 #include "coordinator/client/selection.h"
 #include "coordinator/results/result.h"
-#include "dashboards/format/phrase.h"
+#include "dashboards/format/format.h"
 #include "dashboards/report/headline.h"
 
 struct choice {

@@ -1,7 +1,7 @@
 /* A crew that is a Slurm job array, one worker to a job. */
 #pragma once
 
-#include "coordinator/launch/crew.h"
+#include "coordinator/launch/worker_group.h"
 
 /* What it points to must outlast the crew. */
 struct slurm_config {

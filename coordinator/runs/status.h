@@ -1,7 +1,7 @@
 /* Where runs stand, as JSON, without reading their plans. docs/protocol.md lists the members. */
 #pragma once
 
-#include "coordinator/runs/ledger.h"
+#include "coordinator/runs/run_manager.h"
 
 /* With no `ledger`, or for a run that it never had, there is no "progress". An `id` of 0 means
  * the latest. It is an ERROR_INPUT if there is no such run. */

@@ -1,7 +1,7 @@
 #include "coordinator/scheduler/scheduler.h"
 
 #include "coordinator/scheduler/queue.h"
-#include "coordinator/scheduler/roster.h"
+#include "coordinator/scheduler/worker_list.h"
 
 #define HOLDERS_MAX 4
 #define SET_ASIDE_DOUBLINGS_MAX 6

@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "dashboards/data/join_json.h"
-#include "dashboards/report/glance.h"
+#include "dashboards/report/describe.h"
 #include "dashboards/report/remarks.h"
 #include "dashboards/tables/join_view.h"
 

@@ -1,7 +1,7 @@
 /* Writes GitHub's Markdown, with superpmi.py's collapsed sections and colours. */
 #pragma once
 
-#include "dashboards/format/phrase.h"
+#include "dashboards/format/format.h"
 
 #define COLOUR_BETTER "green"
 #define COLOUR_WORSE "red"

@@ -1,7 +1,7 @@
 #include "dashboards/jit_analyze/accounting.h"
 
 #include "base/printable.h"
-#include "dashboards/format/phrase.h"
+#include "dashboards/format/format.h"
 #include "dashboards/jit_analyze/deltas.h"
 
 #define DAMAGE_LISTED 100

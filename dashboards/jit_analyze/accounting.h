@@ -1,7 +1,7 @@
 /* What became of every context of an analysis, whatever the metric. */
 #pragma once
 
-#include "dashboards/format/phrase.h"
+#include "dashboards/format/format.h"
 #include "jit/analysis/analysis.h"
 
 /* Whether a listing is damaged, or a file has lost its start. */

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/printable.h"
-#include "dashboards/format/phrase.h"
+#include "dashboards/format/format.h"
 #include "dashboards/jit_analyze/by_context.h"
 
 #define PERCENT_WIDTH 6

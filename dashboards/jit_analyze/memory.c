@@ -1,7 +1,7 @@
 #include "dashboards/jit_analyze/memory.h"
 
-#include "dashboards/format/grid.h"
-#include "dashboards/format/phrase.h"
+#include "dashboards/format/text_table.h"
+#include "dashboards/format/format.h"
 #include "dashboards/jit_analyze/deltas.h"
 
 struct kind {

@@ -1,7 +1,7 @@
 #include "dashboards/kinds/replay_text.h"
 
 #include "base/printable.h"
-#include "dashboards/format/phrase.h"
+#include "dashboards/format/format.h"
 
 static void append_counts(GString *out, const char *target,
                           const struct report_collection *collection)

@@ -1,5 +1,5 @@
 #include "dashboards/markdown/sections.h"
-#include "dashboards/report/glance.h"
+#include "dashboards/report/describe.h"
 
 typedef void (*cells_fn)(struct markdown *md, const struct summary *summary, unsigned headline);
 

@@ -1,5 +1,5 @@
 #include "dashboards/markdown/sections.h"
-#include "dashboards/report/glance.h"
+#include "dashboards/report/describe.h"
 
 static void add_title(struct markdown *md, const struct example *example)
 {

@@ -1,6 +1,6 @@
 #include "base/printable.h"
 #include "dashboards/markdown/sections.h"
-#include "dashboards/report/glance.h"
+#include "dashboards/report/describe.h"
 
 static const char *const directions[2] = {"improvements", "regressions"};
 

@@ -1,5 +1,5 @@
 #include "dashboards/markdown/sections.h"
-#include "dashboards/report/glance.h"
+#include "dashboards/report/describe.h"
 #include "dashboards/report/remarks.h"
 
 #define DIGEST_SHOWN_DIGITS 16

@@ -1,6 +1,6 @@
 #include "base/printable.h"
 #include "dashboards/markdown/sections.h"
-#include "dashboards/report/glance.h"
+#include "dashboards/report/describe.h"
 
 /* `titles` are those of the columns before the measures'. */
 static void add_header(struct markdown *md, const struct report_target *target, const char *titles,

@@ -1,7 +1,7 @@
 #include "dashboards/markdown/report_markdown.h"
 
 #include "dashboards/markdown/sections.h"
-#include "dashboards/report/glance.h"
+#include "dashboards/report/describe.h"
 #include "dashboards/tables/join_view.h"
 
 #define COUNTER_ROWS 100

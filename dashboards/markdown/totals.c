@@ -1,5 +1,5 @@
 #include "dashboards/markdown/sections.h"
-#include "dashboards/report/glance.h"
+#include "dashboards/report/describe.h"
 
 static struct phrase compared(struct markdown *md, const struct summary *summary, enum opts opts)
 {

@@ -1,6 +1,6 @@
 #include "dashboards/report/gates.h"
 
-#include "dashboards/format/phrase.h"
+#include "dashboards/format/format.h"
 
 /* One gate in one target or collection. */
 struct trial {

@@ -1,7 +1,7 @@
 #include "dashboards/report/remarks.h"
 
 #include "base/printable.h"
-#include "dashboards/format/phrase.h"
+#include "dashboards/format/format.h"
 #include "dashboards/report/headline.h"
 
 static void clear_remark(void *data)

@@ -3,10 +3,10 @@
 #pragma once
 
 #include "dashboards/report/distribution.h"
-#include "dashboards/report/gallery.h"
+#include "dashboards/report/embedded_diffs.h"
 #include "dashboards/report/grouping.h"
 #include "dashboards/report/join.h"
-#include "dashboards/report/leaders.h"
+#include "dashboards/report/top_changes.h"
 #include "dashboards/report/patterns.h"
 #include "dashboards/report/problems.h"
 #include "dashboards/report/statistics.h"

@@ -1,6 +1,6 @@
 #include "dashboards/tables/join_view.h"
 
-#include "dashboards/format/grid.h"
+#include "dashboards/format/text_table.h"
 
 static struct phrase kind_title(const struct join *join, enum join_kind kind)
 {

@@ -1,6 +1,6 @@
 #include "dashboards/tables/row_list.h"
 
-#include "dashboards/report/glance.h"
+#include "dashboards/report/describe.h"
 
 struct grid *row_list_new(void)
 {

@@ -1,7 +1,7 @@
 /* The rows that a query found, for a terminal. */
 #pragma once
 
-#include "dashboards/format/grid.h"
+#include "dashboards/format/text_table.h"
 #include "dashboards/report/ranking.h"
 
 struct grid *row_list_new(void);

@@ -1,7 +1,7 @@
 #include "dashboards/terminal/context_text.h"
 
 #include "base/printable.h"
-#include "dashboards/format/phrase.h"
+#include "dashboards/format/format.h"
 
 static void append_line(GString *out, const char *label, const char *text)
 {

@@ -1,7 +1,7 @@
 #include "dashboards/terminal/history_text.h"
 
 #include "base/printable.h"
-#include "dashboards/format/grid.h"
+#include "dashboards/format/text_table.h"
 
 static const char *text_at(const json_t *object, const char *key)
 {

@@ -1,6 +1,6 @@
 #include "dashboards/terminal/status_text.h"
 
-#include "dashboards/format/grid.h"
+#include "dashboards/format/text_table.h"
 
 static const char *text_at(const json_t *object, const char *key)
 {

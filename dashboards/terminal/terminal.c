@@ -1,8 +1,8 @@
 #include "dashboards/terminal/terminal.h"
 
 #include "base/printable.h"
-#include "dashboards/format/grid.h"
-#include "dashboards/report/glance.h"
+#include "dashboards/format/text_table.h"
+#include "dashboards/report/describe.h"
 #include "dashboards/report/remarks.h"
 
 #define LINES_PER_LIST 5

@@ -1,7 +1,7 @@
 /* superpmi.py's flags for asmdiffs, in its own syntax. */
 #pragma once
 
-#include "cli/deliver.h"
+#include "cli/output.h"
 #include "cli/execute.h"
 
 /* Start it as zeroes. */

@@ -1,4 +1,4 @@
-#include "dashboards/report/glance.h"
+#include "dashboards/report/describe.h"
 
 static const char *gravest_trouble(const struct report *report)
 {

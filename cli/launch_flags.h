@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "coordinator/launch/crew.h"
+#include "coordinator/launch/worker_group.h"
 
 /* Start it as zeroes. */
 struct crew_flags {

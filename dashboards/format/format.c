@@ -1,4 +1,4 @@
-#include "dashboards/format/phrase.h"
+#include "dashboards/format/format.h"
 
 struct phrase phrase_printf(const char *format, ...)
 {

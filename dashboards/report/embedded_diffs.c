@@ -1,4 +1,4 @@
-#include "dashboards/report/gallery.h"
+#include "dashboards/report/embedded_diffs.h"
 
 /* Enough that most methods are whole. */
 #define CONTEXT_LINES 30

@@ -1,7 +1,7 @@
 /* A result at a glance: the wording that the report's first table and the terminal share. */
 #pragma once
 
-#include "dashboards/format/phrase.h"
+#include "dashboards/format/format.h"
 #include "dashboards/report/report.h"
 
 /* "improved", "mixed, with failures", "no diffs so far (partial: 3 of 10 shards)" */

@@ -1,4 +1,4 @@
-#include "dashboards/format/grid.h"
+#include "dashboards/format/text_table.h"
 
 #include "base/printable.h"
 

@@ -1,4 +1,4 @@
-#include "coordinator/scheduler/roster.h"
+#include "coordinator/scheduler/worker_list.h"
 
 #define TIME_MEMORY 0.8
 /* Until a worker has done this much, it is taken to be on the slow side. */

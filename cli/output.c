@@ -1,4 +1,4 @@
-#include "cli/deliver.h"
+#include "cli/output.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "coordinator/launch/own_farm.h"
+#include "coordinator/launch/embedded_farm.h"
 
 #include <signal.h>
 #include <unistd.h>

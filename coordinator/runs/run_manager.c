@@ -1,4 +1,4 @@
-#include "coordinator/runs/ledger.h"
+#include "coordinator/runs/run_manager.h"
 
 #include "coordinator/runs/driver.h"
 

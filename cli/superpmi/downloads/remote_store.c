@@ -1,4 +1,4 @@
-#include "cli/superpmi/downloads/published.h"
+#include "cli/superpmi/downloads/remote_store.h"
 
 #include <unistd.h>
 

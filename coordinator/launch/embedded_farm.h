@@ -1,7 +1,7 @@
 /* Carries out one run with a coordinator in this process and a crew that lives as long. */
 #pragma once
 
-#include "coordinator/launch/crew.h"
+#include "coordinator/launch/worker_group.h"
 
 struct own_farm_config {
     const char *state_folder;

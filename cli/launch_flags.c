@@ -1,4 +1,4 @@
-#include "cli/crew_flags.h"
+#include "cli/launch_flags.h"
 
 #include "cli/progress_view.h"
 #include "coordinator/launch/local.h"

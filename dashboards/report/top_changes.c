@@ -1,4 +1,4 @@
-#include "dashboards/report/leaders.h"
+#include "dashboards/report/top_changes.h"
 
 void leaders_init(struct leaders *leaders)
 {
