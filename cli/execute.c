@@ -22,9 +22,9 @@ static GOptionEntry *own_entries(struct execute_flags *flags)
 GOptionEntry *execute_flags_entries(struct execute_flags *flags)
 {
     g_autofree GOptionEntry *source = source_entries(&flags->source);
-    g_autofree GOptionEntry *crew = crew_flags_entries(&flags->crew);
+    g_autofree GOptionEntry *group = launch_flags_entries(&flags->group);
     g_autofree GOptionEntry *own = own_entries(flags);
-    const GOptionEntry *tables[] = {source, crew, own};
+    const GOptionEntry *tables[] = {source, group, own};
     GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         for (const GOptionEntry *entry = tables[i]; entry->long_name; entry++)
@@ -43,7 +43,7 @@ bool execute_flags_check(struct execute_flags *flags, GError **error)
         return error_input(error, "--detach goes with --farm");
     enum plan_priority priority;
     return read_priority(flags->priority, &priority, error) &&
-           crew_flags_check(&flags->crew, flags->source.url != NULL, error) &&
+           launch_flags_check(&flags->group, flags->source.url != NULL, error) &&
            source_open(&flags->source, ACCESS_SUBMIT, error);
 }
 
@@ -51,7 +51,7 @@ void execute_flags_fini(struct execute_flags *flags)
 {
     g_autofree GOptionEntry *entries = own_entries(flags);
     command_free_flags(entries);
-    crew_flags_fini(&flags->crew);
+    launch_flags_fini(&flags->group);
     source_fini(&flags->source);
 }
 
@@ -81,12 +81,12 @@ bool execute_plan(const struct execute_flags *flags, struct plan *plan, int64_t 
         return is_submitted && (flags->detach || follow_run(&flags->source, *id, true, error));
     }
 
-    struct progress_view view = {.workers = flags->crew.size};
-    struct own_farm_config config = {.state_folder = flags->source.state,
-                                     .crew = crew_flags_hire(&flags->crew),
-                                     .on_progress = progress_view_show,
-                                     .data = &view};
-    bool has_ended = own_farm_run(&config, plan, id, error);
-    config.crew->destroy(config.crew);
+    struct progress_view view = {.workers = flags->group.size};
+    struct embedded_farm_config config = {.state_folder = flags->source.state,
+                                          .group = launch_flags_new_group(&flags->group),
+                                          .on_progress = progress_view_show,
+                                          .data = &view};
+    bool has_ended = embedded_farm_run(&config, plan, id, error);
+    config.group->destroy(config.group);
     return has_ended;
 }

@@ -7,7 +7,7 @@
 /* Start it as zeroes. */
 struct execute_flags {
     struct source source; /* open, after execute_flags_check() */
-    struct crew_flags crew;
+    struct launch_flags group;
     char *priority;
     char *title;
     gboolean no_cache;

@@ -6,7 +6,7 @@
 
 #define TIME_LIMIT_MAX_S (7 * 24 * 3600)
 
-GOptionEntry *crew_flags_entries(struct crew_flags *flags)
+GOptionEntry *launch_flags_entries(struct launch_flags *flags)
 {
     const GOptionEntry entries[] = {
         FLAG_TEXT("on", &flags->on, "PLACE", "Where to start workers: local or slurm (local)"),
@@ -27,12 +27,12 @@ GOptionEntry *crew_flags_entries(struct crew_flags *flags)
     return g_memdup2(entries, sizeof entries);
 }
 
-static bool is_on_slurm(const struct crew_flags *flags)
+static bool is_on_slurm(const struct launch_flags *flags)
 {
     return g_strcmp0(flags->on, "slurm") == 0;
 }
 
-static bool check_slurm(const struct crew_flags *flags, GError **error)
+static bool check_slurm(const struct launch_flags *flags, GError **error)
 {
     GStrv arguments = flags->sbatch_arguments;
     if (arguments && **arguments != '-')
@@ -48,7 +48,7 @@ static bool check_slurm(const struct crew_flags *flags, GError **error)
     return sbatch || error_input(error, "--on slurm needs sbatch on PATH; use a login node");
 }
 
-static bool check_place(const struct crew_flags *flags, bool has_farm, GError **error)
+static bool check_place(const struct launch_flags *flags, bool has_farm, GError **error)
 {
     if (has_farm && (flags->on || flags->jobs || flags->time_limit_s || flags->hang_limit_s))
         return error_input(error, "--on, --jobs and the time limits do not go with --farm, whose "
@@ -73,12 +73,12 @@ static bool pass_limit(GStrvBuilder *worker_flags, const char *flag, const char 
     return true;
 }
 
-bool crew_flags_check(struct crew_flags *flags, bool has_farm, GError **error)
+bool launch_flags_check(struct launch_flags *flags, bool has_farm, GError **error)
 {
-    flags->size = is_on_slurm(flags) ? 0 : MIN(g_get_num_processors(), CREW_SIZE_MAX);
+    flags->size = is_on_slurm(flags) ? 0 : MIN(g_get_num_processors(), WORKER_GROUP_SIZE_MAX);
     g_autoptr(GStrvBuilder) worker_flags = g_strv_builder_new();
     if (!check_place(flags, has_farm, error) ||
-        !command_read_count("--jobs", flags->jobs, CREW_SIZE_MAX, &flags->size, error) ||
+        !command_read_count("--jobs", flags->jobs, WORKER_GROUP_SIZE_MAX, &flags->size, error) ||
         !pass_limit(worker_flags, "--time-limit-s", flags->time_limit_s, error) ||
         !pass_limit(worker_flags, "--hang-limit-s", flags->hang_limit_s, error))
         return false;
@@ -88,20 +88,20 @@ bool crew_flags_check(struct crew_flags *flags, bool has_farm, GError **error)
     return true;
 }
 
-void crew_flags_fini(struct crew_flags *flags)
+void launch_flags_fini(struct launch_flags *flags)
 {
-    g_autofree GOptionEntry *entries = crew_flags_entries(flags);
+    g_autofree GOptionEntry *entries = launch_flags_entries(flags);
     command_free_flags(entries);
     g_strfreev(flags->worker_flags);
 }
 
-struct crew *crew_flags_hire(const struct crew_flags *flags)
+struct worker_group *launch_flags_new_group(const struct launch_flags *flags)
 {
     static const char *const none[] = {NULL};
     const char *const *worker_flags = (const char *const *)flags->worker_flags;
     if (!is_on_slurm(flags))
-        return local_crew_new(flags->size, worker_flags);
-    return slurm_crew_new(&(struct slurm_config){
+        return local_workers_new(flags->size, worker_flags);
+    return slurm_workers_new(&(struct slurm_config){
         .listen = flags->listen,
         .size = flags->size,
         .sbatch_arguments =

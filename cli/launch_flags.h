@@ -5,7 +5,7 @@
 #include "coordinator/launch/worker_group.h"
 
 /* Start it as zeroes. */
-struct crew_flags {
+struct launch_flags {
     char *on;
     char *jobs;
     char *time_limit_s;
@@ -14,15 +14,15 @@ struct crew_flags {
     GStrv sbatch_arguments;
     GStrv worker_arguments;
 
-    /* Set by crew_flags_check(): */
+    /* Set by launch_flags_check(): */
     unsigned size; /* 0 until the run is known */
     GStrv worker_flags;
 };
 
 /* A table for command_parse() that stores into *flags. The caller frees it. */
-GOptionEntry *crew_flags_entries(struct crew_flags *flags);
-bool crew_flags_check(struct crew_flags *flags, bool has_farm, GError **error);
-void crew_flags_fini(struct crew_flags *flags);
+GOptionEntry *launch_flags_entries(struct launch_flags *flags);
+bool launch_flags_check(struct launch_flags *flags, bool has_farm, GError **error);
+void launch_flags_fini(struct launch_flags *flags);
 
 /* The flags must outlast it. */
-struct crew *crew_flags_hire(const struct crew_flags *flags);
+struct worker_group *launch_flags_new_group(const struct launch_flags *flags);

@@ -10,7 +10,7 @@
 #include "dashboards/report_files.h"
 #include "dashboards/terminal/terminal.h"
 
-GOptionEntry *deliver_flags_entries(struct deliver_flags *flags)
+GOptionEntry *output_flags_entries(struct output_flags *flags)
 {
     const GOptionEntry entries[] = {
         FLAG_TEXT("out", &flags->out, "DIR", "Folder for report.md, .html, .json and contexts.csv"),
@@ -26,14 +26,14 @@ GOptionEntry *deliver_flags_entries(struct deliver_flags *flags)
     return g_memdup2(entries, sizeof entries);
 }
 
-static bool read_comment_bytes(const struct deliver_flags *flags, unsigned *bytes, GError **error)
+static bool read_comment_bytes(const struct output_flags *flags, unsigned *bytes, GError **error)
 {
     *bytes = COMMENT_MAX_BYTES;
     return command_read_count("--comment-bytes", flags->comment_bytes, REPORT_MAX_BYTES, bytes,
                               error);
 }
 
-bool deliver_flags_check(const struct deliver_flags *flags, GError **error)
+bool output_flags_check(const struct output_flags *flags, GError **error)
 {
     unsigned comment_bytes;
     g_autoptr(GArray) gates = gates_parse(flags->gates, error);
@@ -54,24 +54,24 @@ bool deliver_flags_check(const struct deliver_flags *flags, GError **error)
     return true;
 }
 
-void deliver_flags_fini(struct deliver_flags *flags)
+void output_flags_fini(struct output_flags *flags)
 {
-    g_autofree GOptionEntry *entries = deliver_flags_entries(flags);
+    g_autofree GOptionEntry *entries = output_flags_entries(flags);
     command_free_flags(entries);
 }
 
-static char *csv_path(const struct deliver_flags *flags)
+static char *csv_path(const struct output_flags *flags)
 {
     return g_build_filename(flags->out, "contexts.csv", NULL);
 }
 
-static enum comparison_rows csv_rows(const struct deliver_flags *flags)
+static enum comparison_rows csv_rows(const struct output_flags *flags)
 {
     return flags->all_rows ? ROWS_ALL : ROWS_NOT_SAME;
 }
 
-static bool write_files(const struct deliver_flags *flags, const struct report *report,
-                        deliver_csv_fn write_csv, void *data, GError **error)
+static bool write_files(const struct output_flags *flags, const struct report *report,
+                        output_csv_fn write_csv, void *data, GError **error)
 {
     g_autofree char *csv = csv_path(flags);
     unsigned comment_bytes;
@@ -81,7 +81,7 @@ static bool write_files(const struct deliver_flags *flags, const struct report *
            report_files_write_comment(report, flags->out, comment_bytes, error);
 }
 
-static bool check_gates(const struct deliver_flags *flags, struct report *report, GError **error)
+static bool check_gates(const struct output_flags *flags, struct report *report, GError **error)
 {
     g_autoptr(GArray) gates = gates_parse(flags->gates, error);
     if (gates)
@@ -97,7 +97,7 @@ static bool has_contexts(const struct report *report)
     return false;
 }
 
-static int judge(const struct deliver_flags *flags, const struct report *report, GError **error)
+static int judge(const struct output_flags *flags, const struct report *report, GError **error)
 {
     if (report_has_failures(report))
         return EXIT_FINDING;
@@ -108,8 +108,8 @@ static int judge(const struct deliver_flags *flags, const struct report *report,
     return report_has_crossed_gates(report) ? EXIT_FINDING : EXIT_OK;
 }
 
-int deliver_finished(const struct deliver_flags *flags, struct report *report,
-                     deliver_csv_fn write_csv, void *data, GError **error)
+int output_report(const struct output_flags *flags, struct report *report, output_csv_fn write_csv,
+                  void *data, GError **error)
 {
     if (!check_gates(flags, report, error) ||
         (flags->out && !write_files(flags, report, write_csv, data, error)))
@@ -124,7 +124,7 @@ int deliver_finished(const struct deliver_flags *flags, struct report *report,
     return judge(flags, report, error);
 }
 
-static bool add_rows(const struct deliver_flags *flags, const char *blob_folder,
+static bool add_rows(const struct output_flags *flags, const char *blob_folder,
                      const struct stored_run *run, struct report *report, GError **error)
 {
     if (!flags->out)
@@ -133,38 +133,38 @@ static bool add_rows(const struct deliver_flags *flags, const char *blob_folder,
     return result_add_rows_with_csv(blob_folder, run, report, csv_rows(flags), csv, error);
 }
 
-static int deliver_timing(const struct deliver_flags *flags, const char *blob_folder,
-                          const struct stored_run *run, GError **error)
+static int output_timing(const struct output_flags *flags, const char *blob_folder,
+                         const struct stored_run *run, GError **error)
 {
     struct report *report = report_new();
     int status = EXIT_OK;
     if (result_add_totals(blob_folder, run, report, error) && check_gates(flags, report, error) &&
-        timing_deliver(blob_folder, run, report, flags->out, error))
+        timing_output(blob_folder, run, report, flags->out, error))
         status = judge(flags, report, error);
     report_free(report);
     return status;
 }
 
-static int deliver(const struct deliver_flags *flags, const char *blob_folder,
-                   const struct stored_run *run, GError **error)
+static int output(const struct output_flags *flags, const char *blob_folder,
+                  const struct stored_run *run, GError **error)
 {
     if (timing_run_is(run->plan))
-        return deliver_timing(flags, blob_folder, run, error);
+        return output_timing(flags, blob_folder, run, error);
     struct report *report = report_new();
     report->is_lean = !flags->out && !flags->write_more;
     int status = EXIT_OK;
     if (groupings_parse(flags->groupings, report->groupings, error) &&
         result_add_totals(blob_folder, run, report, error) &&
         add_rows(flags, blob_folder, run, report, error))
-        status = deliver_finished(flags, report, NULL, NULL, error);
+        status = output_report(flags, report, NULL, NULL, error);
     if (flags->write_more && !*error)
         flags->write_more(blob_folder, run, report, flags->more_data, error);
     report_free(report);
     return status;
 }
 
-static int deliver_if_ended_well(const struct deliver_flags *flags, const char *blob_folder,
-                                 const struct stored_run *run, GError **error)
+static int output_if_ended_well(const struct output_flags *flags, const char *blob_folder,
+                                const struct stored_run *run, GError **error)
 {
     if (run->state == RUN_REFUSED)
         return error_input(error, "%s", run->message);
@@ -173,14 +173,14 @@ static int deliver_if_ended_well(const struct deliver_flags *flags, const char *
                             "the run was stopped (%s); the same command carries on from the "
                             "finished shards",
                             run->message);
-    int status = deliver(flags, blob_folder, run, error);
+    int status = output(flags, blob_folder, run, error);
     if (run->state == RUN_INCOMPLETE && !*error)
         error_system(error, "%s; the same command tries them again", run->message);
     return status;
 }
 
-static int with_run(const struct deliver_flags *flags, struct source *source, int64_t id,
-                    __typeof__(deliver) *action, GError **error)
+static int with_run(const struct output_flags *flags, struct source *source, int64_t id,
+                    __typeof__(output) *action, GError **error)
 {
     struct stored_run *run = source_load(source, id, error);
     int status = run ? action(flags, source->blob_folder, run, error) : EXIT_OK;
@@ -188,14 +188,14 @@ static int with_run(const struct deliver_flags *flags, struct source *source, in
     return status;
 }
 
-int deliver_report(const struct deliver_flags *flags, struct source *source, int64_t id,
-                   GError **error)
+int output_stored_run(const struct output_flags *flags, struct source *source, int64_t id,
+                      GError **error)
 {
-    return with_run(flags, source, id, deliver, error);
+    return with_run(flags, source, id, output, error);
 }
 
-int deliver_own_run(const struct deliver_flags *flags, struct source *source, int64_t id,
-                    GError **error)
+int output_own_run(const struct output_flags *flags, struct source *source, int64_t id,
+                   GError **error)
 {
-    return with_run(flags, source, id, deliver_if_ended_well, error);
+    return with_run(flags, source, id, output_if_ended_well, error);
 }

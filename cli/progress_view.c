@@ -66,11 +66,11 @@ static void print_totals(struct progress_view *view, const struct run_progress *
     for (int i = 0; i < PROGRESS_TARGETS_MAX && progress->totals[i].target; i++) {
         const struct running_total *total = &progress->totals[i];
         g_string_append_printf(line, "%s %s %s of %s with diffs, %s bytes", i ? ";" : ":",
-                               total->target->name, phrase_count(total->with_diffs).text,
-                               phrase_count(total->compared).text,
-                               phrase_delta(fixed_from_int(total->bytes_delta), METRIC_BYTES).text);
+                               total->target->name, format_count(total->with_diffs).text,
+                               format_count(total->compared).text,
+                               format_delta(fixed_from_int(total->bytes_delta), METRIC_BYTES).text);
         if (total->failed)
-            g_string_append_printf(line, ", %s failed", phrase_count(total->failed).text);
+            g_string_append_printf(line, ", %s failed", format_count(total->failed).text);
     }
     fprintf(stderr, "%s\n", line->str);
 }

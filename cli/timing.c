@@ -57,8 +57,8 @@ static bool write_files(const char *blob_folder, const struct stored_run *run,
            write_file(folder, "throughput.json", json_text, error) && print_text(pointer, error);
 }
 
-bool timing_deliver(const char *blob_folder, const struct stored_run *run, struct report *report,
-                    const char *folder, GError **error)
+bool timing_output(const char *blob_folder, const struct stored_run *run, struct report *report,
+                   const char *folder, GError **error)
 {
     g_autofree char *csv = folder ? g_build_filename(folder, "throughput.csv", NULL) : NULL;
     if (csv ? !result_add_rows_with_csv(blob_folder, run, report, ROWS_ALL, csv, error)
@@ -66,8 +66,8 @@ bool timing_deliver(const char *blob_folder, const struct stored_run *run, struc
         return false;
     struct throughput *throughput = timing_run_read(blob_folder, run, report, error);
     g_autofree char *summary = throughput ? throughput_view_text(throughput) : NULL;
-    bool delivered = summary && print_text(summary, error) &&
-                     (!folder || write_files(blob_folder, run, throughput, folder, error));
+    bool written = summary && print_text(summary, error) &&
+                   (!folder || write_files(blob_folder, run, throughput, folder, error));
     throughput_free(throughput);
-    return delivered;
+    return written;
 }

@@ -21,16 +21,16 @@ bool coordinator_start(struct coordinator *coordinator, const struct coordinator
     raise_file_limit();
     g_autofree char *blob_folder = state_blob_folder(config->state_folder, error);
     if (blob_folder)
-        coordinator->ledger = ledger_new(config->state_folder, config->owner, error);
-    if (!coordinator->ledger)
+        coordinator->manager = run_manager_new(config->state_folder, config->owner, error);
+    if (!coordinator->manager)
         return false;
 
     struct dispatcher_config dispatcher = config->dispatcher;
-    dispatcher.on_end = ledger_take_end;
-    dispatcher.data = coordinator->ledger;
+    dispatcher.on_end = run_manager_take_end;
+    dispatcher.data = coordinator->manager;
     coordinator->dispatcher = dispatcher_start(&dispatcher, error);
     if (!coordinator->dispatcher ||
-        !ledger_start(coordinator->ledger, coordinator->dispatcher, error))
+        !run_manager_start(coordinator->manager, coordinator->dispatcher, error))
         return false;
 
     struct http_config http = config->http;
@@ -45,7 +45,7 @@ bool coordinator_start(struct coordinator *coordinator, const struct coordinator
 void coordinator_stop(struct coordinator *coordinator)
 {
     g_clear_pointer(&coordinator->server, http_server_stop);
-    ledger_stop(coordinator->ledger);
+    run_manager_stop(coordinator->manager);
     g_clear_pointer(&coordinator->dispatcher, dispatcher_stop);
-    g_clear_pointer(&coordinator->ledger, ledger_free);
+    g_clear_pointer(&coordinator->manager, run_manager_free);
 }

@@ -1,5 +1,5 @@
-/* A running coordinator: its ledger, dispatcher and HTTP server. It is the same for one command
- * on one machine and for a farm. */
+/* A running coordinator: its run manager, dispatcher and HTTP server. It is the same for one
+ * command on one machine and for a farm. */
 #pragma once
 
 #include "coordinator/http/server.h"
@@ -7,14 +7,14 @@
 
 struct coordinator_config {
     const char *state_folder;
-    const char *owner; /* see ledger_new() */
+    const char *owner; /* see run_manager_new() */
     /* The callback and the blob folder are filled in, and the key and address copied to `http`. */
     struct dispatcher_config dispatcher;
     struct http_config http;
 };
 
 struct coordinator {
-    struct ledger *ledger;
+    struct run_manager *manager;
     struct dispatcher *dispatcher;
     struct http_server *server;
 };

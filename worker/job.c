@@ -46,7 +46,7 @@ GBytes *job_fetch(const struct workspace *workspace, const struct digest *digest
 bool job_publish(const struct workspace *workspace, GBytes *content, struct digest *digest,
                  GError **error)
 {
-    g_autofree char *path = g_build_filename(workspace->folder, "published", NULL);
+    g_autofree char *path = g_build_filename(workspace->folder, "result", NULL);
     struct text text = text_of_bytes(content);
     unlink(path);
     return g_file_set_contents_full(path, text.data, (gssize)text.length, G_FILE_SET_CONTENTS_NONE,

@@ -13,8 +13,8 @@ static void append_heading(GString *out, const struct analysis_context *context,
     g_string_append_printf(out, "%s: %s", name, status_name(status));
     struct pair size = named_metric_pair(row, (struct measure){METRIC_BYTES, false});
     if (size.known)
-        g_string_append_printf(out, ", %s -> %s bytes", phrase_amount(size.base, METRIC_BYTES).text,
-                               phrase_amount(size.diff, METRIC_BYTES).text);
+        g_string_append_printf(out, ", %s -> %s bytes", format_amount(size.base, METRIC_BYTES).text,
+                               format_amount(size.diff, METRIC_BYTES).text);
     g_string_append_c(out, '\n');
     FOR_EACH_SIDE (side) {
         const struct stream_place *place = &context->places[side];
@@ -78,6 +78,6 @@ bool analyze_print_diffs(const struct analysis *analysis, const struct analyze_f
         return error_input(error, "no listing is of a method with '%s' in its name",
                            flags->method ? flags->method : "");
     if (loaded)
-        puts(accounting_phrase_statuses(counts).text);
+        puts(accounting_describe_statuses(counts).text);
     return loaded;
 }

@@ -53,9 +53,9 @@ static struct plan *make_plan(const struct asmdiffs_flags *flags, const struct d
 
 static int compare(struct asmdiffs_flags *flags, const struct discovery *found, GError **error)
 {
-    if (!flags->deliver.out)
-        flags->deliver.out = g_build_filename(found->spmi_location, "jitfarm", NULL);
-    if (!deliver_flags_check(&flags->deliver, error))
+    if (!flags->output.out)
+        flags->output.out = g_build_filename(found->spmi_location, "jitfarm", NULL);
+    if (!output_flags_check(&flags->output, error))
         return EXIT_OK;
     struct plan *plan = make_plan(flags, found, error);
     int64_t id;
@@ -65,9 +65,9 @@ static int compare(struct asmdiffs_flags *flags, const struct discovery *found, 
     g_autoptr(GString) written = g_string_new(NULL);
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     struct artifacts artifacts = {flags, found->spmi_location, written, folders};
-    flags->deliver.write_more = artifacts_write;
-    flags->deliver.more_data = &artifacts;
-    int status = deliver_own_run(&flags->deliver, &flags->execute.source, id, error);
+    flags->output.write_more = artifacts_write;
+    flags->output.more_data = &artifacts;
+    int status = output_own_run(&flags->output, &flags->execute.source, id, error);
     for (unsigned i = 0; flags->metrics && !*error && i < folders->len; i++)
         analyze(folders->pdata[i], flags->metrics, error);
     fputs(written->str, stdout);

@@ -1,8 +1,8 @@
 #include <stdio.h>
 
-#include "cli/output.h"
 #include "cli/execute.h"
 #include "cli/only_flags.h"
+#include "cli/output.h"
 #include "cli/run_file.h"
 
 extern const struct command command_diff;
@@ -11,20 +11,19 @@ struct flags {
     struct request_flags request;
     struct only_flags only;
     struct execute_flags execute;
-    struct deliver_flags deliver;
+    struct output_flags output;
 };
 
 static int diff(struct flags *flags, GStrv collections, GError **error)
 {
-    const struct deliver_flags *deliver = &flags->deliver;
-    if (flags->execute.detach && (deliver->out || deliver->all_rows || deliver->gates ||
-                                  deliver->groupings || deliver->comment_bytes))
+    const struct output_flags *output = &flags->output;
+    if (flags->execute.detach && (output->out || output->all_rows || output->gates ||
+                                  output->groupings || output->comment_bytes))
         return error_input(error, "--detach writes no report; give --out, gates and the other "
                                   "flags of a report to 'jitfarm report' later");
-    if (!flags->execute.detach && !flags->deliver.out)
+    if (!flags->execute.detach && !flags->output.out)
         return error_input(error, "--out is missing; give a folder for the report");
-    if (!execute_flags_check(&flags->execute, error) ||
-        !deliver_flags_check(&flags->deliver, error))
+    if (!execute_flags_check(&flags->execute, error) || !output_flags_check(&flags->output, error))
         return EXIT_OK;
 
     struct plan *plan =
@@ -36,7 +35,7 @@ static int diff(struct flags *flags, GStrv collections, GError **error)
         printf("%" G_GINT64_FORMAT "\n", id);
         return EXIT_OK;
     }
-    return deliver_own_run(&flags->deliver, &flags->execute.source, id, error);
+    return output_own_run(&flags->output, &flags->execute.source, id, error);
 }
 
 static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
@@ -44,7 +43,7 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
     struct flags flags = {0};
     g_autofree GOptionEntry *request = request_flags_entries(&flags.request);
     g_autofree GOptionEntry *only = only_flags_entries(&flags.only);
-    g_autofree GOptionEntry *deliver = deliver_flags_entries(&flags.deliver);
+    g_autofree GOptionEntry *output = output_flags_entries(&flags.output);
     g_autofree GOptionEntry *execute = execute_flags_entries(&flags.execute);
     const GOptionEntry own[] = {
         FLAG_SWITCH("detach", &flags.execute.detach,
@@ -53,12 +52,12 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
     };
     g_auto(GStrv) collections =
         run_file_parse(&command_diff, argv,
-                       (const GOptionEntry *[]){request, only, deliver, execute, own, NULL}, error);
+                       (const GOptionEntry *[]){request, only, output, execute, own, NULL}, error);
     int status = collections ? diff(&flags, collections, error) : EXIT_OK;
     request_flags_fini(&flags.request);
     command_free_flags(only);
     execute_flags_fini(&flags.execute);
-    deliver_flags_fini(&flags.deliver);
+    output_flags_fini(&flags.output);
     return status;
 }
 

@@ -12,25 +12,25 @@ struct flags {
     gboolean force;
 };
 
-static bool fetch_jit(const struct flags *flags, const struct published *published,
-                      const char *root, const struct target *target, GError **error)
+static bool fetch_jit(const struct flags *flags, const struct remote_store *store, const char *root,
+                      const struct target *target, GError **error)
 {
     const char *build_type = checkout_build_type(flags->build_type, error);
     if (!build_type)
         return false;
     g_autofree char *commit = checkout_resolve(root, flags->commit);
-    g_autofree char *name = published_jit_name(target);
+    g_autofree char *name = remote_store_jit_name(target);
     unsigned skipped;
     g_autofree char *path =
-        published_fetch_jit(published, (char *[]){commit, NULL}, build_type, name, &skipped, error);
+        remote_store_fetch_jit(store, (char *[]){commit, NULL}, build_type, name, &skipped, error);
     return path && puts(path) >= 0;
 }
 
-static bool fetch_collections(const struct flags *flags, const struct published *published,
+static bool fetch_collections(const struct flags *flags, const struct remote_store *store,
                               const struct target *target, GError **error)
 {
-    struct published_collections wanted = {flags->version, target, flags->filters};
-    g_auto(GStrv) paths = published_fetch_collections(published, &wanted, error);
+    struct remote_store_collections wanted = {flags->version, target, flags->filters};
+    g_auto(GStrv) paths = remote_store_fetch_collections(store, &wanted, error);
     for (GStrv path = paths; path && *path; path++)
         puts(*path);
     return paths != NULL;
@@ -49,14 +49,14 @@ static bool fetch(struct flags *flags, GError **error)
             return false;
     }
     g_autofree char *folder = checkout_spmi_location(root, flags->folder);
-    struct published published = {
-        .store = flags->store, .spmi_location = folder, .force = flags->force};
+    struct remote_store store = {
+        .url = flags->store, .spmi_location = folder, .force = flags->force};
     struct download_meter meter = {0};
-    download_meter_attach(&meter, &published);
+    download_meter_attach(&meter, &store);
     for (GStrv name = flags->targets; *name; name++) {
         const struct target *target = target_find(*name, error);
-        if (!target || (flags->commit && !fetch_jit(flags, &published, root, target, error)) ||
-            (flags->version && !fetch_collections(flags, &published, target, error)))
+        if (!target || (flags->commit && !fetch_jit(flags, &store, root, target, error)) ||
+            (flags->version && !fetch_collections(flags, &store, target, error)))
             return false;
     }
     return true;

@@ -1,8 +1,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "cli/output.h"
 #include "cli/execute.h"
+#include "cli/output.h"
 #include "cli/request_flags.h"
 #include "cli/run_file.h"
 #include "cli/timing.h"
@@ -16,7 +16,7 @@ extern const struct command command_nightly;
 struct flags {
     struct request_flags request;
     struct execute_flags execute;
-    struct deliver_flags deliver;
+    struct output_flags output;
     struct timing_flags timing;
     char *series;
     gboolean throughput;
@@ -120,8 +120,8 @@ static int time_night(struct flags *flags, struct last_night *night, GError **er
     if (!start_timing(flags, night, error))
         return EXIT_OK;
     printf("\n");
-    return deliver_own_run(&(struct deliver_flags){.out = flags->deliver.out},
-                           &flags->execute.source, night->timing_run, error);
+    return output_own_run(&(struct output_flags){.out = flags->output.out}, &flags->execute.source,
+                          night->timing_run, error);
 }
 
 static int do_night(struct flags *flags, const struct plan_request *request, GError **error)
@@ -129,7 +129,7 @@ static int do_night(struct flags *flags, const struct plan_request *request, GEr
     int64_t id;
     if (!carry_out_or_start_anew(flags, request, &id, error))
         return EXIT_OK;
-    int status = deliver_own_run(&flags->deliver, &flags->execute.source, id, error);
+    int status = output_own_run(&flags->output, &flags->execute.source, id, error);
     struct last_night night;
     if (*error || !find_last_night(flags, &night, error))
         return status;
@@ -165,8 +165,7 @@ static int nightly(struct flags *flags, GStrv collections, GError **error)
     if (!flags->series)
         return error_input(error, "--series is missing; give the series a name, such as main");
     if (!timing_flags_apply(&flags->timing, NULL, error) ||
-        !execute_flags_check(&flags->execute, error) ||
-        !deliver_flags_check(&flags->deliver, error))
+        !execute_flags_check(&flags->execute, error) || !output_flags_check(&flags->output, error))
         return EXIT_OK;
     int lock = nightly_lock(flags->execute.source.state, flags->series, error);
     if (lock < 0)
@@ -190,17 +189,17 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
     };
     g_autofree GOptionEntry *request = request_flags_entries(&flags.request);
     g_autofree GOptionEntry *timing = timing_flags_entries(&flags.timing);
-    g_autofree GOptionEntry *deliver = deliver_flags_entries(&flags.deliver);
+    g_autofree GOptionEntry *output = output_flags_entries(&flags.output);
     g_autofree GOptionEntry *execute = execute_flags_entries(&flags.execute);
     g_auto(GStrv) collections = run_file_parse(
         &command_nightly, argv,
-        (const GOptionEntry *[]){own, request, timing, deliver, execute, NULL}, error);
+        (const GOptionEntry *[]){own, request, timing, output, execute, NULL}, error);
     int status = collections ? nightly(&flags, collections, error) : EXIT_OK;
     command_free_flags(own);
     command_free_flags(timing);
     request_flags_fini(&flags.request);
     execute_flags_fini(&flags.execute);
-    deliver_flags_fini(&flags.deliver);
+    output_flags_fini(&flags.output);
     return status;
 }
 

@@ -25,7 +25,7 @@ struct answer {
     const struct stored_run *run;
     const char *metric;
     uint64_t count;
-    struct grid *list;
+    struct text_table *list;
     json_t *rows;
     struct mcl mcl;
 };
@@ -71,10 +71,10 @@ static bool print_answer(struct answer *answer, uint64_t total, GError **error)
         return print_json(json, error);
     }
     g_autoptr(GString) text = g_string_new(NULL);
-    grid_append_text(answer->list, text);
+    text_table_append_text(answer->list, text);
     g_string_append_printf(text, "%s of %s in run %" G_GINT64_FORMAT " (%s), by %s.\n",
-                           phrase_count(answer->count).text,
-                           phrase_count_of(total, "matching context").text, run->id,
+                           format_count(answer->count).text,
+                           format_count_of(total, "matching context").text, run->id,
                            run_state_name(run->state), answer->metric);
     return print_text(text->str, error);
 }
@@ -106,7 +106,7 @@ static void ask(struct flags *flags, const struct stored_run *run, GError **erro
         query_flags_check(&flags->filter, &flags->source, run, error) &&
         query_flags_run(&flags->filter, &flags->source, run, take_row, &answer, &total, error))
         print_answer(&answer, total, error);
-    grid_free(answer.list);
+    text_table_free(answer.list);
     json_decref(answer.rows);
     mcl_fini(&answer.mcl);
 }

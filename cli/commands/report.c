@@ -10,7 +10,7 @@ static bool names_file(const char *operand)
            (g_str_has_suffix(operand, ".csv") || files_is_plain(operand));
 }
 
-static int report(const struct deliver_flags *flags, struct source *source, GStrv operands,
+static int report(const struct output_flags *flags, struct source *source, GStrv operands,
                   GError **error)
 {
     if (names_file(operands[0]))
@@ -18,22 +18,22 @@ static int report(const struct deliver_flags *flags, struct source *source, GStr
     if (g_strv_length(operands) > 1)
         return error_input(error, "name one run");
     int64_t id;
-    if (!command_read_run(operands[0], &id, error) || !deliver_flags_check(flags, error) ||
+    if (!command_read_run(operands[0], &id, error) || !output_flags_check(flags, error) ||
         !source_open(source, ACCESS_READ, error))
         return EXIT_OK;
-    return deliver_report(flags, source, id, error);
+    return output_stored_run(flags, source, id, error);
 }
 
 static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
 {
-    struct deliver_flags flags = {0};
+    struct output_flags flags = {0};
     struct source source = {0};
-    g_autofree GOptionEntry *deliver = deliver_flags_entries(&flags);
+    g_autofree GOptionEntry *output = output_flags_entries(&flags);
     g_autofree GOptionEntry *own = source_entries(&source);
     g_auto(GStrv) operands =
-        command_parse(&command_report, argv, (const GOptionEntry *[]){deliver, own, NULL}, error);
+        command_parse(&command_report, argv, (const GOptionEntry *[]){output, own, NULL}, error);
     int status = operands ? report(&flags, &source, operands, error) : EXIT_OK;
-    deliver_flags_fini(&flags);
+    output_flags_fini(&flags);
     source_fini(&source);
     return status;
 }

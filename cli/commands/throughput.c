@@ -1,5 +1,5 @@
-#include "cli/output.h"
 #include "cli/execute.h"
+#include "cli/output.h"
 #include "cli/request_flags.h"
 #include "cli/run_file.h"
 #include "cli/timing.h"
@@ -10,7 +10,7 @@ struct flags {
     struct request_flags request;
     struct timing_flags timing;
     struct execute_flags execute;
-    struct deliver_flags deliver;
+    struct output_flags output;
 };
 
 static int throughput(struct flags *flags, GStrv collections, GError **error)
@@ -18,8 +18,7 @@ static int throughput(struct flags *flags, GStrv collections, GError **error)
     struct plan_request request;
     if (!request_flags_read(&flags->request, collections, &request, error) ||
         !timing_flags_apply(&flags->timing, NULL, error) ||
-        !execute_flags_check(&flags->execute, error) ||
-        !deliver_flags_check(&flags->deliver, error))
+        !execute_flags_check(&flags->execute, error) || !output_flags_check(&flags->output, error))
         return EXIT_OK;
     request.comparing = COMPARE_LISTINGS;
     struct plan *plan = planner_plan(&request, flags->execute.source.state, error);
@@ -28,14 +27,14 @@ static int throughput(struct flags *flags, GStrv collections, GError **error)
     int64_t id;
     if (!plan || !execute_plan(&flags->execute, plan, &id, error))
         return EXIT_OK;
-    return deliver_own_run(&flags->deliver, &flags->execute.source, id, error);
+    return output_own_run(&flags->output, &flags->execute.source, id, error);
 }
 
 static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
 {
     struct flags flags = {0};
     const GOptionEntry own[] = {
-        FLAG_TEXT("out", &flags.deliver.out, "DIR", "Folder for throughput.md, .json and .csv"),
+        FLAG_TEXT("out", &flags.output.out, "DIR", "Folder for throughput.md, .json and .csv"),
         {0},
     };
     g_autofree GOptionEntry *request = request_flags_entries(&flags.request);
@@ -48,7 +47,7 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
     request_flags_fini(&flags.request);
     command_free_flags(timing);
     execute_flags_fini(&flags.execute);
-    deliver_flags_fini(&flags.deliver);
+    output_flags_fini(&flags.output);
     return status;
 }
 

@@ -78,15 +78,15 @@ static bool write_csv(const struct report *report, enum comparison_rows which, c
     return false;
 }
 
-int details_report(const struct deliver_flags *flags, GStrv paths, GError **error)
+int details_report(const struct output_flags *flags, GStrv paths, GError **error)
 {
     struct reading reading = {.report = report_new()};
     int status = EXIT_OK;
-    if (deliver_flags_check(flags, error) &&
+    if (output_flags_check(flags, error) &&
         groupings_parse(flags->groupings, reading.report->groupings, error) &&
         read_files(&reading, paths, error)) {
         report_finish(reading.report, NULL, NULL);
-        status = deliver_finished(flags, reading.report, write_csv, paths, error);
+        status = output_report(flags, reading.report, write_csv, paths, error);
     }
     report_free(reading.report);
     return status;

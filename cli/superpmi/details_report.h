@@ -4,4 +4,4 @@
 #include "cli/output.h"
 
 /* Each file is a collection. Returns the command's exit status, or sets *error. */
-int details_report(const struct deliver_flags *flags, GStrv paths, GError **error);
+int details_report(const struct output_flags *flags, GStrv paths, GError **error);

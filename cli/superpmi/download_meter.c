@@ -34,9 +34,9 @@ static void on_progress(uint64_t bytes, uint64_t total_bytes, void *data)
             total_bytes ? " of " : "", total_bytes ? total : "", on_terminal ? "" : "\n");
 }
 
-void download_meter_attach(struct download_meter *meter, struct published *published)
+void download_meter_attach(struct download_meter *meter, struct remote_store *store)
 {
-    published->on_file = on_file;
-    published->on_progress = on_progress;
-    published->data = meter;
+    store->on_file = on_file;
+    store->on_progress = on_progress;
+    store->data = meter;
 }

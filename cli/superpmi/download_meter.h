@@ -11,5 +11,5 @@ struct download_meter {
     int64_t shown_us;
 };
 
-/* Makes `published` report to `meter`. */
-void download_meter_attach(struct download_meter *meter, struct published *published);
+/* Makes `store` report to `meter`. */
+void download_meter_attach(struct download_meter *meter, struct remote_store *store);

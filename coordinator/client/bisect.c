@@ -25,7 +25,7 @@ static void free_suspect(void *data)
     struct bisect_suspect *suspect = data;
     g_free(suspect->context);
     g_free(suspect->method);
-    g_free(suspect->sightings);
+    g_free(suspect->results);
     g_free(suspect);
 }
 
@@ -72,43 +72,42 @@ static const struct figure *figure_of(const struct bisect *bisect, const struct 
     return metrics_find(&row->sides[side].metrics, metric ? metric : METRIC_BYTES);
 }
 
-static struct sighting sight_failure(const struct row *row)
+static struct probe_result result_of_failure(const struct row *row)
 {
     enum outcome outcome = row->sides[SIDE_DIFF].outcome;
     if (outcome_is_failure(outcome) && outcome != OUTCOME_UNREACHED)
-        return (struct sighting){.kind = SIGHTING_BAD};
-    return (struct sighting){.kind =
-                                 outcome == OUTCOME_COMPILED ? SIGHTING_GOOD : SIGHTING_UNUSABLE};
+        return (struct probe_result){.kind = PROBE_BAD};
+    return (struct probe_result){.kind = outcome == OUTCOME_COMPILED ? PROBE_GOOD : PROBE_UNUSABLE};
 }
 
-static struct sighting sight_figure(const struct bisect *bisect, const struct row *row)
+static struct probe_result result_of_figure(const struct bisect *bisect, const struct row *row)
 {
     const struct figure *base = figure_of(bisect, row, SIDE_BASE);
     const struct figure *diff = figure_of(bisect, row, SIDE_DIFF);
     /* superpmi's own comparison gives no listing, and so not every figure, where nothing differs.
      */
     if (row->status == STATUS_SAME && !diff)
-        return (struct sighting){.kind = SIGHTING_GOOD};
+        return (struct probe_result){.kind = PROBE_GOOD};
     if (!status_is_compared(row->status) || !base || !diff || base->estimated != diff->estimated)
-        return (struct sighting){.kind = SIGHTING_UNUSABLE};
+        return (struct probe_result){.kind = PROBE_UNUSABLE};
     bool is_bad = row->status != STATUS_ADDRESS_ONLY && diff->value > base->value &&
                   query_takes_figures(bisect->query, fixed_to_double(base->value),
                                       fixed_to_double(diff->value));
-    return (struct sighting){is_bad ? SIGHTING_BAD : SIGHTING_GOOD, diff->value};
+    return (struct probe_result){is_bad ? PROBE_BAD : PROBE_GOOD, diff->value};
 }
 
 bool bisect_add_row(unsigned shard, const struct row *row, void *data, GError **error)
 {
     struct bisect *bisect = data;
     bool is_failure = row->sides[SIDE_BASE].outcome == OUTCOME_COMPILED &&
-                      sight_failure(row).kind == SIGHTING_BAD;
-    if (!is_failure && sight_figure(bisect, row).kind != SIGHTING_BAD)
+                      result_of_failure(row).kind == PROBE_BAD;
+    if (!is_failure && result_of_figure(bisect, row).kind != PROBE_BAD)
         return true;
-    if ((uint64_t)bisect->suspects->len * bisect->jits->len > BISECT_SIGHTINGS_MAX)
+    if ((uint64_t)bisect->suspects->len * bisect->jits->len > BISECT_RESULTS_MAX)
         return error_input(error,
                            "regressions times JITs may be at most %d; choose fewer regressions "
                            "with --at-least, --target or --collection",
-                           BISECT_SIGHTINGS_MAX);
+                           BISECT_RESULTS_MAX);
     struct bisect_suspect *suspect = g_new(struct bisect_suspect, 1);
     *suspect = (struct bisect_suspect){
         .shard = shard,
@@ -116,11 +115,11 @@ bool bisect_add_row(unsigned shard, const struct row *row, void *data, GError **
         .method = g_strdup(row->method),
         .is_failure = is_failure,
         .estimated = !is_failure && figure_of(bisect, row, SIDE_BASE)->estimated,
-        .sightings = g_new0(struct sighting, bisect->jits->len),
+        .results = g_new0(struct probe_result, bisect->jits->len),
     };
     FOR_EACH_SIDE (side)
         suspect->figures[side] = is_failure ? 0 : figure_of(bisect, row, side)->value;
-    suspect->search = bisection_of(suspect->sightings, bisect->jits->len);
+    suspect->search = bisection_of(suspect->results, bisect->jits->len);
     g_ptr_array_add(bisect->suspects, suspect);
     return true;
 }
@@ -162,7 +161,7 @@ static struct selection *select_suspects(struct bisect *bisect, unsigned jit)
             continue;
         selection_add(selection, bisect->run->plan, suspect->shard, suspect->context);
         /* Until a row says otherwise. */
-        suspect->sightings[jit].kind = SIGHTING_UNUSABLE;
+        suspect->results[jit].kind = PROBE_UNUSABLE;
     }
     return selection;
 }
@@ -199,8 +198,8 @@ static bool take_row(const struct report_source *source, const struct row *row, 
     g_autofree char *key = key_of(source, row->context);
     struct bisect_suspect *suspect = g_hash_table_lookup(reader->suspects, key);
     if (suspect)
-        suspect->sightings[reader->jit] =
-            suspect->is_failure ? sight_failure(row) : sight_figure(reader->bisect, row);
+        suspect->results[reader->jit] =
+            suspect->is_failure ? result_of_failure(row) : result_of_figure(reader->bisect, row);
     return true;
 }
 
@@ -227,7 +226,7 @@ bool bisect_take_probe(struct bisect *bisect, unsigned jit, const char *blob_fol
         return false;
     for (unsigned i = 0; i < bisect->suspects->len; i++) {
         struct bisect_suspect *suspect = bisect->suspects->pdata[i];
-        suspect->search = bisection_of(suspect->sightings, bisect->jits->len);
+        suspect->search = bisection_of(suspect->results, bisect->jits->len);
     }
     return true;
 }

@@ -8,7 +8,7 @@
 
 #define BISECT_JITS_MAX 10000
 /* Regressions times JITs. */
-#define BISECT_SIGHTINGS_MAX 20000000
+#define BISECT_RESULTS_MAX 20000000
 
 struct bisect_jit {
     char *text; /* as the user wrote it */
@@ -23,8 +23,8 @@ struct bisect_suspect {
     char *method;
     bool is_failure; /* what is sought is the first JIT that fails on it */
     bool estimated;
-    fixed figures[SIDE_COUNT];  /* in the first run */
-    struct sighting *sightings; /* one for each JIT */
+    fixed figures[SIDE_COUNT];    /* in the first run */
+    struct probe_result *results; /* one for each JIT */
     struct bisection search;
     unsigned compiles; /* those that its own search asked for */
 };

@@ -21,14 +21,14 @@ static json_t *figure_json(const struct bisect_suspect *suspect, fixed figure)
     return suspect->is_failure ? json_null() : report_number_to_json(figure);
 }
 
-static json_t *sightings_json(const struct bisect_suspect *suspect, unsigned count)
+static json_t *results_json(const struct bisect_suspect *suspect, unsigned count)
 {
     json_t *list = json_array();
     for (unsigned jit = 0; jit < count; jit++) {
-        const struct sighting *seen = &suspect->sightings[jit];
-        if (seen->kind == SIGHTING_GOOD || seen->kind == SIGHTING_BAD)
+        const struct probe_result *seen = &suspect->results[jit];
+        if (seen->kind == PROBE_GOOD || seen->kind == PROBE_BAD)
             json_array_append_new(list, json_pack("{si sb so}", "jit", jit + 1, "regressed",
-                                                  seen->kind == SIGHTING_BAD, "figure",
+                                                  seen->kind == PROBE_BAD, "figure",
                                                   figure_json(suspect, seen->figure)));
     }
     return list;
@@ -50,8 +50,8 @@ static json_t *suspect_json(const struct bisect *bisect, const struct bisect_sus
         json,
         json_pack("{ss so so so si so}", "finding", finding_of(search, count), "jit",
                   jit_number(search->high, count), "earliest_jit", jit_number(search->low, count),
-                  "falls_at", jit_number(bisection_first_fall(suspect->sightings, count), count),
-                  "compiles", suspect->compiles, "seen", sightings_json(suspect, count)));
+                  "falls_at", jit_number(bisection_first_fall(suspect->results, count), count),
+                  "compiles", suspect->compiles, "seen", results_json(suspect, count)));
     return json;
 }
 

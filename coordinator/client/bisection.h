@@ -8,16 +8,16 @@
 
 #include "base/fixed.h"
 
-enum sighting_kind {
-    SIGHTING_NONE,
-    SIGHTING_GOOD,
-    SIGHTING_BAD,
-    SIGHTING_UNUSABLE, /* this JIT did not compile it, so its neighbours must tell */
+enum probe_result_kind {
+    PROBE_UNTRIED,
+    PROBE_GOOD,
+    PROBE_BAD,
+    PROBE_UNUSABLE, /* this JIT did not compile it, so its neighbours must tell */
 };
 
 /* What one JIT made of the context. */
-struct sighting {
-    enum sighting_kind kind;
+struct probe_result {
+    enum probe_result_kind kind;
     fixed figure;
 };
 
@@ -31,9 +31,9 @@ struct bisection {
     unsigned depth; /* the halvings before that: serve the shallowest first, to share the most */
 };
 
-/* Where the search stands, given a sighting for each JIT. */
-struct bisection bisection_of(const struct sighting *sightings, unsigned count);
+/* Where the search stands, given a probe result for each JIT. */
+struct bisection bisection_of(const struct probe_result *results, unsigned count);
 
 /* The first JIT after a bad one that was seen to be good, or to have a lower figure than the one
  * seen before it; `count` if what was seen is monotone. */
-unsigned bisection_first_fall(const struct sighting *sightings, unsigned count);
+unsigned bisection_first_fall(const struct probe_result *results, unsigned count);

@@ -67,11 +67,11 @@ static bool narrow(struct plan *plan, const struct selection *selection,
     plan_add_notice(plan, NOTICE_NOTE,
                     "Narrowed to %s of run %" G_GINT64_FORMAT " (%s), or their assemblies. "
                     "The totals cover nothing else.",
-                    phrase_count_of(found, "context").text, earlier->id, kinds);
+                    format_count_of(found, "context").text, earlier->id, kinds);
     if (found < wanted)
         plan_add_notice(plan, NOTICE_WARNING,
                         "These collections and targets lack %s of those selected.",
-                        phrase_count(wanted - found).text);
+                        format_count(wanted - found).text);
     if (earlier->state != RUN_COMPLETE)
         plan_add_notice(plan, NOTICE_WARNING,
                         "Run %" G_GINT64_FORMAT " is %s, so only its finished shards count.",

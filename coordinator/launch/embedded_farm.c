@@ -13,8 +13,8 @@
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
-struct own_farm {
-    const struct own_farm_config *config;
+struct embedded_farm {
+    const struct embedded_farm_config *config;
     struct scratch scratch;
     char *key_file;
     struct farm_key key;
@@ -24,7 +24,7 @@ struct own_farm {
     uv_loop_t loop;
     uv_timer_t watch;
     uv_signal_t signals[G_N_ELEMENTS(stop_signals)];
-    bool has_crew;
+    bool has_workers;
     bool is_interrupted;
     GError *failure;
 };
@@ -47,10 +47,10 @@ static bool find_free_port(const char *host, unsigned *port, GError **error)
     return fd >= 0 && close(fd) == 0;
 }
 
-static bool start_on_network(struct own_farm *farm, struct coordinator_config config,
+static bool start_on_network(struct embedded_farm *farm, struct coordinator_config config,
                              GError **error)
 {
-    const char *host = farm->config->crew->listen;
+    const char *host = farm->config->group->listen;
     unsigned port = 0;
     if (!find_free_port(host, &port, error))
         return error_blame_input(error);
@@ -63,7 +63,7 @@ static bool start_on_network(struct own_farm *farm, struct coordinator_config co
     return coordinator_start(&farm->coordinator, &config, error);
 }
 
-static bool start_in_private(struct own_farm *farm, struct coordinator_config config,
+static bool start_in_private(struct embedded_farm *farm, struct coordinator_config config,
                              GError **error)
 {
     g_autofree char *address = g_strdup_printf("ipc://%s/tasks", farm->scratch.socket_folder);
@@ -73,7 +73,7 @@ static bool start_in_private(struct own_farm *farm, struct coordinator_config co
     return coordinator_start(&farm->coordinator, &config, error);
 }
 
-static bool start_coordinator(struct own_farm *farm, const struct plan *plan, GError **error)
+static bool start_coordinator(struct embedded_farm *farm, const struct plan *plan, GError **error)
 {
     farm->key_file = g_build_filename(farm->scratch.folder, "key", NULL);
     if (!key_load_or_create(farm->key_file, &farm->key, error))
@@ -81,54 +81,55 @@ static bool start_coordinator(struct own_farm *farm, const struct plan *plan, GE
     struct coordinator_config config = {.state_folder = farm->config->state_folder,
                                         .owner = farm->scratch.owner,
                                         .dispatcher = {.key = &farm->key}};
-    if (farm->config->crew->listen)
+    if (farm->config->group->listen)
         return start_on_network(farm, config, error);
     return check_hosts(plan, error) && start_in_private(farm, config, error);
 }
 
-static void call_crew(struct own_farm *farm, const struct run_progress *progress)
+static void start_workers(struct embedded_farm *farm, const struct run_progress *progress)
 {
-    struct crew *crew = farm->config->crew;
-    struct crew_call call = {.loop = &farm->loop,
-                             .url = http_server_url(farm->coordinator.server),
-                             .folder = farm->scratch.folder,
-                             .key_file = farm->key_file,
-                             .progress = progress};
-    farm->has_crew = true;
-    crew->start(crew, &call, &farm->failure);
+    struct worker_group *group = farm->config->group;
+    struct worker_group_setup call = {.loop = &farm->loop,
+                                      .url = http_server_url(farm->coordinator.server),
+                                      .folder = farm->scratch.folder,
+                                      .key_file = farm->key_file,
+                                      .progress = progress};
+    farm->has_workers = true;
+    group->start(group, &call, &farm->failure);
 }
 
 static void on_signal(uv_signal_t *handle, int signal G_GNUC_UNUSED)
 {
-    struct own_farm *farm = handle->data;
+    struct embedded_farm *farm = handle->data;
     farm->is_interrupted = true;
 }
 
 static void on_watch(uv_timer_t *timer)
 {
-    struct own_farm *farm = timer->data;
-    struct ledger *ledger = farm->coordinator.ledger;
-    struct crew *crew = farm->config->crew;
-    bool is_sound = !farm->failure && ledger_check(ledger, &farm->failure) &&
-                    (!farm->has_crew || crew->check(crew, &farm->failure));
+    struct embedded_farm *farm = timer->data;
+    struct run_manager *manager = farm->coordinator.manager;
+    struct worker_group *group = farm->config->group;
+    bool is_sound = !farm->failure && run_manager_check(manager, &farm->failure) &&
+                    (!farm->has_workers || group->check(group, &farm->failure));
     if (!is_sound || farm->is_interrupted)
-        ledger_cancel(ledger, farm->id, is_sound ? "interrupted" : farm->failure->message, NULL);
+        run_manager_cancel(manager, farm->id, is_sound ? "interrupted" : farm->failure->message,
+                           NULL);
 
     struct run_progress progress = {0};
-    ledger_progress(ledger, farm->id, &progress);
+    run_manager_progress(manager, farm->id, &progress);
     if (farm->config->on_progress)
         farm->config->on_progress(farm->id, &progress, farm->config->data);
     if (is_sound && progress.state == RUN_RUNNING) {
-        if (!farm->has_crew)
-            call_crew(farm, &progress);
+        if (!farm->has_workers)
+            start_workers(farm, &progress);
         return;
     }
     uv_close((uv_handle_t *)timer, NULL);
-    if (farm->has_crew)
-        crew->stop(crew);
+    if (farm->has_workers)
+        group->stop(group);
 }
 
-static bool follow(struct own_farm *farm, GError **error)
+static bool follow(struct embedded_farm *farm, GError **error)
 {
     int status = uv_loop_init(&farm->loop);
     if (status != 0)
@@ -157,14 +158,15 @@ static bool follow(struct own_farm *farm, GError **error)
     return !farm->failure;
 }
 
-bool own_farm_run(const struct own_farm_config *config, struct plan *plan, int64_t *id,
-                  GError **error)
+bool embedded_farm_run(const struct embedded_farm_config *config, struct plan *plan, int64_t *id,
+                       GError **error)
 {
-    struct own_farm farm = {.config = config};
-    bool ended = scratch_init(&farm.scratch, config->state_folder, error) &&
-                 start_coordinator(&farm, plan, error) &&
-                 ledger_submit(farm.coordinator.ledger, g_steal_pointer(&plan), &farm.id, error) &&
-                 follow(&farm, error);
+    struct embedded_farm farm = {.config = config};
+    bool ended =
+        scratch_init(&farm.scratch, config->state_folder, error) &&
+        start_coordinator(&farm, plan, error) &&
+        run_manager_submit(farm.coordinator.manager, g_steal_pointer(&plan), &farm.id, error) &&
+        follow(&farm, error);
     coordinator_stop(&farm.coordinator);
     scratch_fini(&farm.scratch);
     g_free(farm.key_file);

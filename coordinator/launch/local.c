@@ -3,16 +3,16 @@
 #include "coordinator/launch/pool.h"
 
 struct local {
-    struct crew crew;
+    struct worker_group group;
     unsigned size;
     GStrv worker_flags;
     struct pool *pool;
 };
 
 /* They run the user's own JITs on the user's own machine: no sandbox, no memory limit. */
-static bool start(struct crew *crew, const struct crew_call *call, GError **error)
+static bool start(struct worker_group *group, const struct worker_group_setup *call, GError **error)
 {
-    struct local *local = (struct local *)crew;
+    struct local *local = (struct local *)group;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "worker", "--farm", call->url, "--key-file", call->key_file,
                             "--cache", "cache", "--no-sandbox", "--memory-limit-mb=0", "--quiet",
@@ -23,31 +23,31 @@ static bool start(struct crew *crew, const struct crew_call *call, GError **erro
     return pool_check(local->pool, error);
 }
 
-static bool check(struct crew *crew, GError **error)
+static bool check(struct worker_group *group, GError **error)
 {
-    return pool_check(((struct local *)crew)->pool, error);
+    return pool_check(((struct local *)group)->pool, error);
 }
 
-static void stop(struct crew *crew)
+static void stop(struct worker_group *group)
 {
-    pool_stop(((struct local *)crew)->pool);
+    pool_stop(((struct local *)group)->pool);
 }
 
-static void destroy(struct crew *crew)
+static void destroy(struct worker_group *group)
 {
-    struct local *local = (struct local *)crew;
+    struct local *local = (struct local *)group;
     pool_free(local->pool);
     g_strfreev(local->worker_flags);
     g_free(local);
 }
 
-struct crew *local_crew_new(unsigned size, const char *const *worker_flags)
+struct worker_group *local_workers_new(unsigned size, const char *const *worker_flags)
 {
     struct local *local = g_new(struct local, 1);
     *local = (struct local){
-        .crew = {.start = start, .check = check, .stop = stop, .destroy = destroy},
+        .group = {.start = start, .check = check, .stop = stop, .destroy = destroy},
         .size = size,
         .worker_flags = g_strdupv((GStrv)worker_flags),
     };
-    return &local->crew;
+    return &local->group;
 }

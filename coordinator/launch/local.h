@@ -1,7 +1,7 @@
-/* A crew of worker processes on this machine. */
+/* A worker group of worker processes on this machine. */
 #pragma once
 
 #include "coordinator/launch/worker_group.h"
 
 /* `worker_flags` are added to each worker's command line. */
-struct crew *local_crew_new(unsigned size, const char *const *worker_flags);
+struct worker_group *local_workers_new(unsigned size, const char *const *worker_flags);

@@ -15,7 +15,7 @@
 #define AGE_PER_POLL 10
 
 struct slurm {
-    struct crew crew;
+    struct worker_group group;
     struct slurm_config config;
     struct job_array array;
     uv_loop_t *loop;
@@ -66,9 +66,9 @@ static char *url_for_nodes(const char *url, GError **error)
                       NULL, NULL);
 }
 
-static bool start(struct crew *crew, const struct crew_call *call, GError **error)
+static bool start(struct worker_group *group, const struct worker_group_setup *call, GError **error)
 {
-    struct slurm *slurm = (struct slurm *)crew;
+    struct slurm *slurm = (struct slurm *)group;
     unsigned size = slurm_array_size(call->progress, slurm->config.size);
     g_autofree char *script = g_build_filename(call->folder, "worker.sbatch", NULL);
     g_autofree char *url = url_for_nodes(call->url, error);
@@ -127,9 +127,9 @@ static bool tell_end(const struct slurm *slurm, GError **error)
                         text->str);
 }
 
-static bool check(struct crew *crew, GError **error)
+static bool check(struct worker_group *group, GError **error)
 {
-    struct slurm *slurm = (struct slurm *)crew;
+    struct slurm *slurm = (struct slurm *)group;
     if (slurm->has_ended)
         return tell_end(slurm, error);
     if (!slurm->is_polling && uv_now(slurm->loop) >= slurm->poll_due_ms) {
@@ -140,18 +140,18 @@ static bool check(struct crew *crew, GError **error)
     return true;
 }
 
-static void stop(struct crew *crew)
+static void stop(struct worker_group *group)
 {
-    struct slurm *slurm = (struct slurm *)crew;
+    struct slurm *slurm = (struct slurm *)group;
     slurm->is_stopped = true;
     g_autoptr(GError) error = NULL;
     if (slurm->array.id && !slurm->has_ended && !job_array_cancel(&slurm->array, &error))
         note(slurm, "not cancelled, so run 'scancel %s': %s", slurm->array.id, error->message);
 }
 
-static void destroy(struct crew *crew)
+static void destroy(struct worker_group *group)
 {
-    struct slurm *slurm = (struct slurm *)crew;
+    struct slurm *slurm = (struct slurm *)group;
     job_array_fini(&slurm->array);
     job_census_fini(&slurm->census);
     g_clear_error(&slurm->poll_error);
@@ -159,16 +159,16 @@ static void destroy(struct crew *crew)
     g_free(slurm);
 }
 
-struct crew *slurm_crew_new(const struct slurm_config *config)
+struct worker_group *slurm_workers_new(const struct slurm_config *config)
 {
     struct slurm *slurm = g_new(struct slurm, 1);
     *slurm = (struct slurm){
-        .crew = {.listen = config->listen ? config->listen : "0.0.0.0",
-                 .start = start,
-                 .check = check,
-                 .stop = stop,
-                 .destroy = destroy},
+        .group = {.listen = config->listen ? config->listen : "0.0.0.0",
+                  .start = start,
+                  .check = check,
+                  .stop = stop,
+                  .destroy = destroy},
         .config = *config,
     };
-    return &slurm->crew;
+    return &slurm->group;
 }

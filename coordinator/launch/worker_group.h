@@ -5,10 +5,10 @@
 
 #include "coordinator/runs/progress.h"
 
-#define CREW_SIZE_MAX 1024
+#define WORKER_GROUP_SIZE_MAX 1024
 
-/* What a crew is told when there is work for it. Only the loop outlasts the call. */
-struct crew_call {
+/* What a worker group is told when there is work for it. Only the loop outlasts the call. */
+struct worker_group_setup {
     uv_loop_t *loop;
     const char *url;
     const char *folder;   /* private, on this machine */
@@ -16,16 +16,17 @@ struct crew_call {
     const struct run_progress *progress;
 };
 
-/* Each kind of crew starts its own struct with this one. */
-struct crew {
+/* Each kind of worker group starts its own struct with this one. */
+struct worker_group {
     /* The IP address that the coordinator listens on, or NULL if the workers are on this machine.
      */
     const char *listen;
     /* Not called for a run that the cache answers. */
-    bool (*start)(struct crew *crew, const struct crew_call *call, GError **error);
+    bool (*start)(struct worker_group *group, const struct worker_group_setup *call,
+                  GError **error);
     /* False once the workers cannot finish the run. */
-    bool (*check)(struct crew *crew, GError **error);
-    /* Follows start(), even one that failed. The loop runs until the crew has left it. */
-    void (*stop)(struct crew *crew);
-    void (*destroy)(struct crew *crew);
+    bool (*check)(struct worker_group *group, GError **error);
+    /* Follows start(), even one that failed. The loop runs until the worker group has left it. */
+    void (*stop)(struct worker_group *group);
+    void (*destroy)(struct worker_group *group);
 };

@@ -3,6 +3,7 @@
 
 #include "coordinator/store/runs.h"
 #include "dashboards/report/join.h"
+#include "dashboards/report/report.h"
 
 /* The names of a plan's targets, in its order. The caller unrefs the array alone. */
 GPtrArray *cross_target_names(const struct plan *plan);

@@ -11,15 +11,15 @@
 #define RUNS_LISTED 50
 #define RUNS_LISTED_MAX 1000
 
-static struct ledger *ledger_of(const struct http_request *request)
+static struct run_manager *manager_of(const struct http_request *request)
 {
     const struct route_context *server = request->data;
-    return server->coordinator.ledger;
+    return server->coordinator.manager;
 }
 
-static bool check_ledger(const struct http_request *request, GError **error)
+static bool check_manager(const struct http_request *request, GError **error)
 {
-    return ledger_of(request) || error_input(error, "this server only shows runs");
+    return manager_of(request) || error_input(error, "this server only shows runs");
 }
 
 static struct store *open_store(const struct http_request *request, GError **error)
@@ -55,7 +55,7 @@ bool run_routes_serve(struct http_request *request, run_handler_fn handle, GErro
 static bool reply_status(struct http_request *request, struct store *store, int64_t id,
                          GError **error)
 {
-    json_t *status = status_of_run(store, ledger_of(request), id, error);
+    json_t *status = status_of_run(store, manager_of(request), id, error);
     return status && http_reply_json(request, status);
 }
 
@@ -72,8 +72,8 @@ static bool cancel(struct http_request *request, struct store *store, int64_t id
 {
     json_auto_t *body = json_loadb(request->body->str, request->body->len, 0, NULL);
     const char *reason = json_string_value(json_object_get(body, "reason"));
-    return check_ledger(request, error) &&
-           ledger_cancel(ledger_of(request), id, reason ? reason : "cancelled", error) &&
+    return check_manager(request, error) &&
+           run_manager_cancel(manager_of(request), id, reason ? reason : "cancelled", error) &&
            reply_status(request, store, id, error);
 }
 
@@ -100,7 +100,7 @@ static bool get_runs(struct http_request *request, GError **error)
         return false;
     struct store *store = open_store(request, error);
     json_t *runs =
-        store ? status_of_runs(store, ledger_of(request), (int64_t)before, count, error) : NULL;
+        store ? status_of_runs(store, manager_of(request), (int64_t)before, count, error) : NULL;
     store_close(store);
     return runs && http_reply_json(request, json_pack("{s:o}", "runs", runs));
 }
@@ -135,9 +135,9 @@ static struct plan *read_plan(const struct http_request *request, GError **error
 
 static bool post_run(struct http_request *request, GError **error)
 {
-    struct plan *plan = check_ledger(request, error) ? read_plan(request, error) : NULL;
+    struct plan *plan = check_manager(request, error) ? read_plan(request, error) : NULL;
     int64_t id;
-    return plan && ledger_submit(ledger_of(request), plan, &id, error) &&
+    return plan && run_manager_submit(manager_of(request), plan, &id, error) &&
            http_reply_json(request, json_pack("{s:I}", "id", (json_int_t)id));
 }
 

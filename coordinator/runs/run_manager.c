@@ -9,9 +9,9 @@ struct snapshot {
     int64_t taken_ms;
 };
 
-struct ledger {
+struct run_manager {
     char *owner;
-    GAsyncQueue *ends; /* of struct task_end; the ledger itself means "stop" */
+    GAsyncQueue *ends; /* of struct task_end; the run manager itself means "stop" */
     GThread *thread;
 
     GMutex writing; /* held for a whole transaction; guards the next three */
@@ -24,168 +24,168 @@ struct ledger {
     GError *failure;
 };
 
-struct ledger *ledger_new(const char *state_folder, const char *owner, GError **error)
+struct run_manager *run_manager_new(const char *state_folder, const char *owner, GError **error)
 {
     struct store *store = store_open(state_folder, error);
     if (!store)
         return NULL;
-    struct ledger *ledger = g_new0(struct ledger, 1);
-    ledger->owner = g_strdup(owner);
-    ledger->store = store;
-    ledger->ends = g_async_queue_new_full((GDestroyNotify)task_end_free);
-    ledger->snapshots = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
-    g_mutex_init(&ledger->writing);
-    g_mutex_init(&ledger->reading);
-    return ledger;
+    struct run_manager *manager = g_new0(struct run_manager, 1);
+    manager->owner = g_strdup(owner);
+    manager->store = store;
+    manager->ends = g_async_queue_new_full((GDestroyNotify)task_end_free);
+    manager->snapshots = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    g_mutex_init(&manager->writing);
+    g_mutex_init(&manager->reading);
+    return manager;
 }
 
-void ledger_take_end(struct task_end *end, void *data)
+void run_manager_take_end(struct task_end *end, void *data)
 {
-    struct ledger *ledger = data;
-    g_async_queue_push(ledger->ends, end);
+    struct run_manager *manager = data;
+    g_async_queue_push(manager->ends, end);
 }
 
-bool ledger_check(struct ledger *ledger, GError **error)
+bool run_manager_check(struct run_manager *manager, GError **error)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&ledger->reading);
-    if (ledger->failure)
-        g_propagate_error(error, g_error_copy(ledger->failure));
-    return !ledger->failure;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&manager->reading);
+    if (manager->failure)
+        g_propagate_error(error, g_error_copy(manager->failure));
+    return !manager->failure;
 }
 
 static void take_snapshot(int64_t id, const struct run_progress *progress, void *data)
 {
-    struct ledger *ledger = data;
+    struct run_manager *manager = data;
     struct snapshot snapshot = {*progress, store_now_ms()};
-    g_hash_table_replace(ledger->snapshots, g_memdup2(&id, sizeof id),
+    g_hash_table_replace(manager->snapshots, g_memdup2(&id, sizeof id),
                          g_memdup2(&snapshot, sizeof snapshot));
 }
 
 /* Call these two with `writing` held. */
-static bool begin(struct ledger *ledger, GError **error)
+static bool begin(struct run_manager *manager, GError **error)
 {
-    if (!ledger_check(ledger, error))
+    if (!run_manager_check(manager, error))
         return false;
-    store_begin(ledger->store);
+    store_begin(manager->store);
     return true;
 }
 
-static bool commit(struct ledger *ledger, GError **error)
+static bool commit(struct run_manager *manager, GError **error)
 {
     GError *failure = NULL;
-    bool committed = store_commit(ledger->store, &failure);
-    g_mutex_lock(&ledger->reading);
+    bool committed = store_commit(manager->store, &failure);
+    g_mutex_lock(&manager->reading);
     if (committed)
-        driver_publish(ledger->driver, take_snapshot, ledger);
+        driver_publish(manager->driver, take_snapshot, manager);
     else
-        ledger->failure = failure;
-    g_mutex_unlock(&ledger->reading);
-    return ledger_check(ledger, error);
+        manager->failure = failure;
+    g_mutex_unlock(&manager->reading);
+    return run_manager_check(manager, error);
 }
 
-static void record_ends(struct ledger *ledger, const GPtrArray *ends)
+static void record_ends(struct run_manager *manager, const GPtrArray *ends)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&ledger->writing);
-    if (!begin(ledger, NULL))
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&manager->writing);
+    if (!begin(manager, NULL))
         return;
-    dispatcher_begin_batch(ledger->dispatcher);
+    dispatcher_begin_batch(manager->dispatcher);
     for (unsigned i = 0; i < ends->len; i++)
-        driver_take_end(ledger->driver, ends->pdata[i]);
-    bool is_stored = commit(ledger, NULL);
+        driver_take_end(manager->driver, ends->pdata[i]);
+    bool is_stored = commit(manager, NULL);
     for (unsigned i = 0; is_stored && i < ends->len; i++)
-        driver_settle(ledger->driver, &((struct task_end *)ends->pdata[i])->key);
-    dispatcher_end_batch(ledger->dispatcher);
+        driver_settle(manager->driver, &((struct task_end *)ends->pdata[i])->key);
+    dispatcher_end_batch(manager->dispatcher);
 }
 
 static void *take_ends(void *data)
 {
-    struct ledger *ledger = data;
+    struct run_manager *manager = data;
     g_autoptr(GPtrArray) ends = g_ptr_array_new_with_free_func((GDestroyNotify)task_end_free);
-    for (void *next = NULL; next != ledger; g_ptr_array_set_size(ends, 0)) {
-        next = g_async_queue_pop(ledger->ends);
-        while (next && next != ledger) {
+    for (void *next = NULL; next != manager; g_ptr_array_set_size(ends, 0)) {
+        next = g_async_queue_pop(manager->ends);
+        while (next && next != manager) {
             g_ptr_array_add(ends, next);
             next =
-                ends->len < ENDS_PER_TRANSACTION_MAX ? g_async_queue_try_pop(ledger->ends) : NULL;
+                ends->len < ENDS_PER_TRANSACTION_MAX ? g_async_queue_try_pop(manager->ends) : NULL;
         }
         if (ends->len > 0)
-            record_ends(ledger, ends);
+            record_ends(manager, ends);
     }
     return NULL;
 }
 
-bool ledger_start(struct ledger *ledger, struct dispatcher *dispatcher, GError **error)
+bool run_manager_start(struct run_manager *manager, struct dispatcher *dispatcher, GError **error)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&ledger->writing);
-    ledger->dispatcher = dispatcher;
-    ledger->driver = driver_new(ledger->store, dispatcher);
-    ledger->thread = g_thread_new("ledger", take_ends, ledger);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&manager->writing);
+    manager->dispatcher = dispatcher;
+    manager->driver = driver_new(manager->store, dispatcher);
+    manager->thread = g_thread_new("runs", take_ends, manager);
 
-    g_autoptr(GArray) ids = runs_unfinished(ledger->store, ledger->owner);
+    g_autoptr(GArray) ids = runs_unfinished(manager->store, manager->owner);
     for (unsigned i = 0; i < ids->len; i++) {
-        struct stored_run *run = runs_load(ledger->store, g_array_index(ids, int64_t, i), error);
+        struct stored_run *run = runs_load(manager->store, g_array_index(ids, int64_t, i), error);
         if (!run)
             return false;
-        store_begin(ledger->store);
-        driver_adopt(ledger->driver, run);
-        if (!commit(ledger, error))
+        store_begin(manager->store);
+        driver_adopt(manager->driver, run);
+        if (!commit(manager, error))
             return false;
     }
-    return store_check(ledger->store, error);
+    return store_check(manager->store, error);
 }
 
-void ledger_stop(struct ledger *ledger)
+void run_manager_stop(struct run_manager *manager)
 {
-    if (!ledger || !ledger->thread)
+    if (!manager || !manager->thread)
         return;
-    g_async_queue_push(ledger->ends, ledger);
-    g_thread_join(g_steal_pointer(&ledger->thread));
+    g_async_queue_push(manager->ends, manager);
+    g_thread_join(g_steal_pointer(&manager->thread));
 }
 
-void ledger_free(struct ledger *ledger)
+void run_manager_free(struct run_manager *manager)
 {
-    if (!ledger)
+    if (!manager)
         return;
-    driver_free(ledger->driver);
-    store_close(ledger->store);
-    g_async_queue_unref(ledger->ends);
-    g_hash_table_unref(ledger->snapshots);
-    g_mutex_clear(&ledger->writing);
-    g_mutex_clear(&ledger->reading);
-    g_clear_error(&ledger->failure);
-    g_free(ledger->owner);
-    g_free(ledger);
+    driver_free(manager->driver);
+    store_close(manager->store);
+    g_async_queue_unref(manager->ends);
+    g_hash_table_unref(manager->snapshots);
+    g_mutex_clear(&manager->writing);
+    g_mutex_clear(&manager->reading);
+    g_clear_error(&manager->failure);
+    g_free(manager->owner);
+    g_free(manager);
 }
 
-bool ledger_submit(struct ledger *ledger, struct plan *plan, int64_t *id, GError **error)
+bool run_manager_submit(struct run_manager *manager, struct plan *plan, int64_t *id, GError **error)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&ledger->writing);
-    if (!begin(ledger, error)) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&manager->writing);
+    if (!begin(manager, error)) {
         plan_free(plan);
         return false;
     }
-    struct stored_run *run = runs_add(ledger->store, plan, ledger->owner);
+    struct stored_run *run = runs_add(manager->store, plan, manager->owner);
     *id = run->id;
-    dispatcher_begin_batch(ledger->dispatcher);
-    driver_adopt(ledger->driver, run);
-    dispatcher_end_batch(ledger->dispatcher);
-    return commit(ledger, error);
+    dispatcher_begin_batch(manager->dispatcher);
+    driver_adopt(manager->driver, run);
+    dispatcher_end_batch(manager->dispatcher);
+    return commit(manager, error);
 }
 
-bool ledger_cancel(struct ledger *ledger, int64_t id, const char *reason, GError **error)
+bool run_manager_cancel(struct run_manager *manager, int64_t id, const char *reason, GError **error)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&ledger->writing);
-    if (!begin(ledger, error))
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&manager->writing);
+    if (!begin(manager, error))
         return false;
-    bool found = driver_cancel(ledger->driver, id, reason);
-    return commit(ledger, error) &&
+    bool found = driver_cancel(manager->driver, id, reason);
+    return commit(manager, error) &&
            (found || error_input(error, "run %" G_GINT64_FORMAT " is not running here", id));
 }
 
-bool ledger_progress(struct ledger *ledger, int64_t id, struct run_progress *progress)
+bool run_manager_progress(struct run_manager *manager, int64_t id, struct run_progress *progress)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&ledger->reading);
-    const struct snapshot *snapshot = g_hash_table_lookup(ledger->snapshots, &id);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&manager->reading);
+    const struct snapshot *snapshot = g_hash_table_lookup(manager->snapshots, &id);
     if (!snapshot)
         return false;
     *progress = snapshot->progress;

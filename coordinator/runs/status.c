@@ -86,13 +86,13 @@ static int64_t count_finished(struct store *store, int64_t id)
                          "i", id);
 }
 
-static void add_progress(json_t *status, struct store *store, struct ledger *ledger)
+static void add_progress(json_t *status, struct store *store, struct run_manager *manager)
 {
     int64_t id = json_integer_value(json_object_get(status, "id"));
     const char *state = json_string_value(json_object_get(status, "state"));
     struct run_progress progress;
-    /* The ledger tells of a commit a moment after the store does. */
-    bool is_known = ledger && ledger_progress(ledger, id, &progress);
+    /* The run manager tells of a commit a moment after the store does. */
+    bool is_known = manager && run_manager_progress(manager, id, &progress);
     bool is_current = is_known && progress.state == run_state_named(state);
     if (is_known)
         json_object_set_new(status, "progress", progress_to_json(&progress));
@@ -101,8 +101,8 @@ static void add_progress(json_t *status, struct store *store, struct ledger *led
         json_integer(is_current ? progress.shards_done : count_finished(store, id)));
 }
 
-json_t *status_of_runs(struct store *store, struct ledger *ledger, int64_t before, unsigned count,
-                       GError **error)
+json_t *status_of_runs(struct store *store, struct run_manager *manager, int64_t before,
+                       unsigned count, GError **error)
 {
     json_auto_t *runs = json_array();
     sqlite3_stmt *row = store_query(store,
@@ -114,14 +114,14 @@ json_t *status_of_runs(struct store *store, struct ledger *ledger, int64_t befor
     while (store_next(store, row))
         json_array_append_new(runs, row_to_object(row));
     for (size_t i = 0; i < json_array_size(runs); i++)
-        add_progress(json_array_get(runs, i), store, ledger);
+        add_progress(json_array_get(runs, i), store, manager);
     return store_check(store, error) ? json_incref(runs) : NULL;
 }
 
-json_t *status_of_run(struct store *store, struct ledger *ledger, int64_t id, GError **error)
+json_t *status_of_run(struct store *store, struct run_manager *manager, int64_t id, GError **error)
 {
     int64_t before = id && id < INT64_MAX ? id + 1 : INT64_MAX;
-    json_auto_t *runs = status_of_runs(store, ledger, before, 1, error);
+    json_auto_t *runs = status_of_runs(store, manager, before, 1, error);
     json_t *run = json_array_get(runs, 0);
     if (run && (!id || json_integer_value(json_object_get(run, "id")) == id))
         return json_incref(run);

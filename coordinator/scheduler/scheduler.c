@@ -28,7 +28,7 @@ struct scheduler {
     struct scheduler_config config;
     GHashTable *assignments; /* by key */
     struct queue *queue;
-    struct roster roster;
+    struct worker_list workers;
     GSequence *running; /* those that could take another holder, by due time */
     uint64_t next_survey_ms;
     uint64_t epoch;
@@ -50,7 +50,7 @@ static struct assignment *assignment_of(const struct scheduler *scheduler, const
 
 static struct member *member_of(const struct scheduler *scheduler, const char *worker_id)
 {
-    return g_hash_table_lookup(scheduler->roster.members, worker_id);
+    return g_hash_table_lookup(scheduler->workers.members, worker_id);
 }
 
 static int by_due_time(const void *left, const void *right, void *data G_GNUC_UNUSED)
@@ -68,7 +68,8 @@ static void track_running(struct scheduler *scheduler, struct assignment *assign
         return;
     /* A task is reissued only to beat the due time, or after it, so the last holder's counts. */
     const struct member *last = assignment->holders[assignment->holder_count - 1];
-    assignment->due_ms = last->lease.start_ms + roster_predict_ms(last, assignment->task->cost_ms);
+    assignment->due_ms =
+        last->lease.start_ms + worker_list_predict_ms(last, assignment->task->cost_ms);
     assignment->in_running =
         g_sequence_insert_sorted(scheduler->running, assignment, by_due_time, NULL);
 }
@@ -80,7 +81,7 @@ static void start_lease(struct scheduler *scheduler, struct member *member,
         queue_take(scheduler->queue, &assignment->entry, member->cache);
     else
         scheduler->reissues++;
-    roster_set_waiting(&scheduler->roster, member, false);
+    worker_list_set_waiting(&scheduler->workers, member, false);
     member->lease = (struct lease){assignment, ++scheduler->epoch, now_ms};
     assignment->holders[assignment->holder_count++] = member;
     scheduler->leases++;
@@ -134,7 +135,7 @@ struct scheduler *scheduler_new(const struct scheduler_config *config)
         .queue = queue_new(),
         .running = g_sequence_new(NULL),
     };
-    roster_init(&scheduler->roster);
+    worker_list_init(&scheduler->workers);
     return scheduler;
 }
 
@@ -144,9 +145,9 @@ void scheduler_free(struct scheduler *scheduler)
     g_hash_table_iter_init(&iterator, scheduler->assignments);
     for (void *assignment; g_hash_table_iter_next(&iterator, NULL, &assignment);)
         end_task(scheduler, assignment);
-    while (scheduler->roster.heard.head)
-        roster_remove(&scheduler->roster, scheduler->roster.heard.head->data);
-    roster_fini(&scheduler->roster);
+    while (scheduler->workers.heard.head)
+        worker_list_remove(&scheduler->workers, scheduler->workers.heard.head->data);
+    worker_list_fini(&scheduler->workers);
     g_sequence_free(scheduler->running);
     queue_free(scheduler->queue);
     g_hash_table_unref(scheduler->assignments);
@@ -177,7 +178,7 @@ void scheduler_add(struct scheduler *scheduler, const struct task *task)
     assignment->entry.task = assignment->task = task_copy(task);
     g_hash_table_insert(scheduler->assignments, assignment->task->key.hex, assignment);
     queue_add(scheduler->queue, &assignment->entry);
-    roster_favour(&scheduler->roster, queue_holder(scheduler->queue, &task->data));
+    worker_list_favour(&scheduler->workers, queue_holder(scheduler->queue, &task->data));
 }
 
 void scheduler_withdraw(struct scheduler *scheduler, const struct digest *key)
@@ -210,7 +211,7 @@ static bool is_set_aside(const struct scheduler *scheduler, const struct member 
     unsigned doublings =
         MIN(member->failures_in_a_row - SCHEDULER_SET_ASIDE_FAILURES, SET_ASIDE_DOUBLINGS_MAX);
     return now_ms < member->failed_ms + (scheduler->config.lease_ms << doublings) &&
-           roster_has_better(&scheduler->roster, member, member->host);
+           worker_list_has_better(&scheduler->workers, member, member->host);
 }
 
 /* Retries are kept for the best workers, so that one bad machine cannot use up a task's
@@ -218,15 +219,15 @@ static bool is_set_aside(const struct scheduler *scheduler, const struct member 
 static struct assignment *choose_queued(const struct scheduler *scheduler,
                                         const struct member *member)
 {
-    const struct roster *roster = &scheduler->roster;
+    const struct worker_list *workers = &scheduler->workers;
     struct queue_taker taker = {
-        .host = member->host, .cache = member->cache, .worker_count = roster->heard.length};
+        .host = member->host, .cache = member->cache, .worker_count = workers->heard.length};
     struct queue_entry *fresh = queue_choose(scheduler->queue, &taker);
     if ((fresh && member->standing == STANDING_NEW) ||
-        roster_has_better(roster, member, member->host))
+        worker_list_has_better(workers, member, member->host))
         return (struct assignment *)fresh;
     taker.wants_retry = true;
-    taker.skips_any_host = roster_has_better(roster, member, NULL);
+    taker.skips_any_host = worker_list_has_better(workers, member, NULL);
     struct queue_entry *retry = queue_choose(scheduler->queue, &taker);
     return (struct assignment *)(retry ? retry : fresh);
 }
@@ -239,7 +240,7 @@ static bool straggles(const struct assignment *assignment, const struct member *
     const struct task *task = assignment->task;
     if (task->host && task->host != member->host)
         return false;
-    uint64_t needed_ms = roster_predict_ms(member, task->cost_ms);
+    uint64_t needed_ms = worker_list_predict_ms(member, task->cost_ms);
     return now_ms + needed_ms + needed_ms / 10 + STRAGGLER_GRACE_MS < assignment->due_ms ||
            (assignment->holder_count == 1 &&
             now_ms > assignment->due_ms + task->cost_ms / 2 + STRAGGLER_GRACE_MS);
@@ -290,13 +291,13 @@ static void expire(struct scheduler *scheduler, struct member *member, uint64_t 
     bool gave_up = take_back(scheduler, member);
     scheduler->config.on_loss(member->id, assignment ? assignment->task : NULL,
                               now_ms - member->lease.start_ms, gave_up, scheduler->config.data);
-    roster_remove(&scheduler->roster, member);
+    worker_list_remove(&scheduler->workers, member);
 }
 
 void scheduler_advance(struct scheduler *scheduler, uint64_t now_ms)
 {
-    struct roster *roster = &scheduler->roster;
-    for (struct member *member; (member = g_queue_peek_head(&roster->heard)) &&
+    struct worker_list *workers = &scheduler->workers;
+    for (struct member *member; (member = g_queue_peek_head(&workers->heard)) &&
                                 now_ms >= member->heard_ms + scheduler->config.lease_ms;)
         expire(scheduler, member, now_ms);
 
@@ -306,9 +307,9 @@ void scheduler_advance(struct scheduler *scheduler, uint64_t now_ms)
     if (surveys)
         scheduler->next_survey_ms = now_ms + SURVEY_INTERVAL_MS;
     /* With fewer tasks than idle workers, those that hold the data are better left in front. */
-    if (surveys && (queued == 0 || queued >= roster->waiting.length))
-        roster_sort_waiting(roster);
-    for (GList *link = roster->waiting.head, *next;
+    if (surveys && (queued == 0 || queued >= workers->waiting.length))
+        worker_list_sort_waiting(workers);
+    for (GList *link = workers->waiting.head, *next;
          link && (surveys || queue_length(scheduler->queue)); link = next) {
         next = link->next;
         serve(scheduler, link->data, now_ms);
@@ -317,7 +318,8 @@ void scheduler_advance(struct scheduler *scheduler, uint64_t now_ms)
 
 static struct member *hear(struct scheduler *scheduler, const struct caller *caller)
 {
-    return roster_hear(&scheduler->roster, caller->id, caller->host, caller->cache, caller->now_ms);
+    return worker_list_hear(&scheduler->workers, caller->id, caller->host, caller->cache,
+                            caller->now_ms);
 }
 
 void scheduler_ask(struct scheduler *scheduler, const struct caller *caller)
@@ -327,7 +329,7 @@ void scheduler_ask(struct scheduler *scheduler, const struct caller *caller)
         announce_lease(scheduler, member);
         return;
     }
-    roster_set_waiting(&scheduler->roster, member, true);
+    worker_list_set_waiting(&scheduler->workers, member, true);
     serve(scheduler, member, caller->now_ms);
 }
 
@@ -335,7 +337,7 @@ void scheduler_rest(struct scheduler *scheduler, const char *worker_id)
 {
     struct member *member = member_of(scheduler, worker_id);
     if (member)
-        roster_set_waiting(&scheduler->roster, member, false);
+        worker_list_set_waiting(&scheduler->workers, member, false);
 }
 
 void scheduler_leave(struct scheduler *scheduler, const char *worker_id)
@@ -349,7 +351,7 @@ void scheduler_leave(struct scheduler *scheduler, const char *worker_id)
         if (!assignment->holder_count)
             queue_add(scheduler->queue, &assignment->entry);
     }
-    roster_remove(&scheduler->roster, member);
+    worker_list_remove(&scheduler->workers, member);
 }
 
 uint64_t scheduler_heartbeat(struct scheduler *scheduler, const struct caller *caller,
@@ -357,7 +359,7 @@ uint64_t scheduler_heartbeat(struct scheduler *scheduler, const struct caller *c
 {
     struct member *member = hear(scheduler, caller);
     struct assignment *assignment = assignment_of(scheduler, key);
-    roster_set_waiting(&scheduler->roster, member, false);
+    worker_list_set_waiting(&scheduler->workers, member, false);
     if (!assignment)
         return 0;
     bool has_room =
@@ -372,20 +374,20 @@ enum ruling scheduler_report(struct scheduler *scheduler, const struct caller *c
 {
     struct member *member = hear(scheduler, caller);
     struct assignment *assignment = assignment_of(scheduler, key);
-    roster_set_waiting(&scheduler->roster, member, false);
+    worker_list_set_waiting(&scheduler->workers, member, false);
     if (!assignment || assignment->has_ended)
         return RULING_IGNORED;
     bool is_holder = member->lease.assignment == assignment && member->lease.epoch == epoch;
     if (claim == CLAIM_DONE)
-        roster_note_success(&scheduler->roster, member);
+        worker_list_note_success(&scheduler->workers, member);
     else if (!is_holder)
         return RULING_IGNORED;
     if (claim == CLAIM_DONE && is_holder)
-        roster_note_time(member, assignment->task->cost_ms,
-                         caller->now_ms - member->lease.start_ms);
+        worker_list_note_time(member, assignment->task->cost_ms,
+                              caller->now_ms - member->lease.start_ms);
 
     if (claim == CLAIM_FAILED) {
-        roster_note_failure(&scheduler->roster, member, caller->now_ms);
+        worker_list_note_failure(&scheduler->workers, member, caller->now_ms);
         assignment->failures++;
         return take_back(scheduler, member) ? RULING_ENDED : RULING_RETRY;
     }

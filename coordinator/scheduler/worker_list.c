@@ -5,21 +5,21 @@
 #define PRIOR_COST_MS 100
 #define PRIOR_ELAPSED_MS 150
 
-void roster_init(struct roster *roster)
+void worker_list_init(struct worker_list *workers)
 {
-    *roster = (struct roster){
+    *workers = (struct worker_list){
         .members = g_hash_table_new(g_str_hash, g_str_equal),
         .waiting_by_cache = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .standings = g_hash_table_new_full(NULL, NULL, NULL, g_free),
     };
 }
 
-void roster_fini(struct roster *roster)
+void worker_list_fini(struct worker_list *workers)
 {
-    g_assert(roster->heard.length == 0);
-    g_hash_table_unref(roster->members);
-    g_hash_table_unref(roster->waiting_by_cache);
-    g_hash_table_unref(roster->standings);
+    g_assert(workers->heard.length == 0);
+    g_hash_table_unref(workers->members);
+    g_hash_table_unref(workers->waiting_by_cache);
+    g_hash_table_unref(workers->standings);
 }
 
 static void *lookup_or_zeroed(GHashTable *table, const char *interned, size_t size)
@@ -30,21 +30,21 @@ static void *lookup_or_zeroed(GHashTable *table, const char *interned, size_t si
     return value;
 }
 
-static void count_standing(struct roster *roster, const struct member *member, int change)
+static void count_standing(struct worker_list *workers, const struct member *member, int change)
 {
     const char *const hosts[] = {member->host, NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(hosts); i++) {
-        int *counts = lookup_or_zeroed(roster->standings, hosts[i], sizeof(int[STANDING_COUNT]));
+        int *counts = lookup_or_zeroed(workers->standings, hosts[i], sizeof(int[STANDING_COUNT]));
         counts[member->standing] += change;
     }
 }
 
-struct member *roster_hear(struct roster *roster, const char *id, const char *host,
-                           const char *cache, uint64_t now_ms)
+struct member *worker_list_hear(struct worker_list *workers, const char *id, const char *host,
+                                const char *cache, uint64_t now_ms)
 {
-    struct member *member = g_hash_table_lookup(roster->members, id);
+    struct member *member = g_hash_table_lookup(workers->members, id);
     if (member) {
-        g_queue_unlink(&roster->heard, &member->in_heard);
+        g_queue_unlink(&workers->heard, &member->in_heard);
     } else {
         member = g_new(struct member, 1);
         *member = (struct member){.id = g_strdup(id),
@@ -54,55 +54,55 @@ struct member *roster_hear(struct roster *roster, const char *id, const char *ho
                                   .in_heard.data = member,
                                   .in_waiting.data = member,
                                   .in_cache.data = member};
-        g_hash_table_insert(roster->members, member->id, member);
-        count_standing(roster, member, +1);
+        g_hash_table_insert(workers->members, member->id, member);
+        count_standing(workers, member, +1);
     }
     member->heard_ms = now_ms;
-    g_queue_push_tail_link(&roster->heard, &member->in_heard);
+    g_queue_push_tail_link(&workers->heard, &member->in_heard);
     return member;
 }
 
-void roster_remove(struct roster *roster, struct member *member)
+void worker_list_remove(struct worker_list *workers, struct member *member)
 {
-    roster_set_waiting(roster, member, false);
-    count_standing(roster, member, -1);
-    g_queue_unlink(&roster->heard, &member->in_heard);
-    g_hash_table_remove(roster->members, member->id);
+    worker_list_set_waiting(workers, member, false);
+    count_standing(workers, member, -1);
+    g_queue_unlink(&workers->heard, &member->in_heard);
+    g_hash_table_remove(workers->members, member->id);
     g_free(member->id);
     g_free(member);
 }
 
-void roster_set_waiting(struct roster *roster, struct member *member, bool is_waiting)
+void worker_list_set_waiting(struct worker_list *workers, struct member *member, bool is_waiting)
 {
     if (member->is_waiting == is_waiting)
         return;
     member->is_waiting = is_waiting;
-    GQueue *of_cache = lookup_or_zeroed(roster->waiting_by_cache, member->cache, sizeof(GQueue));
+    GQueue *of_cache = lookup_or_zeroed(workers->waiting_by_cache, member->cache, sizeof(GQueue));
     void (*change)(GQueue *, GList *) = is_waiting ? g_queue_push_tail_link : g_queue_unlink;
-    change(&roster->waiting, &member->in_waiting);
+    change(&workers->waiting, &member->in_waiting);
     change(of_cache, &member->in_cache);
     if (of_cache->length == 0)
-        g_hash_table_remove(roster->waiting_by_cache, member->cache);
+        g_hash_table_remove(workers->waiting_by_cache, member->cache);
 }
 
-void roster_favour(struct roster *roster, const char *cache)
+void worker_list_favour(struct worker_list *workers, const char *cache)
 {
-    GQueue *of_cache = g_hash_table_lookup(roster->waiting_by_cache, cache);
+    GQueue *of_cache = g_hash_table_lookup(workers->waiting_by_cache, cache);
     if (!of_cache)
         return;
     struct member *member = g_queue_peek_head(of_cache);
     g_queue_push_tail_link(of_cache, g_queue_pop_head_link(of_cache));
-    g_queue_unlink(&roster->waiting, &member->in_waiting);
-    g_queue_push_head_link(&roster->waiting, &member->in_waiting);
+    g_queue_unlink(&workers->waiting, &member->in_waiting);
+    g_queue_push_head_link(&workers->waiting, &member->in_waiting);
 }
 
-void roster_note_time(struct member *member, uint64_t cost_ms, uint64_t elapsed_ms)
+void worker_list_note_time(struct member *member, uint64_t cost_ms, uint64_t elapsed_ms)
 {
     member->recent_cost_ms = member->recent_cost_ms * TIME_MEMORY + (double)cost_ms;
     member->recent_elapsed_ms = member->recent_elapsed_ms * TIME_MEMORY + (double)elapsed_ms;
 }
 
-uint64_t roster_predict_ms(const struct member *member, uint64_t cost_ms)
+uint64_t worker_list_predict_ms(const struct member *member, uint64_t cost_ms)
 {
     return (uint64_t)((double)cost_ms * (member->recent_elapsed_ms + PRIOR_ELAPSED_MS) /
                       (member->recent_cost_ms + PRIOR_COST_MS));
@@ -110,38 +110,40 @@ uint64_t roster_predict_ms(const struct member *member, uint64_t cost_ms)
 
 static int fastest_first(const void *left, const void *right, void *data G_GNUC_UNUSED)
 {
-    uint64_t a = roster_predict_ms(left, G_MAXUINT16), b = roster_predict_ms(right, G_MAXUINT16);
+    uint64_t a = worker_list_predict_ms(left, G_MAXUINT16),
+             b = worker_list_predict_ms(right, G_MAXUINT16);
     return (a > b) - (a < b);
 }
 
-void roster_sort_waiting(struct roster *roster)
+void worker_list_sort_waiting(struct worker_list *workers)
 {
-    g_queue_sort(&roster->waiting, fastest_first, NULL);
+    g_queue_sort(&workers->waiting, fastest_first, NULL);
 }
 
-static void set_standing(struct roster *roster, struct member *member, enum standing standing)
+static void set_standing(struct worker_list *workers, struct member *member, enum standing standing)
 {
-    count_standing(roster, member, -1);
+    count_standing(workers, member, -1);
     member->standing = standing;
-    count_standing(roster, member, +1);
+    count_standing(workers, member, +1);
 }
 
-void roster_note_success(struct roster *roster, struct member *member)
+void worker_list_note_success(struct worker_list *workers, struct member *member)
 {
     member->failures_in_a_row = 0;
-    set_standing(roster, member, STANDING_PROVEN);
+    set_standing(workers, member, STANDING_PROVEN);
 }
 
-void roster_note_failure(struct roster *roster, struct member *member, uint64_t now_ms)
+void worker_list_note_failure(struct worker_list *workers, struct member *member, uint64_t now_ms)
 {
     member->failures_in_a_row++;
     member->failed_ms = now_ms;
-    set_standing(roster, member, STANDING_SUSPECT);
+    set_standing(workers, member, STANDING_SUSPECT);
 }
 
-bool roster_has_better(const struct roster *roster, const struct member *member, const char *host)
+bool worker_list_has_better(const struct worker_list *workers, const struct member *member,
+                            const char *host)
 {
-    const int *counts = g_hash_table_lookup(roster->standings, host);
+    const int *counts = g_hash_table_lookup(workers->standings, host);
     for (enum standing standing = member->standing + 1; standing < STANDING_COUNT; standing++)
         if (counts[standing])
             return true;

@@ -33,7 +33,7 @@ struct member {
     GList in_heard, in_waiting, in_cache;
 };
 
-struct roster {
+struct worker_list {
     GHashTable *members;          /* by id */
     GQueue heard;                 /* the longest silent first */
     GQueue waiting;               /* the next to be served first */
@@ -41,29 +41,30 @@ struct roster {
     GHashTable *standings;        /* host, or NULL for all -> count of each standing */
 };
 
-void roster_init(struct roster *roster);
+void worker_list_init(struct worker_list *workers);
 /* It must be empty. */
-void roster_fini(struct roster *roster);
+void worker_list_fini(struct worker_list *workers);
 
 /* Finds or adds the worker, and notes that it was heard. */
-struct member *roster_hear(struct roster *roster, const char *id, const char *host,
-                           const char *cache, uint64_t now_ms);
+struct member *worker_list_hear(struct worker_list *workers, const char *id, const char *host,
+                                const char *cache, uint64_t now_ms);
 /* Frees it. */
-void roster_remove(struct roster *roster, struct member *member);
+void worker_list_remove(struct worker_list *workers, struct member *member);
 
-void roster_set_waiting(struct roster *roster, struct member *member, bool is_waiting);
+void worker_list_set_waiting(struct worker_list *workers, struct member *member, bool is_waiting);
 /* Moves a waiting worker of this cache, a different one each time, to the head of the line. */
-void roster_favour(struct roster *roster, const char *cache);
+void worker_list_favour(struct worker_list *workers, const char *cache);
 
 /* Puts the fastest at the head of the line. */
-void roster_sort_waiting(struct roster *roster);
+void worker_list_sort_waiting(struct worker_list *workers);
 
 /* Learns its speed from a task that it finished. */
-void roster_note_time(struct member *member, uint64_t cost_ms, uint64_t elapsed_ms);
+void worker_list_note_time(struct member *member, uint64_t cost_ms, uint64_t elapsed_ms);
 /* How long it should need for a task. */
-uint64_t roster_predict_ms(const struct member *member, uint64_t cost_ms);
+uint64_t worker_list_predict_ms(const struct member *member, uint64_t cost_ms);
 
-void roster_note_success(struct roster *roster, struct member *member);
-void roster_note_failure(struct roster *roster, struct member *member, uint64_t now_ms);
+void worker_list_note_success(struct worker_list *workers, struct member *member);
+void worker_list_note_failure(struct worker_list *workers, struct member *member, uint64_t now_ms);
 /* Whether a worker of better standing is alive on `host`, or anywhere if that is NULL. */
-bool roster_has_better(const struct roster *roster, const struct member *member, const char *host);
+bool worker_list_has_better(const struct worker_list *workers, const struct member *member,
+                            const char *host);

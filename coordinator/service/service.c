@@ -120,16 +120,16 @@ static void on_signal(uv_signal_t *handle, int number)
     uv_stop(handle->loop);
 }
 
-/* A viewer has no ledger. */
-static bool check_ledger(const struct service *service, GError **error)
+/* A viewer has no run manager. */
+static bool check_manager(const struct service *service, GError **error)
 {
-    return !service->routes.coordinator.ledger ||
-           ledger_check(service->routes.coordinator.ledger, error);
+    return !service->routes.coordinator.manager ||
+           run_manager_check(service->routes.coordinator.manager, error);
 }
 
 static void on_watch(uv_timer_t *timer)
 {
-    if (!check_ledger(timer->data, NULL))
+    if (!check_manager(timer->data, NULL))
         uv_stop(timer->loop);
 }
 
@@ -145,7 +145,7 @@ bool service_wait(struct service *service, GError **error)
     uv_timer_start(&watch, on_watch, WATCH_INTERVAL_MS, WATCH_INTERVAL_MS);
     uv_run(&loop, UV_RUN_DEFAULT);
     loop_fini(&loop);
-    return check_ledger(service, error);
+    return check_manager(service, error);
 }
 
 void service_stop(struct service *service)

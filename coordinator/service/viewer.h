@@ -1,5 +1,5 @@
-/* A service that only shows a state folder's runs. It has no ledger and no dispatcher, so it can
- * run beside any command, and its key is made afresh and never written down. */
+/* A service that only shows a state folder's runs. It has no run manager and no dispatcher, so it
+ * can run beside any command, and its key is made afresh and never written down. */
 #pragma once
 
 #include "coordinator/service/service.h"

@@ -4,7 +4,7 @@
 bool report_detail_parse(const char *name, enum report_detail *detail, GError **error)
 {
     static const char *const names[] = {"glance", "totals", "page", "whole"};
-    for (*detail = REPORT_GLANCE; *detail <= REPORT_WHOLE; (*detail)++)
+    for (*detail = REPORT_BRIEF; *detail <= REPORT_WHOLE; (*detail)++)
         if (g_str_equal(names[*detail], name))
             return true;
     return error_input(error, "there is no detail '%s'; choose glance, totals, page or whole",
@@ -36,7 +36,7 @@ static void thin_out(json_t *target, enum report_detail detail)
         sort_metrics(collection, false);
         json_object_del(collection, "examples");
     }
-    if (detail == REPORT_GLANCE)
+    if (detail == REPORT_BRIEF)
         json_array_clear(json_object_get(target, "collections"));
 }
 

@@ -69,7 +69,7 @@ static json_t *files_to_json(const struct report_target *target, unsigned headli
 {
     g_autoptr(GPtrArray) files = report_top_files(target, headline, rose);
     json_t *list = json_array();
-    for (unsigned i = 0; i < MIN(files->len, LEADERS_PER_LIST); i++) {
+    for (unsigned i = 0; i < MIN(files->len, TOP_CHANGES_PER_LIST); i++) {
         const struct report_file *file = files->pdata[i];
         json_t *json = json_object();
         set_text(json, "collection", file->collection);
@@ -85,9 +85,9 @@ static json_t *files_to_json(const struct report_target *target, unsigned headli
 static json_t *direction_to_json(const struct report_target *target, unsigned headline, bool rose)
 {
     return json_pack("{so so so}", "files", files_to_json(target, headline, rose), "by_amount",
-                     report_ranking_to_json(&target->leaders.by_amount[headline][rose]),
+                     report_ranking_to_json(&target->top_changes.by_amount[headline][rose]),
                      "by_percent",
-                     report_ranking_to_json(&target->leaders.by_percent[headline][rose]));
+                     report_ranking_to_json(&target->top_changes.by_percent[headline][rose]));
 }
 
 static json_t *top_to_json(const struct report_target *target)
@@ -240,7 +240,7 @@ json_t *report_to_json(const struct report *report)
     json_t *json =
         json_pack("{si ss sb}", "version", REPORT_JSON_VERSION, "verdict",
                   verdict_name(report_verdict(report)), "failed", report_has_failures(report));
-    set_text(json, "title", glance_verdict(report).text);
+    set_text(json, "title", describe_verdict(report).text);
     json_object_set_new(json, "partial",
                         report_is_partial(report)
                             ? json_pack("{sI sI}", "shards_done", (json_int_t)report->shards_done,

@@ -12,7 +12,7 @@ json_t *report_to_json(const struct report *report);
 
 /* Each has all that is in the one before. docs/api.md describes them. */
 enum report_detail {
-    REPORT_GLANCE,
+    REPORT_BRIEF,
     REPORT_TOTALS,
     REPORT_PAGE, /* from here on, the report must have been given its rows */
     REPORT_WHOLE,

@@ -109,10 +109,11 @@ static json_t *contexts_to_json(const struct summary *summary)
     return json;
 }
 
-static json_t *fate_to_json(const char *base, const char *diff, const struct fate *fate)
+static json_t *outcome_pair_to_json(const char *base, const char *diff,
+                                    const struct outcome_pair *pair)
 {
     return json_pack("{ss ss sI so}", "base", base, "diff", diff, "contexts",
-                     (json_int_t)fate->count, "bytes", sides_to_json(fate->bytes));
+                     (json_int_t)pair->count, "bytes", sides_to_json(pair->bytes));
 }
 
 json_t *report_totals_to_json(const struct summary *summary, const struct spread *spreads)
@@ -128,5 +129,5 @@ json_t *report_totals_to_json(const struct summary *summary, const struct spread
     }
     return json_pack("{ss so so so so}", "verdict", verdict_name(verdict_of(summary)), "contexts",
                      contexts_to_json(summary), "statuses", statuses, "outcomes",
-                     summary_fates_to_json(summary, fate_to_json), "metrics", metrics);
+                     summary_outcomes_to_json(summary, outcome_pair_to_json), "metrics", metrics);
 }

@@ -76,19 +76,20 @@ void markdown_fence(struct markdown *md, const char *language, const char *lines
     markdown_printf(md, "%s\n", fence);
 }
 
-struct phrase markdown_coloured(const struct markdown *md, const char *colour, struct phrase phrase)
+struct short_text markdown_coloured(const struct markdown *md, const char *colour,
+                                    struct short_text words)
 {
     if (!md->colour)
-        return phrase;
-    return phrase_printf("<span style=\"color:%s\">%s</span>", colour, phrase.text);
+        return words;
+    return short_text_printf("<span style=\"color:%s\">%s</span>", colour, words.text);
 }
 
-struct phrase markdown_signed(const struct markdown *md, struct phrase phrase)
+struct short_text markdown_signed(const struct markdown *md, struct short_text words)
 {
-    char sign = phrase.text[0];
-    if ((sign != '-' && sign != '+') || !strpbrk(phrase.text, "123456789"))
-        return phrase;
-    return markdown_coloured(md, sign == '-' ? COLOUR_BETTER : COLOUR_WORSE, phrase);
+    char sign = words.text[0];
+    if ((sign != '-' && sign != '+') || !strpbrk(words.text, "123456789"))
+        return words;
+    return markdown_coloured(md, sign == '-' ? COLOUR_BETTER : COLOUR_WORSE, words);
 }
 
 void markdown_begin_title(struct markdown *md)
@@ -129,9 +130,9 @@ void markdown_row(struct markdown *md, const char *text)
     markdown_printf(md, "|");
 }
 
-void markdown_cell(struct markdown *md, struct phrase phrase)
+void markdown_cell(struct markdown *md, struct short_text words)
 {
-    markdown_printf(md, "%s|", phrase.text);
+    markdown_printf(md, "%s|", words.text);
 }
 
 void markdown_code_cell(struct markdown *md, const char *text)

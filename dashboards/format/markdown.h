@@ -24,10 +24,10 @@ void markdown_code(struct markdown *md, const char *text);
 /* A fenced block that nothing in `lines` can close. */
 void markdown_fence(struct markdown *md, const char *language, const char *lines);
 
-struct phrase markdown_coloured(const struct markdown *md, const char *colour,
-                                struct phrase phrase);
+struct short_text markdown_coloured(const struct markdown *md, const char *colour,
+                                    struct short_text words);
 /* Green if it starts with a minus, red with a plus; zero and n/a stay plain. */
-struct phrase markdown_signed(const struct markdown *md, struct phrase phrase);
+struct short_text markdown_signed(const struct markdown *md, struct short_text words);
 
 /* A collapsed section. A title that holds users' text is written between the two halves. */
 void markdown_open(struct markdown *md, const char *title);
@@ -39,6 +39,6 @@ void markdown_close(struct markdown *md);
 void markdown_header(struct markdown *md, const char *titles, unsigned text_columns);
 /* A row is begun with users' text, continued with cells, and ended. */
 void markdown_row(struct markdown *md, const char *text);
-void markdown_cell(struct markdown *md, struct phrase phrase);
+void markdown_cell(struct markdown *md, struct short_text words);
 void markdown_code_cell(struct markdown *md, const char *text); /* empty for NULL */
 void markdown_end_row(struct markdown *md);

@@ -4,65 +4,65 @@
 
 #define GAP "  "
 
-struct grid {
+struct text_table {
     GStrv titles;
     unsigned columns;
     GPtrArray *cells; /* row by row, the titles first */
 };
 
-static bool is_right(const struct grid *grid, unsigned column)
+static bool is_right(const struct text_table *table, unsigned column)
 {
-    return grid->titles[column][0] == '>';
+    return table->titles[column][0] == '>';
 }
 
-struct grid *grid_new(const char *titles)
+struct text_table *text_table_new(const char *titles)
 {
-    struct grid *grid = g_new(struct grid, 1);
-    grid->titles = g_strsplit(titles, "|", -1);
-    grid->columns = g_strv_length(grid->titles);
-    grid->cells = g_ptr_array_new_with_free_func(g_free);
-    for (unsigned column = 0; column < grid->columns; column++)
-        g_ptr_array_add(grid->cells, g_strdup(grid->titles[column] + is_right(grid, column)));
-    return grid;
+    struct text_table *table = g_new(struct text_table, 1);
+    table->titles = g_strsplit(titles, "|", -1);
+    table->columns = g_strv_length(table->titles);
+    table->cells = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned column = 0; column < table->columns; column++)
+        g_ptr_array_add(table->cells, g_strdup(table->titles[column] + is_right(table, column)));
+    return table;
 }
 
-void grid_free(struct grid *grid)
+void text_table_free(struct text_table *table)
 {
-    g_strfreev(grid->titles);
-    g_ptr_array_unref(grid->cells);
-    g_free(grid);
+    g_strfreev(table->titles);
+    g_ptr_array_unref(table->cells);
+    g_free(table);
 }
 
-void grid_add(struct grid *grid, const char *const *cells)
+void text_table_add(struct text_table *table, const char *const *cells)
 {
-    for (unsigned column = 0; column < grid->columns; column++)
-        g_ptr_array_add(grid->cells, printable(cells[column] ? cells[column] : ""));
+    for (unsigned column = 0; column < table->columns; column++)
+        g_ptr_array_add(table->cells, printable(cells[column] ? cells[column] : ""));
 }
 
-static int width_of(const struct grid *grid, unsigned cell)
+static int width_of(const struct text_table *table, unsigned cell)
 {
-    return (int)g_utf8_strlen(grid->cells->pdata[cell], -1);
+    return (int)g_utf8_strlen(table->cells->pdata[cell], -1);
 }
 
-void grid_append_text(const struct grid *grid, GString *out)
+void text_table_append_text(const struct text_table *table, GString *out)
 {
-    grid_append_indented(grid, "", out);
+    text_table_append_indented(table, "", out);
 }
 
-void grid_append_indented(const struct grid *grid, const char *indent, GString *out)
+void text_table_append_indented(const struct text_table *table, const char *indent, GString *out)
 {
-    if (grid->cells->len == grid->columns)
+    if (table->cells->len == table->columns)
         return;
-    g_autofree int *widths = g_new0(int, grid->columns);
-    for (unsigned cell = 0; cell < grid->cells->len; cell++)
-        widths[cell % grid->columns] = MAX(widths[cell % grid->columns], width_of(grid, cell));
-    for (unsigned cell = 0; cell < grid->cells->len; cell++) {
-        unsigned column = cell % grid->columns;
-        int padding = widths[column] - width_of(grid, cell);
-        int before = is_right(grid, column) ? padding : 0;
+    g_autofree int *widths = g_new0(int, table->columns);
+    for (unsigned cell = 0; cell < table->cells->len; cell++)
+        widths[cell % table->columns] = MAX(widths[cell % table->columns], width_of(table, cell));
+    for (unsigned cell = 0; cell < table->cells->len; cell++) {
+        unsigned column = cell % table->columns;
+        int padding = widths[column] - width_of(table, cell);
+        int before = is_right(table, column) ? padding : 0;
         g_string_append_printf(out, "%s%*s%s%*s" GAP, column ? "" : indent, before, "",
-                               (char *)grid->cells->pdata[cell], padding - before, "");
-        if (column + 1 < grid->columns)
+                               (char *)table->cells->pdata[cell], padding - before, "");
+        if (column + 1 < table->columns)
             continue;
         while (out->len > 0 && out->str[out->len - 1] == ' ')
             g_string_truncate(out, out->len - 1);
@@ -70,23 +70,23 @@ void grid_append_indented(const struct grid *grid, const char *indent, GString *
     }
 }
 
-void grid_append_markdown(const struct grid *grid, struct markdown *md)
+void text_table_append_markdown(const struct text_table *table, struct markdown *md)
 {
-    if (grid->cells->len == grid->columns)
+    if (table->cells->len == table->columns)
         return;
-    for (unsigned column = 0; column < grid->columns; column++)
-        markdown_printf(md, "|%s", (char *)grid->cells->pdata[column]);
+    for (unsigned column = 0; column < table->columns; column++)
+        markdown_printf(md, "|%s", (char *)table->cells->pdata[column]);
     markdown_printf(md, "|\n|");
-    for (unsigned column = 0; column < grid->columns; column++)
-        markdown_printf(md, is_right(grid, column) ? "--:|" : "---|");
-    for (unsigned cell = grid->columns; cell < grid->cells->len; cell++) {
-        if (cell % grid->columns == 0)
+    for (unsigned column = 0; column < table->columns; column++)
+        markdown_printf(md, is_right(table, column) ? "--:|" : "---|");
+    for (unsigned cell = table->columns; cell < table->cells->len; cell++) {
+        if (cell % table->columns == 0)
             markdown_printf(md, "\n|");
-        if (is_right(grid, cell % grid->columns)) {
-            markdown_text(md, grid->cells->pdata[cell]);
+        if (is_right(table, cell % table->columns)) {
+            markdown_text(md, table->cells->pdata[cell]);
             markdown_printf(md, "|");
         } else {
-            markdown_code_cell(md, grid->cells->pdata[cell]);
+            markdown_code_cell(md, table->cells->pdata[cell]);
         }
     }
     markdown_printf(md, "\n\n");

@@ -3,18 +3,18 @@
 
 #include "dashboards/format/markdown.h"
 
-struct grid;
+struct text_table;
 
 /* `titles` is "A|>B|C", where > sets a column right. Put what may be long last. */
-struct grid *grid_new(const char *titles);
-void grid_free(struct grid *grid);
+struct text_table *text_table_new(const char *titles);
+void text_table_free(struct text_table *table);
 
 /* Copies a cell for each column. NULL is an empty one. */
-void grid_add(struct grid *grid, const char *const *cells);
+void text_table_add(struct text_table *table, const char *const *cells);
 
 /* A table with no rows appends nothing. */
-void grid_append_text(const struct grid *grid, GString *out);
+void text_table_append_text(const struct text_table *table, GString *out);
 /* The same, with `indent` before every line. */
-void grid_append_indented(const struct grid *grid, const char *indent, GString *out);
+void text_table_append_indented(const struct text_table *table, const char *indent, GString *out);
 /* The columns that are set left are in code type. */
-void grid_append_markdown(const struct grid *grid, struct markdown *md);
+void text_table_append_markdown(const struct text_table *table, struct markdown *md);

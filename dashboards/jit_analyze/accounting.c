@@ -98,10 +98,10 @@ static void warn_of_side(GPtrArray *warnings, const struct analysis *analysis, e
         g_ptr_array_add(warnings,
                         g_strdup_printf("Only the %s has %s, left out of the totals; "
                                         "--warn lists them.",
-                                        side_name(side), phrase_count_of(unpaired, "file").text));
+                                        side_name(side), format_count_of(unpaired, "file").text));
     if (empty)
         g_ptr_array_add(warnings, g_strdup_printf("The %s has %s with no listing.", side_name(side),
-                                                  phrase_count_of(empty, "file").text));
+                                                  format_count_of(empty, "file").text));
 }
 
 GPtrArray *accounting_warnings(const struct analysis *analysis)
@@ -112,12 +112,12 @@ GPtrArray *accounting_warnings(const struct analysis *analysis)
             warnings, g_strdup_printf(
                           "The comparison is incomplete: %s of %s compared. Damaged listings, and "
                           "those that a damaged file lacks, are left out of both totals.",
-                          phrase_count(count_contexts(analysis, is_compared)).text,
-                          phrase_count_of(count_contexts(analysis, is_any), "method").text));
+                          format_count(count_contexts(analysis, is_compared)).text,
+                          format_count_of(count_contexts(analysis, is_any), "method").text));
     uint64_t mismatched = count_contexts(analysis, has_two_targets);
     if (mismatched)
         g_ptr_array_add(warnings, g_strdup_printf("In %s the two sides are for different targets.",
-                                                  phrase_count_of(mismatched, "context").text));
+                                                  format_count_of(mismatched, "context").text));
     FOR_EACH_SIDE (side)
         warn_of_side(warnings, analysis, side);
     return warnings;
@@ -150,7 +150,7 @@ static void append_list(GString *out, const struct analysis *analysis, const cha
     uint64_t count = most ? count_contexts(analysis, test) : 0;
     if (count == 0)
         return;
-    g_string_append_printf(out, "\n%s (%s):\n", title, phrase_count(count).text);
+    g_string_append_printf(out, "\n%s (%s):\n", title, format_count(count).text);
     unsigned listed = 0;
     for (unsigned i = 0; i < analysis->files->len; i++) {
         const struct analysis_file *file = analysis->files->pdata[i];
@@ -165,10 +165,10 @@ static void append_list(GString *out, const struct analysis *analysis, const cha
         }
     }
     if (count > listed)
-        g_string_append_printf(out, "    and %s more\n", phrase_count(count - listed).text);
+        g_string_append_printf(out, "    and %s more\n", format_count(count - listed).text);
 }
 
-struct phrase accounting_phrase_statuses(const uint64_t counts[STATUS_COUNT])
+struct short_text accounting_describe_statuses(const uint64_t counts[STATUS_COUNT])
 {
     static const enum status order[] = {
         STATUS_CHANGED,   STATUS_GC_ONLY,   STATUS_ADDRESS_ONLY, STATUS_SAME,
@@ -180,10 +180,10 @@ struct phrase accounting_phrase_statuses(const uint64_t counts[STATUS_COUNT])
         uint64_t count = counts[order[i]];
         total += count;
         if (count || i == 0)
-            g_string_append_printf(parts, "%s %s %s", i ? "," : ":", phrase_count(count).text,
+            g_string_append_printf(parts, "%s %s %s", i ? "," : ":", format_count(count).text,
                                    status_name(order[i]));
     }
-    return phrase_printf("%s%s.", phrase_count_of(total, "context").text, parts->str);
+    return short_text_printf("%s%s.", format_count_of(total, "context").text, parts->str);
 }
 
 void accounting_append_statuses(GString *out, const struct analysis *analysis, unsigned most)
@@ -191,7 +191,7 @@ void accounting_append_statuses(GString *out, const struct analysis *analysis, u
     uint64_t counts[STATUS_COUNT];
     for (enum status status = 0; status < STATUS_COUNT; status++)
         counts[status] = analysis_status_count(analysis, status);
-    g_string_append_printf(out, "%s\n", accounting_phrase_statuses(counts).text);
+    g_string_append_printf(out, "%s\n", accounting_describe_statuses(counts).text);
     append_list(out, analysis, "Changed at the same size", is_changed_at_same_size, most);
     append_list(out, analysis, "GC info only", is_gc_only, most);
     append_list(out, analysis, "Address only, by a guess that --no-mask turns off", is_address_only,

@@ -15,6 +15,6 @@ GPtrArray *accounting_warnings(const struct analysis *analysis);
 /* Names each damaged listing, up to a limit, with its file and line. */
 void accounting_append_damage(GString *out, const struct analysis *analysis);
 /* "4 contexts: 1 changed, 3 same." */
-struct phrase accounting_phrase_statuses(const uint64_t counts[STATUS_COUNT]);
+struct short_text accounting_describe_statuses(const uint64_t counts[STATUS_COUNT]);
 /* The count of each status, and at most `most` methods of each kind that no metric would list. */
 void accounting_append_statuses(GString *out, const struct analysis *analysis, unsigned most);

@@ -1,7 +1,7 @@
 #include "dashboards/jit_analyze/by_context.h"
 
-#include "dashboards/format/text_table.h"
 #include "dashboards/format/format.h"
+#include "dashboards/format/text_table.h"
 #include "dashboards/jit_analyze/deltas.h"
 #include "dashboards/report/remarks.h"
 
@@ -81,10 +81,10 @@ static void remark_on_coverage(GString *out, const struct by_context *by_context
             out,
             "%s is not comparable in %s: the %s's is of the older form, which includes 0.1 per "
             "byte of code.\nWithout that size term: %s -> %s (%s).\n",
-            metric->title, phrase_count_of(across.count, "context").text,
-            side_name(by_context->older_side), phrase_amount(across.base, metric->metric).text,
-            phrase_amount(across.diff, metric->metric).text,
-            phrase_change(across.base, across.diff).text);
+            metric->title, format_count_of(across.count, "context").text,
+            side_name(by_context->older_side), format_amount(across.base, metric->metric).text,
+            format_amount(across.diff, metric->metric).text,
+            format_change(across.base, across.diff).text);
     if (by_context->compared == 0)
         g_string_append(out, "No method has a whole listing on both sides.\n");
     else if (lacking == by_context->compared)
@@ -92,8 +92,8 @@ static void remark_on_coverage(GString *out, const struct by_context *by_context
                                metric->title, metric->printed_by);
     else if (lacking)
         g_string_append_printf(out, "%s is not available in %s of %s, which are left out.\n",
-                               metric->title, phrase_count(lacking).text,
-                               phrase_count_of(by_context->compared, "context").text);
+                               metric->title, format_count(lacking).text,
+                               format_count_of(by_context->compared, "context").text);
 }
 
 void by_context_append_remarks(GString *out, const struct by_context *by_context)
@@ -107,20 +107,20 @@ void by_context_append_remarks(GString *out, const struct by_context *by_context
     }
 }
 
-static void add_row(struct grid *table, const char *title, const char *metric,
+static void add_row(struct text_table *table, const char *title, const char *metric,
                     struct statistics statistics)
 {
     struct sums sums = statistics.sums;
-    grid_add(
+    text_table_add(
         table,
         (const char *[]){
-            title, phrase_count(sums.count).text, phrase_amount(sums.base, metric).text,
-            phrase_amount(sums.diff, metric).text,
-            phrase_split(sums_delta(statistics.falls), sums_delta(statistics.rises), metric).text,
-            phrase_printf("%s (%s)", phrase_delta(sums_delta(sums), metric).text,
-                          phrase_change(sums.base, sums.diff).text)
+            title, format_count(sums.count).text, format_amount(sums.base, metric).text,
+            format_amount(sums.diff, metric).text,
+            format_split(sums_delta(statistics.falls), sums_delta(statistics.rises), metric).text,
+            short_text_printf("%s (%s)", format_delta(sums_delta(sums), metric).text,
+                              format_change(sums.base, sums.diff).text)
                 .text,
-            phrase_percent(statistics.geomean).text, phrase_percent(statistics.median).text});
+            format_percent(statistics.geomean).text, format_percent(statistics.median).text});
 }
 
 static void append_cancelling(GString *out, const struct by_context *by_context, unsigned most)
@@ -141,7 +141,7 @@ static void append_cancelling(GString *out, const struct by_context *by_context,
         g_autofree char *name = deltas_method_name(&moved[first]->row);
         g_string_append_printf(out, "%s    %s : %s, %u contexts\n",
                                names == 1 ? "\nNames whose contexts moved both ways:\n" : "",
-                               phrase_split(fall, rise, by_context->measure.metric).text, name,
+                               format_split(fall, rise, by_context->measure.metric).text, name,
                                end - first);
     }
     if (names > most)
@@ -157,9 +157,10 @@ void by_context_append_table(GString *out, const struct by_context *by_context, 
         return;
     g_string_append_printf(out, "\n%s%s by context: %s improved, %s regressed, %s same.\n",
                            by_context->metric->title, estimate_mark(by_context->measure),
-                           phrase_count(all.falls.count).text, phrase_count(all.rises.count).text,
-                           phrase_count(all.sums.count - all.falls.count - all.rises.count).text);
-    struct grid *table = grid_new("|>Contexts|>Base|>Diff|>-x/+y|>Net|>Geomean|>Median");
+                           format_count(all.falls.count).text, format_count(all.rises.count).text,
+                           format_count(all.sums.count - all.falls.count - all.rises.count).text);
+    struct text_table *table =
+        text_table_new("|>Contexts|>Base|>Diff|>-x/+y|>Net|>Geomean|>Median");
     add_row(table, "All", metric, all);
     if (diffs.sums.count)
         add_row(table, "Changed", metric, diffs);
@@ -168,7 +169,7 @@ void by_context_append_table(GString *out, const struct by_context *by_context, 
             add_row(table, minopts ? "MinOpts" : "FullOpts", metric,
                     statistics_of(&by_context->tallies[minopts], &by_context->spreads[minopts],
                                   SCOPE_ALL));
-    grid_append_indented(table, "    ", out);
-    grid_free(table);
+    text_table_append_indented(table, "    ", out);
+    text_table_free(table);
     append_cancelling(out, by_context, most);
 }

@@ -10,18 +10,19 @@
 #define RATIO_MAX 1e28
 
 /* As .NET's invariant culture has it, "1,204.50 % of base"; or "new" from a base of zero. */
-static struct phrase share_of_base(struct pair pair, int width)
+static struct short_text share_of_base(struct pair pair, int width)
 {
     struct percent change = percent_of_change(pair.base, pair.diff);
     if (!change.known)
-        return phrase_printf("new");
+        return short_text_printf("new");
     /* .NET rounds the ratio as the double that it is, and ties go to the even digit. */
     double ratio = pair.base ? fixed_to_double(pair_delta(pair)) / fixed_to_double(pair.base) : 0;
     fixed rounded = 0;
-    fixed_parse(text_of(phrase_printf("%.4fe2", MIN(fabs(ratio), RATIO_MAX)).text), &rounded);
-    struct phrase digits = phrase_amount(rounded, METRIC_PERFSCORE);
-    struct phrase percent = phrase_printf("%s%s %%", change.value < 0 ? "-" : "", digits.text);
-    return phrase_printf("%*s of base", width, percent.text);
+    fixed_parse(text_of(short_text_printf("%.4fe2", MIN(fabs(ratio), RATIO_MAX)).text), &rounded);
+    struct short_text digits = format_amount(rounded, METRIC_PERFSCORE);
+    struct short_text percent =
+        short_text_printf("%s%s %%", change.value < 0 ? "-" : "", digits.text);
+    return short_text_printf("%*s of base", width, percent.text);
 }
 
 static const char *direction(bool fell)

@@ -1,7 +1,7 @@
 #include "dashboards/jit_analyze/memory.h"
 
-#include "dashboards/format/text_table.h"
 #include "dashboards/format/format.h"
+#include "dashboards/format/text_table.h"
 #include "dashboards/jit_analyze/deltas.h"
 
 struct kind {
@@ -43,12 +43,12 @@ static GArray *changed_kinds(const struct memstats *sides)
     return kinds;
 }
 
-static void add_row(struct grid *table, const char *title, struct pair pair)
+static void add_row(struct text_table *table, const char *title, struct pair pair)
 {
-    grid_add(table, (const char *[]){title, phrase_amount(pair.base, METRIC_BYTES).text,
-                                     phrase_amount(pair.diff, METRIC_BYTES).text,
-                                     phrase_delta(pair_delta(pair), METRIC_BYTES).text,
-                                     phrase_change(pair.base, pair.diff).text});
+    text_table_add(table, (const char *[]){title, format_amount(pair.base, METRIC_BYTES).text,
+                                           format_amount(pair.diff, METRIC_BYTES).text,
+                                           format_delta(pair_delta(pair), METRIC_BYTES).text,
+                                           format_change(pair.base, pair.diff).text});
 }
 
 /* Rounded down, as the JIT's own averages are. */
@@ -70,7 +70,7 @@ static void append_totals(GString *out, const struct memstats *sides)
         {METRIC_MEMORY_RESERVED, "Arena bytes (allocateMemory)", true},
         {METRIC_MEMORY_USED, "Arena bytes used (nraUsed)", true},
     };
-    struct grid *table = grid_new("Total|>Base|>Diff|>Delta|>Change");
+    struct text_table *table = text_table_new("Total|>Base|>Diff|>Delta|>Change");
     add_row(table, "Methods",
             (struct pair){true, sides[SIDE_BASE].methods * FIXED_ONE,
                           sides[SIDE_DIFF].methods * FIXED_ONE});
@@ -84,8 +84,8 @@ static void append_totals(GString *out, const struct memstats *sides)
                     (struct pair){true, average(pair.base, sides[SIDE_BASE].methods),
                                   average(pair.diff, sides[SIDE_DIFF].methods)});
     }
-    grid_append_indented(table, "    ", out);
-    grid_free(table);
+    text_table_append_indented(table, "    ", out);
+    text_table_free(table);
 }
 
 void memory_append(GString *out, const struct memstats sides[SIDE_COUNT])
@@ -104,13 +104,13 @@ void memory_append(GString *out, const struct memstats sides[SIDE_COUNT])
     g_string_append(out, kinds->len ? "JIT memory by kind, in bytes:\n"
                                     : "JIT memory: no kind changed in size.\n");
     if (kinds->len) {
-        struct grid *table = grid_new("Kind|>Base|>Diff|>Delta|>Change");
+        struct text_table *table = text_table_new("Kind|>Base|>Diff|>Delta|>Change");
         for (unsigned i = 0; i < kinds->len; i++) {
             const struct kind *kind = &g_array_index(kinds, struct kind, i);
             add_row(table, kind->metric + strlen(METRIC_MEMORY_PREFIX), kind->bytes);
         }
-        grid_append_indented(table, "    ", out);
-        grid_free(table);
+        text_table_append_indented(table, "    ", out);
+        text_table_free(table);
     }
     g_string_append_c(out, '\n');
     append_totals(out, sides);

@@ -10,11 +10,11 @@ static void append_counts(GString *out, const char *target,
     g_string_append(out, "  ");
     printable_append(out, text_of(collection->name));
     g_string_append_printf(out, " (%s): %s", target,
-                           phrase_count_of(summary_context_count(summary), "context").text);
+                           format_count_of(summary_context_count(summary), "context").text);
     for (enum outcome outcome = OUTCOME_COMPILED; outcome < OUTCOME_COUNT; outcome++) {
         uint64_t count = summary_outcome_count(summary, SIDE_DIFF, outcome);
         if (count > 0)
-            g_string_append_printf(out, ", %s %s", phrase_count(count).text, outcome_name(outcome));
+            g_string_append_printf(out, ", %s %s", format_count(count).text, outcome_name(outcome));
     }
     if (summary_outcome_count(summary, SIDE_DIFF, OUTCOME_MISSED) == summary_context_count(summary))
         g_string_append(out, ". Every context missed, so nothing was tested");
@@ -33,7 +33,7 @@ static void append_failure(GString *out, const struct problem *problem)
     const struct kept_row *first = problem->first.entries[0].kept;
     g_autofree char *line = g_strdup_printf(
         "%s in %s: %s; %s%s of %s %s", outcome_name(problem->outcome),
-        phrase_count_of(problem->count, "context").text, problem->note ? problem->note : "",
+        format_count_of(problem->count, "context").text, problem->note ? problem->note : "",
         problem->count > 1 ? "such as " : "", first->row.context, first->source.collection,
         first->row.method ? first->row.method : "");
     append_detail(out, g_strchomp(line));

@@ -33,7 +33,7 @@ static const char *verdict_of_cost(const struct cost *cost)
     return change > 0 ? "slower" : "faster";
 }
 
-static void add_total(struct grid *grid, const struct throughput_part *part)
+static void add_total(struct text_table *table, const struct throughput_part *part)
 {
     static const char *const names[COST_KIND_COUNT + 1] = {
         "JIT instructions", "engine instructions", "JIT time", "engine time", "not measured"};
@@ -42,34 +42,34 @@ static void add_total(struct grid *grid, const struct throughput_part *part)
     struct sums memory =
         part->memory_metric ? throughput_sums(part, part->memory_metric) : (struct sums){0};
     const struct summary *summary = part->collection->summary;
-    grid_add(
-        grid,
+    text_table_add(
+        table,
         (const char *[]){
             part->target->name, part->collection->name,
-            phrase_printf("%s of %s",
-                          phrase_count(summary_compared_count(summary, SCOPE_ALL, OPTS_ALL)).text,
-                          phrase_count(summary_context_count(summary)).text)
+            short_text_printf(
+                "%s of %s", format_count(summary_compared_count(summary, SCOPE_ALL, OPTS_ALL)).text,
+                format_count(summary_context_count(summary)).text)
                 .text,
             memory.count ? row_list_change((struct measure){part->memory_metric, false},
                                            memory.base, memory.diff)
                                .text
                          : "n/a",
             names[kind],
-            phrase_percent((struct percent){cost, cost ? change_percent(cost) : 0}).text,
-            cost ? phrase_printf("%s%%",
-                                 fixed_format(fixed_from_double(noise_percent(cost)), 2).text)
+            format_percent((struct percent){cost, cost ? change_percent(cost) : 0}).text,
+            cost ? short_text_printf("%s%%",
+                                     fixed_format(fixed_from_double(noise_percent(cost)), 2).text)
                        .text
                  : "n/a",
             cost ? verdict_of_cost(cost) : ""});
 }
 
-static struct grid *totals_grid(const struct throughput *throughput)
+static struct text_table *totals_grid(const struct throughput *throughput)
 {
-    struct grid *grid =
-        grid_new("Target|Collection|>Contexts|>Bytes allocated|Cost in|>Change|>Noise|Verdict");
+    struct text_table *table = text_table_new(
+        "Target|Collection|>Contexts|>Bytes allocated|Cost in|>Change|>Noise|Verdict");
     for (unsigned i = 0; i < throughput->parts->len; i++)
-        add_total(grid, part_at(throughput, i));
-    return grid;
+        add_total(table, part_at(throughput, i));
+    return table;
 }
 
 static void append_notices(GString *out, const char *label, const GPtrArray *notices)
@@ -88,10 +88,10 @@ char *throughput_view_text(const struct throughput *throughput)
     uint64_t failed = report_status_count(report, STATUS_FAILED);
     if (failed)
         g_string_append_printf(out, "failed: %s, left out\n",
-                               phrase_count_of(failed, "context").text);
-    struct grid *grid = totals_grid(throughput);
-    grid_append_text(grid, out);
-    grid_free(grid);
+                               format_count_of(failed, "context").text);
+    struct text_table *table = totals_grid(throughput);
+    text_table_append_text(table, out);
+    text_table_free(table);
     append_notices(out, "gate held", report->notices[NOTICE_GATE_HELD]);
     append_notices(out, "gate crossed", report->notices[NOTICE_GATE_CROSSED]);
     return g_string_free(out, FALSE);
@@ -114,19 +114,21 @@ static void add_worst(struct markdown *md, const struct ranking *ranking, const 
     if (ranking->count == 0)
         return;
     bool is_time = g_str_equal(metric, cost_metric(COST_JIT_CYCLES));
-    struct grid *grid = grid_new(is_time ? "Context|Method|>Base|>Change|>Spread of rounds"
-                                         : "Context|Method|>Base|>Change");
+    struct text_table *table =
+        text_table_new(is_time ? "Context|Method|>Base|>Change|>Spread of rounds"
+                               : "Context|Method|>Base|>Change");
     for (unsigned i = 0; i < ranking->count; i++) {
         const struct row *row = &ranking->entries[i].kept->row;
         fixed base = figure_of(row, SIDE_BASE, metric);
-        struct phrase change = row_list_change((struct measure){metric, false}, base,
-                                               figure_of(row, SIDE_DIFF, metric));
-        grid_add(grid, (const char *[]){row->context, row->method, phrase_amount(base, metric).text,
-                                        change.text, phrase_amount(spread_of(row), metric).text});
+        struct short_text change = row_list_change((struct measure){metric, false}, base,
+                                                   figure_of(row, SIDE_DIFF, metric));
+        text_table_add(table,
+                       (const char *[]){row->context, row->method, format_amount(base, metric).text,
+                                        change.text, format_amount(spread_of(row), metric).text});
     }
     markdown_printf(md, "The contexts in which `%s` rose most:\n\n", metric);
-    grid_append_markdown(grid, md);
-    grid_free(grid);
+    text_table_append_markdown(table, md);
+    text_table_free(table);
 }
 
 static bool is_memory(const char *metric)
@@ -136,20 +138,20 @@ static bool is_memory(const char *metric)
 
 static void add_memory(struct markdown *md, const struct throughput_part *part)
 {
-    struct grid *grid = grid_new("Memory|>Base|>Diff|>Change");
+    struct text_table *table = text_table_new("Memory|>Base|>Diff|>Change");
     const struct summary *summary = part->collection->summary;
     for (unsigned i = 0; i < summary->tallies->len; i++) {
         struct measure measure = summary_measure(summary, i);
         struct sums sums = throughput_sums(part, measure.metric);
         bool is_kind = g_str_has_prefix(measure.metric, METRIC_MEMORY_PREFIX);
         if (is_memory(measure.metric) && sums.count && (!is_kind || sums_delta(sums) != 0))
-            grid_add(grid,
-                     (const char *[]){measure.metric, phrase_amount(sums.base, measure.metric).text,
-                                      phrase_amount(sums.diff, measure.metric).text,
+            text_table_add(table, (const char *[]){
+                                      measure.metric, format_amount(sums.base, measure.metric).text,
+                                      format_amount(sums.diff, measure.metric).text,
                                       row_list_change(measure, sums.base, sums.diff).text});
     }
-    grid_append_markdown(grid, md);
-    grid_free(grid);
+    text_table_append_markdown(table, md);
+    text_table_free(table);
 }
 
 char *throughput_view_markdown(const struct throughput *throughput)
@@ -160,14 +162,14 @@ char *throughput_view_markdown(const struct throughput *throughput)
                     report_is_partial(report) ? " (partial)" : "");
     section_failures(&md, report, NOTICES_LISTED);
     section_notices(&md, report, NOTICE_GATE_CROSSED, NOTICES_LISTED);
-    struct grid *grid = totals_grid(throughput);
-    grid_append_markdown(grid, &md);
-    grid_free(grid);
+    struct text_table *table = totals_grid(throughput);
+    text_table_append_markdown(table, &md);
+    text_table_free(table);
     markdown_printf(&md,
                     "Costs are the cheapest of %s. The noise is the half-width of the change's "
                     "95%% interval. Memory is listed by kind where the JIT gives that and it "
                     "moved.\n\n",
-                    phrase_count_of(throughput->rounds, "round").text);
+                    format_count_of(throughput->rounds, "round").text);
     section_notices(&md, report, NOTICE_WARNING, NOTICES_LISTED);
     section_notices(&md, report, NOTICE_GATE_HELD, NOTICES_LISTED);
     section_jits(&md, report);

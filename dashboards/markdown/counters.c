@@ -37,15 +37,15 @@ static void add_table(struct markdown *md, const char *title, const GArray *coun
         const struct counter *counter = &g_array_index(counters, struct counter, i);
         const struct statistics *all = &counter->statistics;
         const char *metric = counter->measure.metric;
-        markdown_row(md, phrase_measure(counter->measure).text +
+        markdown_row(md, format_measure(counter->measure).text +
                              (is_memory(counter->measure) ? strlen(METRIC_MEMORY_PREFIX) : 0));
-        markdown_cell(md, phrase_amount(all->sums.base, metric));
+        markdown_cell(md, format_amount(all->sums.base, metric));
         /* No colours: more of a counter, such as loops cloned, need not be worse. */
-        markdown_cell(md, phrase_delta(sums_delta(all->sums), metric));
-        markdown_cell(md, phrase_split(sums_delta(all->falls), sums_delta(all->rises), metric));
-        markdown_cell(md, phrase_change(all->sums.base, all->sums.diff));
-        markdown_cell(md, phrase_count(all->falls.count));
-        markdown_cell(md, phrase_count(all->rises.count));
+        markdown_cell(md, format_delta(sums_delta(all->sums), metric));
+        markdown_cell(md, format_split(sums_delta(all->falls), sums_delta(all->rises), metric));
+        markdown_cell(md, format_change(all->sums.base, all->sums.diff));
+        markdown_cell(md, format_count(all->falls.count));
+        markdown_cell(md, format_count(all->rises.count));
         markdown_end_row(md);
     }
     markdown_printf(md, "\n");

@@ -18,15 +18,15 @@ static void add_rows(struct markdown *md, const struct report_target *target, ce
     markdown_printf(md, "\n---\n\n");
 }
 
-static struct phrase geomean_of_moves(struct sums sums)
+static struct short_text geomean_of_moves(struct sums sums)
 {
-    return phrase_percent(sums.count ? sums_geomean(sums) : (struct percent){true, 0});
+    return format_percent(sums.count ? sums_geomean(sums) : (struct percent){true, 0});
 }
 
 static void add_move_cells(struct markdown *md, const struct summary *summary, unsigned headline)
 {
     bool is_score = headline_metric(headline) == HEADLINE_PERFSCORE;
-    markdown_cell(md, phrase_count(summary_compared_count(summary, SCOPE_DIFFS, OPTS_ALL)));
+    markdown_cell(md, format_count(summary_compared_count(summary, SCOPE_DIFFS, OPTS_ALL)));
     if (!headline_is_known(summary, headline)) {
         markdown_printf(md, "n/a|n/a|n/a|n/a|n/a|%s", is_score ? "n/a|" : "");
         return;
@@ -35,20 +35,20 @@ static void add_move_cells(struct markdown *md, const struct summary *summary, u
     struct sums falls = tally_sums(&tally, SCOPE_DIFFS, MOVE_DOWN);
     struct sums rises = tally_sums(&tally, SCOPE_DIFFS, MOVE_UP);
     struct sums still = tally_sums(&tally, SCOPE_DIFFS, MOVE_NONE);
-    markdown_cell(md, markdown_coloured(md, COLOUR_BETTER, phrase_count(falls.count)));
-    markdown_cell(md, markdown_coloured(md, COLOUR_WORSE, phrase_count(rises.count)));
-    markdown_cell(md, markdown_coloured(md, COLOUR_SAME, phrase_count(still.count)));
+    markdown_cell(md, markdown_coloured(md, COLOUR_BETTER, format_count(falls.count)));
+    markdown_cell(md, markdown_coloured(md, COLOUR_WORSE, format_count(rises.count)));
+    markdown_cell(md, markdown_coloured(md, COLOUR_SAME, format_count(still.count)));
     if (!is_score) {
         const char *metric = headline_measure(headline).metric;
-        markdown_cell(md, markdown_signed(md, phrase_delta(sums_delta(falls), metric)));
-        markdown_cell(md, markdown_signed(md, phrase_delta(sums_delta(rises), metric)));
+        markdown_cell(md, markdown_signed(md, format_delta(sums_delta(falls), metric)));
+        markdown_cell(md, markdown_signed(md, format_delta(sums_delta(rises), metric)));
         return;
     }
     markdown_cell(md, markdown_signed(md, geomean_of_moves(falls)));
     markdown_cell(md, markdown_signed(md, geomean_of_moves(rises)));
     tally = headline_tally(summary, headline, OPTS_FULL);
     struct percent overall = sums_geomean(tally_sums(&tally, SCOPE_ALL, MOVE_ANY));
-    markdown_cell(md, markdown_signed(md, phrase_fine_percent(overall)));
+    markdown_cell(md, markdown_signed(md, format_fine_percent(overall)));
 }
 
 void section_moves(struct markdown *md, const struct report_target *target, unsigned headline)
@@ -62,10 +62,10 @@ void section_moves(struct markdown *md, const struct report_target *target, unsi
     if (!headline_is_known(target->summary, headline))
         return;
     markdown_printf(md, "#### %s improvements/regressions per collection\n\n",
-                    phrase_measure(headline_measure(headline)).text);
-    struct phrase header =
-        phrase_printf("Collection|Contexts with diffs|Improvements|Regressions|%s",
-                      headers[headline_metric(headline)]);
+                    format_measure(headline_measure(headline)).text);
+    struct short_text header =
+        short_text_printf("Collection|Contexts with diffs|Improvements|Regressions|%s",
+                          headers[headline_metric(headline)]);
     markdown_header(md, header.text, 1);
     add_rows(md, target, add_move_cells, headline);
 }
@@ -73,11 +73,11 @@ void section_moves(struct markdown *md, const struct report_target *target, unsi
 static void add_context_cells(struct markdown *md, const struct summary *summary,
                               unsigned headline G_GNUC_UNUSED)
 {
-    markdown_cell(md, phrase_count(summary_compared_count(summary, SCOPE_ALL, OPTS_ALL)));
-    markdown_cell(md, phrase_count(summary_compared_count(summary, SCOPE_ALL, OPTS_MIN)));
-    markdown_cell(md, phrase_count(summary_compared_count(summary, SCOPE_ALL, OPTS_FULL)));
+    markdown_cell(md, format_count(summary_compared_count(summary, SCOPE_ALL, OPTS_ALL)));
+    markdown_cell(md, format_count(summary_compared_count(summary, SCOPE_ALL, OPTS_MIN)));
+    markdown_cell(md, format_count(summary_compared_count(summary, SCOPE_ALL, OPTS_FULL)));
     FOR_EACH_SIDE (side)
-        markdown_cell(md, phrase_share(summary_outcome_count(summary, side, OUTCOME_MISSED),
+        markdown_cell(md, format_share(summary_outcome_count(summary, side, OUTCOME_MISSED),
                                        summary_context_count(summary)));
 }
 
@@ -92,16 +92,17 @@ static void add_status_cells(struct markdown *md, const struct summary *summary,
                              unsigned headline G_GNUC_UNUSED)
 {
     for (enum status status = 0; status < STATUS_COUNT; status++)
-        markdown_cell(md, phrase_count(summary_status_count(summary, status, OPTS_ALL)));
-    markdown_cell(md, phrase_count(summary_context_count(summary)));
+        markdown_cell(md, format_count(summary_status_count(summary, status, OPTS_ALL)));
+    markdown_cell(md, format_count(summary_context_count(summary)));
 }
 
-static void add_fate(struct markdown *md, const char *base, const char *diff, struct fate fate)
+static void add_outcome_pair(struct markdown *md, const char *base, const char *diff,
+                             struct outcome_pair pair)
 {
-    markdown_printf(md, "|%s|%s|%s|", base, diff, phrase_count(fate.count).text);
+    markdown_printf(md, "|%s|%s|%s|", base, diff, format_count(pair.count).text);
     FOR_EACH_SIDE (side)
-        markdown_cell(md, fate.bytes[side] ? phrase_amount(fate.bytes[side], METRIC_BYTES)
-                                           : phrase_printf("n/a"));
+        markdown_cell(md, pair.bytes[side] ? format_amount(pair.bytes[side], METRIC_BYTES)
+                                           : short_text_printf("n/a"));
     markdown_end_row(md);
 }
 
@@ -118,17 +119,17 @@ void section_accounts(struct markdown *md, const struct report_target *target)
     markdown_printf(md, "#### Paired and unpaired bytes\n\n"
                         "Totals cover only what both sides compiled.\n\n");
     markdown_header(md, "Base|Diff|Contexts|Base bytes|Diff bytes", 2);
-    struct fate total = {0};
+    struct outcome_pair total = {0};
     for (enum outcome base = 0; base < OUTCOME_COUNT; base++)
         for (enum outcome diff = 0; diff < OUTCOME_COUNT; diff++) {
-            struct fate fate = target->summary->fates[base][diff];
-            if (fate.count)
-                add_fate(md, outcome_name(base), outcome_name(diff), fate);
-            total.count += fate.count;
+            struct outcome_pair pair = target->summary->outcomes[base][diff];
+            if (pair.count)
+                add_outcome_pair(md, outcome_name(base), outcome_name(diff), pair);
+            total.count += pair.count;
             FOR_EACH_SIDE (side)
-                total.bytes[side] += fate.bytes[side];
+                total.bytes[side] += pair.bytes[side];
         }
-    add_fate(md, "all", "all", total);
+    add_outcome_pair(md, "all", "all", total);
     markdown_printf(md, "\n");
 }
 
@@ -147,7 +148,7 @@ void section_passed_over(struct markdown *md, const struct report_target *target
         markdown_printf(md, "|%s|%s|", side_name(problem->side), outcome_name(problem->outcome));
         markdown_code_cell(md, problem->note);
         markdown_code_cell(md, first->method ? first->method : first->context);
-        markdown_printf(md, "%s|\n", phrase_count(problem->count).text);
+        markdown_printf(md, "%s|\n", format_count(problem->count).text);
     }
     markdown_printf(md, "%s", total ? "\n" : "");
     section_rest(md, total, most, "reason");

@@ -11,14 +11,14 @@ static void add_title(struct markdown *md, const struct example *example)
 
     markdown_begin_title(md);
     if (headline_metric(example->headline) != HEADLINE_SIZE)
-        markdown_printf(md, "%s ", phrase_measure(measure).text);
+        markdown_printf(md, "%s ", format_measure(measure).text);
     if (pair.known)
         markdown_printf(
             md, "%s (%s) : ",
-            markdown_signed(md, phrase_delta(pair.diff - pair.base, measure.metric)).text,
-            markdown_signed(md, phrase_change(pair.base, pair.diff)).text);
-    g_autofree char *place = glance_place(example->kept);
-    g_autofree char *method = glance_method(row);
+            markdown_signed(md, format_delta(pair.diff - pair.base, measure.metric)).text,
+            markdown_signed(md, format_change(pair.base, pair.diff)).text);
+    g_autofree char *place = describe_place(example->kept);
+    g_autofree char *method = describe_method(row);
     markdown_text(md, place);
     markdown_printf(md, " - ");
     markdown_code(md, method);
@@ -36,9 +36,9 @@ void section_context_figures(struct markdown *md, const struct row *row)
         struct pair pair = pairs[headline];
         struct measure measure = headline_measure(headline);
         if (pair.base != 0 || pair.diff != 0)
-            markdown_printf(md, ". %s %s -> %s", phrase_measure(measure).text,
-                            phrase_amount(pair.base, measure.metric).text,
-                            phrase_amount(pair.diff, measure.metric).text);
+            markdown_printf(md, ". %s %s -> %s", format_measure(measure).text,
+                            format_amount(pair.base, measure.metric).text,
+                            format_amount(pair.diff, measure.metric).text);
     }
     markdown_printf(md, ".\n\n");
 }

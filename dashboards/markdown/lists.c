@@ -7,8 +7,8 @@ static const char *const directions[2] = {"improvements", "regressions"};
 /* "System.Linq.dll - Type:Method() (Tier1)", with the collection if the target has several. */
 static void append_context(GString *text, const struct kept_row *kept, bool name_collection)
 {
-    g_autofree char *place = glance_place(kept);
-    g_autofree char *method = glance_method(&kept->row);
+    g_autofree char *place = describe_place(kept);
+    g_autofree char *method = describe_method(&kept->row);
     g_autofree char *line =
         g_strdup_printf("%s%s%s - %s", name_collection ? kept->source.collection : "",
                         name_collection ? " " : "", place, method);
@@ -18,8 +18,8 @@ static void append_context(GString *text, const struct kept_row *kept, bool name
 
 static void append_change(GString *text, struct pair pair, const char *metric)
 {
-    struct phrase change = phrase_change(pair.base, pair.diff);
-    g_string_append_printf(text, "%12s (%s%s) : ", phrase_delta(pair.diff - pair.base, metric).text,
+    struct short_text change = format_change(pair.base, pair.diff);
+    g_string_append_printf(text, "%12s (%s%s) : ", format_delta(pair.diff - pair.base, metric).text,
                            change.text, pair.base ? " of base" : "");
 }
 
@@ -32,21 +32,21 @@ void section_list_line(GString *text, const struct kept_row *kept, unsigned head
     append_context(text, kept, name_collection);
 }
 
-static struct phrase unit_of(unsigned headline)
+static struct short_text unit_of(unsigned headline)
 {
     struct measure measure = headline_measure(headline);
     bool is_score = headline_metric(headline) == HEADLINE_PERFSCORE;
-    return phrase_printf("%s%s", is_score ? "PerfScore" : measure.metric,
-                         measure.estimated ? ", est." : "");
+    return short_text_printf("%s%s", is_score ? "PerfScore" : measure.metric,
+                             measure.estimated ? ", est." : "");
 }
 
-static void append_methods(GString *text, const struct leaders *leaders, unsigned headline,
+static void append_methods(GString *text, const struct top_changes *top_changes, unsigned headline,
                            unsigned most, bool name_collection)
 {
     for (int by_percent = 0; by_percent < 2; by_percent++)
         for (int rose = 1; rose >= 0; rose--) {
-            const struct ranking *ranking = by_percent ? &leaders->by_percent[headline][rose]
-                                                       : &leaders->by_amount[headline][rose];
+            const struct ranking *ranking = by_percent ? &top_changes->by_percent[headline][rose]
+                                                       : &top_changes->by_amount[headline][rose];
             if (ranking->count)
                 g_string_append_printf(text, "Top method %s (%s):\n", directions[rose],
                                        by_percent ? "percentages" : unit_of(headline).text);
@@ -68,19 +68,19 @@ static void append_files(GString *text, const struct report_target *target, unsi
         const struct report_file *file = files->pdata[i];
         fixed base = file->base[headline];
         fixed net = file->fall[headline] + file->rise[headline];
-        g_string_append_printf(text, "%12s : ", phrase_delta(net, metric).text);
+        g_string_append_printf(text, "%12s : ", format_delta(net, metric).text);
         if (target->collections->len > 1) {
             printable_append(text, text_of(file->collection));
             g_string_append_c(text, ' ');
         }
         printable_append(text, text_of(file->name));
         g_string_append_printf(
-            text, " (%s%s, %s)\n", phrase_change(base, base + net).text, base ? " of base" : "",
-            phrase_split(file->fall[headline], file->rise[headline], metric).text);
+            text, " (%s%s, %s)\n", format_change(base, base + net).text, base ? " of base" : "",
+            format_split(file->fall[headline], file->rise[headline], metric).text);
     }
     if (files->len > most)
         g_string_append_printf(text, "%12s and %s more\n", "",
-                               phrase_count(files->len - most).text);
+                               format_count(files->len - most).text);
     g_string_append_c(text, '\n');
 }
 
@@ -92,8 +92,8 @@ static bool append_counts(GString *text, const struct summary *summary, unsigned
     uint64_t rises = tally_sums(&tally, SCOPE_DIFFS, MOVE_UP).count;
     g_string_append_printf(
         text, "%s total methods with %s differences (%s improved, %s regressed).\n",
-        phrase_count(falls + rises).text, phrase_measure(headline_measure(headline)).text,
-        phrase_count(falls).text, phrase_count(rises).text);
+        format_count(falls + rises).text, format_measure(headline_measure(headline)).text,
+        format_count(falls).text, format_count(rises).text);
     return falls + rises > 0;
 }
 
@@ -103,11 +103,11 @@ void section_top_lists(struct markdown *md, const struct report_target *target, 
     g_autoptr(GString) text = g_string_new("");
     append_files(text, target, headline, true, most);
     append_files(text, target, headline, false, most);
-    append_methods(text, &target->leaders, headline, most, target->collections->len > 1);
+    append_methods(text, &target->top_changes, headline, most, target->collections->len > 1);
     if (!append_counts(text, target->summary, headline))
         return;
-    struct phrase title = phrase_measure(headline_measure(headline));
-    markdown_open(md, phrase_printf("Top files and methods: %s", title.text).text);
+    struct short_text title = format_measure(headline_measure(headline));
+    markdown_open(md, short_text_printf("Top files and methods: %s", title.text).text);
     markdown_fence(md, "", text->str);
     markdown_close(md);
 }
@@ -127,8 +127,8 @@ void section_collection_lists(struct markdown *md, const struct report_collectio
                            "Total bytes of delta: %s (%s of base)\n\n",
                            fixed_format(all.base, 0).text, fixed_format(all.diff, 0).text,
                            fixed_format(sums_delta(all), 0).text,
-                           phrase_change(all.base, all.diff).text);
-    append_methods(text, &collection->leaders, size, LEADERS_PER_LIST, false);
+                           format_change(all.base, all.diff).text);
+    append_methods(text, &collection->top_changes, size, TOP_CHANGES_PER_LIST, false);
     append_counts(text, collection->summary, size);
     markdown_begin_title(md);
     markdown_text(md, collection->name);
@@ -150,11 +150,11 @@ void section_worth_timing(struct markdown *md, const struct report_target *targe
     }
     markdown_open(md, "Benchmark methods worth timing");
     markdown_printf(md, "Changed in benchmark collections: %s. These methods moved most.\n\n",
-                    phrase_count_of(changed, "context").text);
+                    format_count_of(changed, "context").text);
     markdown_header(md, "Collection|Method|PerfScore|Size (bytes)", 2);
     for (unsigned i = 0; i < MIN(ranking->count, most); i++) {
         const struct kept_row *kept = ranking->entries[i].kept;
-        g_autofree char *method = glance_method(&kept->row);
+        g_autofree char *method = describe_method(&kept->row);
         struct pair pairs[HEADLINE_COUNT];
         headline_pairs(&kept->row, pairs);
         bool estimated = pairs[headline_of(HEADLINE_PERFSCORE, true)].known;
@@ -162,10 +162,10 @@ void section_worth_timing(struct markdown *md, const struct report_target *targe
         struct pair size = pairs[headline_of(HEADLINE_SIZE, false)];
         markdown_row(md, kept->source.collection);
         markdown_code_cell(md, method);
-        struct phrase unknown = {"n/a"};
-        struct phrase change = score.known ? phrase_change(score.base, score.diff) : unknown;
+        struct short_text unknown = {"n/a"};
+        struct short_text change = score.known ? format_change(score.base, score.diff) : unknown;
         markdown_printf(md, "%s%s|", change.text, estimated ? " est." : "");
-        markdown_cell(md, size.known ? phrase_delta(size.diff - size.base, METRIC_BYTES) : unknown);
+        markdown_cell(md, size.known ? format_delta(size.diff - size.base, METRIC_BYTES) : unknown);
         markdown_end_row(md);
     }
     markdown_close(md);
@@ -180,7 +180,7 @@ void section_uncompared(struct markdown *md, const struct report_target *target)
         const struct ranked *entry = &target->uncompared.entries[i];
         bool in_base = entry->kept->row.sides[SIDE_BASE].outcome == OUTCOME_COMPILED;
         g_string_append_printf(
-            text, "%12s bytes in %s : ", phrase_amount(entry->rank.amount, METRIC_BYTES).text,
+            text, "%12s bytes in %s : ", format_amount(entry->rank.amount, METRIC_BYTES).text,
             side_name(in_base ? SIDE_BASE : SIDE_DIFF));
         append_context(text, entry->kept, target->collections->len > 1);
     }

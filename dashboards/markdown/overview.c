@@ -7,7 +7,7 @@
 void section_rest(struct markdown *md, uint64_t total, uint64_t shown, const char *noun)
 {
     if (total > shown)
-        markdown_printf(md, "%s left out.\n\n", phrase_count_of(total - shown, noun).text);
+        markdown_printf(md, "%s left out.\n\n", format_count_of(total - shown, noun).text);
 }
 
 void section_notices(struct markdown *md, const struct report *report, enum notice_kind kind,
@@ -34,7 +34,7 @@ void section_notices(struct markdown *md, const struct report *report, enum noti
 static void add_failure(struct markdown *md, const struct problem *problem)
 {
     const struct kept_row *first = problem->first.entries[0].kept;
-    g_autofree char *method = glance_method(&first->row);
+    g_autofree char *method = describe_method(&first->row);
     markdown_row(md, first->source.target);
     markdown_printf(md, "%s|%s|", side_name(problem->side), outcome_name(problem->outcome));
     markdown_code_cell(md, problem->note);
@@ -43,7 +43,7 @@ static void add_failure(struct markdown *md, const struct problem *problem)
     markdown_text(md, first->source.collection);
     markdown_printf(md, ", context ");
     markdown_code(md, first->row.context);
-    markdown_printf(md, "|%s|\n", phrase_count(problem->count).text);
+    markdown_printf(md, "|%s|\n", format_count(problem->count).text);
 }
 
 /* Adds up to `most` rows for each target, and counts those there are and those it added. */
@@ -78,7 +78,7 @@ void section_failures(struct markdown *md, const struct report *report, unsigned
         new_failures += summary_new_failure_count(target->summary);
     }
     markdown_printf(md, "%s failed, %s of them in the diff alone. No total includes them.\n\n",
-                    phrase_count_of(failed, "context").text, phrase_count(new_failures).text);
+                    format_count_of(failed, "context").text, format_count(new_failures).text);
     unsigned total = 0;
     unsigned shown = 0;
     for (unsigned i = 0; i < report->targets->len; i++)
@@ -106,10 +106,10 @@ void section_targets(struct markdown *md, const struct report *report)
         const struct report_target *target = report->targets->pdata[i];
         markdown_row(md, target->name);
         markdown_printf(md, "**%s**|", verdict_name(verdict_of(target->summary)));
-        markdown_cell(md, glance_diffs(target->summary));
+        markdown_cell(md, describe_diffs(target->summary));
         for (enum headline_metric metric = HEADLINE_SIZE; metric <= HEADLINE_SPILLS; metric++)
-            markdown_cell(md, glance_metric(target->summary, metric, OPTS_ALL));
-        struct phrase uncompared = glance_uncompared(target->summary);
+            markdown_cell(md, describe_metric(target->summary, metric, OPTS_ALL));
+        struct short_text uncompared = describe_uncompared(target->summary);
         markdown_printf(md, "%s|\n", uncompared.text[0] ? uncompared.text : "0");
         estimates |= has_estimates(target->summary);
     }
@@ -125,7 +125,7 @@ void section_remarks(struct markdown *md, const struct report *report)
     size_t start = md->out->len;
     for (unsigned i = 0; i < report->targets->len; i++) {
         const struct report_target *target = report->targets->pdata[i];
-        struct phrase mix = glance_mix(target->summary);
+        struct short_text mix = describe_mix(target->summary);
         if (mix.text[0]) {
             markdown_printf(md, "- ");
             markdown_text(md, target->name);

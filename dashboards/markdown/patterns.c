@@ -9,27 +9,27 @@ static void add_header(struct markdown *md, const struct report_target *target, 
     g_autoptr(GString) all = g_string_new(titles);
     for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
         if (headline_is_known(target->summary, headline))
-            g_string_append_printf(all, "|%s", phrase_measure(headline_measure(headline)).text);
+            g_string_append_printf(all, "|%s", format_measure(headline_measure(headline)).text);
     markdown_header(md, all->str, text_columns);
 }
 
-static struct phrase change_of(const struct markdown *md, struct sums sums, unsigned headline)
+static struct short_text change_of(const struct markdown *md, struct sums sums, unsigned headline)
 {
     if (sums.count == 0)
-        return phrase_printf("n/a");
-    struct phrase delta = phrase_delta(sums_delta(sums), headline_measure(headline).metric);
+        return short_text_printf("n/a");
+    struct short_text delta = format_delta(sums_delta(sums), headline_measure(headline).metric);
     if (headline_metric(headline) != HEADLINE_PERFSCORE)
         return markdown_signed(md, delta);
-    return phrase_printf("%s (%s)", delta.text,
-                         markdown_signed(md, phrase_percent(sums_geomean(sums))).text);
+    return short_text_printf("%s (%s)", delta.text,
+                             markdown_signed(md, format_percent(sums_geomean(sums))).text);
 }
 
 static void add_counts(struct markdown *md, const struct report_target *target,
                        const struct group_totals *totals)
 {
     uint64_t with_diffs = summary_compared_count(target->summary, SCOPE_DIFFS, OPTS_ALL);
-    markdown_cell(md, phrase_share(totals->contexts, with_diffs));
-    markdown_cell(md, phrase_count(totals->methods));
+    markdown_cell(md, format_share(totals->contexts, with_diffs));
+    markdown_cell(md, format_count(totals->methods));
 }
 
 static void end_with_changes(struct markdown *md, const struct report_target *target,
@@ -48,10 +48,10 @@ static void add_pattern_table(struct markdown *md, const struct report_target *t
     add_header(md, target, "Pattern|Edit|Contexts|Methods|Wholly explained", 2);
     for (unsigned i = 0; i < shown; i++) {
         const struct group *group = groups_at(groups, i);
-        markdown_row(md, phrase_count(i + 1).text);
+        markdown_row(md, format_count(i + 1).text);
         markdown_code_cell(md, group->key);
         add_counts(md, target, &group->totals);
-        markdown_cell(md, phrase_share(group->totals.wholes, group->totals.contexts));
+        markdown_cell(md, format_share(group->totals.wholes, group->totals.contexts));
         end_with_changes(md, target, &group->totals);
     }
     struct group_totals rest = groups_remainder(groups, shown);
@@ -68,8 +68,8 @@ static void add_pattern_table(struct markdown *md, const struct report_target *t
 static void add_smallest_example(struct markdown *md, const struct common_pattern *pattern,
                                  unsigned number)
 {
-    g_autofree char *place = glance_place(pattern->smallest);
-    g_autofree char *method = glance_method(&pattern->smallest->row);
+    g_autofree char *place = describe_place(pattern->smallest);
+    g_autofree char *method = describe_method(&pattern->smallest->row);
     markdown_begin_title(md);
     markdown_printf(md, "Pattern %u, smallest example: ", number);
     markdown_code(md, pattern->group->key);
@@ -93,7 +93,7 @@ static void append_regressions(GString *text, const struct report_target *target
         return;
     g_string_append_printf(text, "%s%s rose in %s:\n", text->len ? "\n" : "",
                            regression == REGRESSION_SIZE ? "Size" : "PerfScore",
-                           phrase_count_of(regressions->count, "context").text);
+                           format_count_of(regressions->count, "context").text);
     for (unsigned i = 0; i < MIN(regressions->worst.count, most); i++) {
         const struct kept_row *kept = regressions->worst.entries[i].kept;
         struct pair pairs[HEADLINE_COUNT];
@@ -143,7 +143,8 @@ static void add_group_table(struct markdown *md, const struct report_target *tar
 {
     const struct groups *groups = &target->groups[grouping];
     unsigned shown = MIN(groups->sorted->len, most);
-    add_header(md, target, phrase_printf("%s|Contexts|Methods", grouping_title(grouping)).text, 1);
+    add_header(md, target, short_text_printf("%s|Contexts|Methods", grouping_title(grouping)).text,
+               1);
     for (unsigned i = 0; i < shown; i++) {
         markdown_printf(md, "|");
         markdown_code_cell(md, groups_at(groups, i)->key);

@@ -51,7 +51,7 @@ static void add_lack_of_diffs(struct markdown *md, const struct report_target *t
         markdown_printf(md, "No data: no context was compiled by both sides.\n\n");
     else if (addresses)
         markdown_printf(md, "No diffs found. In %s, only addresses differ.\n\n",
-                        phrase_count_of(addresses, "context").text);
+                        format_count_of(addresses, "context").text);
     else
         markdown_printf(md, "No diffs found.\n\n");
 }
@@ -108,14 +108,14 @@ static void add_omissions(struct markdown *md, const struct report *report, enum
     }
     if (depth < DEPTH_DETAILS)
         markdown_printf(md, "Left out to fit: %s, the top lists and further tables.\n",
-                        phrase_count_of(examples, "example").text);
+                        format_count_of(examples, "example").text);
 }
 
 static void add_report(struct markdown *md, const struct report *report,
                        const struct detail *detail)
 {
     unsigned notices = detail->lines * detail->lines;
-    markdown_printf(md, "# JIT diff: %s\n\n", glance_verdict(report).text);
+    markdown_printf(md, "# JIT diff: %s\n\n", describe_verdict(report).text);
     section_failures(md, report, 2 * detail->lines);
     if (report_has_failures(report))
         markdown_printf(md, "## Summary\n\n");

@@ -1,17 +1,18 @@
 #include "dashboards/markdown/sections.h"
 #include "dashboards/report/describe.h"
 
-static struct phrase compared(struct markdown *md, const struct summary *summary, enum opts opts)
+static struct short_text compared(struct markdown *md, const struct summary *summary,
+                                  enum opts opts)
 {
     return markdown_coloured(md, COLOUR_COUNT,
-                             phrase_count(summary_compared_count(summary, SCOPE_ALL, opts)));
+                             format_count(summary_compared_count(summary, SCOPE_ALL, opts)));
 }
 
-static struct phrase missed(struct markdown *md, const struct summary *summary, enum side side)
+static struct short_text missed(struct markdown *md, const struct summary *summary, enum side side)
 {
     uint64_t count = summary_outcome_count(summary, side, OUTCOME_MISSED);
     return markdown_coloured(md, count ? COLOUR_MISSED : COLOUR_BETTER,
-                             phrase_share(count, summary_context_count(summary)));
+                             format_share(count, summary_context_count(summary)));
 }
 
 static void add_misses(struct markdown *md, const struct summary *summary)
@@ -20,8 +21,8 @@ static void add_misses(struct markdown *md, const struct summary *summary)
     uint64_t diff = summary_outcome_count(summary, SIDE_DIFF, OUTCOME_MISSED);
     if (base == 0 && diff == 0)
         return;
-    markdown_printf(
-        md, "%s contexts: ", markdown_coloured(md, COLOUR_MISSED, phrase_printf("MISSED")).text);
+    markdown_printf(md, "%s contexts: ",
+                    markdown_coloured(md, COLOUR_MISSED, short_text_printf("MISSED")).text);
     /* Equal counts of different contexts are not the same misses. */
     if (base == diff && summary_new_miss_count(summary) == 0)
         markdown_printf(md, "%s\n\n", missed(md, summary, SIDE_BASE).text);
@@ -29,12 +30,12 @@ static void add_misses(struct markdown *md, const struct summary *summary)
         markdown_printf(md, "base: %s, diff: %s\n\n", missed(md, summary, SIDE_BASE).text,
                         missed(md, summary, SIDE_DIFF).text);
 
-    const struct fate *lost = &summary->fates[OUTCOME_COMPILED][OUTCOME_MISSED];
+    const struct outcome_pair *lost = &summary->outcomes[OUTCOME_COMPILED][OUTCOME_MISSED];
     if (lost->count)
         markdown_printf(md,
                         "Newly missed by the diff: %s, holding %s bytes of the base's code.\n\n",
-                        phrase_count_of(lost->count, "context").text,
-                        phrase_amount(lost->bytes[SIDE_BASE], METRIC_BYTES).text);
+                        format_count_of(lost->count, "context").text,
+                        format_amount(lost->bytes[SIDE_BASE], METRIC_BYTES).text);
 }
 
 static void add_options(struct markdown *md, const struct report *report, const char *target,
@@ -72,17 +73,17 @@ static void add_statistics(struct markdown *md, const struct report_target *targ
     struct statistics all = statistics_of(&tally, &target->spreads[headline], scopes);
     if (all.sums.count == 0)
         return;
-    markdown_row(md, phrase_measure(measure).text);
-    markdown_printf(md, "%s %s|", phrase_count(all.sums.count).text,
+    markdown_row(md, format_measure(measure).text);
+    markdown_printf(md, "%s %s|", format_count(all.sums.count).text,
                     scopes == SCOPE_ALL ? "compared" : "with diffs");
-    markdown_cell(md, phrase_amount(all.sums.base, measure.metric));
-    markdown_cell(md, markdown_signed(md, phrase_delta(sums_delta(all.sums), measure.metric)));
-    markdown_cell(md, phrase_split(sums_delta(all.falls), sums_delta(all.rises), measure.metric));
-    markdown_cell(md, phrase_change(all.sums.base, all.sums.diff));
-    markdown_cell(md, phrase_percent(all.geomean));
-    markdown_cell(md, phrase_percent(all.median));
-    markdown_cell(md, phrase_count(tally_sums(&tally, scopes & SCOPE_CODEGEN, MOVE_DOWN).count));
-    markdown_cell(md, phrase_count(tally_sums(&tally, scopes & SCOPE_CODEGEN, MOVE_UP).count));
+    markdown_cell(md, format_amount(all.sums.base, measure.metric));
+    markdown_cell(md, markdown_signed(md, format_delta(sums_delta(all.sums), measure.metric)));
+    markdown_cell(md, format_split(sums_delta(all.falls), sums_delta(all.rises), measure.metric));
+    markdown_cell(md, format_change(all.sums.base, all.sums.diff));
+    markdown_cell(md, format_percent(all.geomean));
+    markdown_cell(md, format_percent(all.median));
+    markdown_cell(md, format_count(tally_sums(&tally, scopes & SCOPE_CODEGEN, MOVE_DOWN).count));
+    markdown_cell(md, format_count(tally_sums(&tally, scopes & SCOPE_CODEGEN, MOVE_UP).count));
     markdown_end_row(md);
 }
 
@@ -97,7 +98,7 @@ void section_statistics(struct markdown *md, const struct report_target *target)
         }
         if (md->out->len == start && metric <= HEADLINE_SPILLS)
             markdown_printf(md, "|%s|0|n/a|n/a|n/a|n/a|n/a|n/a|n/a|n/a|\n",
-                            phrase_measure(headline_measure(headline_of(metric, false))).text);
+                            format_measure(headline_measure(headline_of(metric, false))).text);
     }
     markdown_printf(md, "\n");
 }
@@ -115,21 +116,23 @@ static void open_totals(struct markdown *md, const char *group, const struct tal
 {
     struct measure measure = headline_measure(headline);
     const char *mark = estimate_mark(measure);
-    struct phrase net = markdown_signed(
-        md, phrase_delta(sums_delta(tally_sums(tally, SCOPE_ALL, MOVE_ANY)), measure.metric));
-    struct phrase geomean =
-        markdown_signed(md, phrase_percent(sums_geomean(tally_sums(tally, SCOPE_DIFFS, MOVE_ANY))));
-    struct phrase title = phrase_printf("%s (%s bytes)%s", group, net.text, mark);
-    struct phrase header = phrase_printf("Base size (bytes)|Diff size (bytes)|PerfScore in Diffs");
+    struct short_text net = markdown_signed(
+        md, format_delta(sums_delta(tally_sums(tally, SCOPE_ALL, MOVE_ANY)), measure.metric));
+    struct short_text geomean =
+        markdown_signed(md, format_percent(sums_geomean(tally_sums(tally, SCOPE_DIFFS, MOVE_ANY))));
+    struct short_text title = short_text_printf("%s (%s bytes)%s", group, net.text, mark);
+    struct short_text header =
+        short_text_printf("Base size (bytes)|Diff size (bytes)|PerfScore in Diffs");
     if (headline_metric(headline) == HEADLINE_PERFSCORE) {
-        title = phrase_printf("%s (%s PerfScore in diffs)%s", group, geomean.text, mark);
-        header = phrase_printf("Base PerfScore%s|Diff PerfScore%s|PerfScore in Diffs", mark, mark);
+        title = short_text_printf("%s (%s PerfScore in diffs)%s", group, geomean.text, mark);
+        header =
+            short_text_printf("Base PerfScore%s|Diff PerfScore%s|PerfScore in Diffs", mark, mark);
     } else if (headline_metric(headline) == HEADLINE_SPILLS) {
-        title = phrase_printf("%s (%s spills)%s", group, net.text, mark);
-        header = phrase_printf("Base spills%s|Diff spills%s|PerfScore in Diffs", mark, mark);
+        title = short_text_printf("%s (%s spills)%s", group, net.text, mark);
+        header = short_text_printf("Base spills%s|Diff spills%s|PerfScore in Diffs", mark, mark);
     }
     markdown_open(md, title.text);
-    markdown_header(md, phrase_printf("Collection|%s", header.text).text, 1);
+    markdown_header(md, short_text_printf("Collection|%s", header.text).text, 1);
 }
 
 static void add_totals(struct markdown *md, const struct report_target *target, unsigned headline,
@@ -147,10 +150,10 @@ static void add_totals(struct markdown *md, const struct report_target *target, 
             continue;
         struct sums all = tally_sums(&tally, SCOPE_ALL, MOVE_ANY);
         markdown_row(md, collection->name);
-        markdown_cell(md, phrase_amount(all.base, metric));
-        markdown_cell(md, markdown_signed(md, phrase_delta(sums_delta(all), metric)));
-        markdown_cell(
-            md, markdown_signed(md, glance_metric(collection->summary, HEADLINE_PERFSCORE, opts)));
+        markdown_cell(md, format_amount(all.base, metric));
+        markdown_cell(md, markdown_signed(md, format_delta(sums_delta(all), metric)));
+        markdown_cell(md, markdown_signed(
+                              md, describe_metric(collection->summary, HEADLINE_PERFSCORE, opts)));
         markdown_end_row(md);
     }
     markdown_close(md);

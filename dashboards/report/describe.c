@@ -9,96 +9,97 @@ static const char *gravest_trouble(const struct report *report)
     return report_status_count(report, STATUS_DAMAGED) ? ", with damaged listings" : "";
 }
 
-struct phrase glance_verdict(const struct report *report)
+struct short_text describe_verdict(const struct report *report)
 {
     const char *verdict = verdict_name(report_verdict(report));
     const char *trouble = gravest_trouble(report);
     if (!report_is_partial(report))
-        return phrase_printf("%s%s", verdict, trouble);
-    return phrase_printf("%s so far%s (partial: %s of %s)", verdict, trouble,
-                         phrase_count(report->shards_done).text,
-                         phrase_count_of(report->shards_total, "shard").text);
+        return short_text_printf("%s%s", verdict, trouble);
+    return short_text_printf("%s so far%s (partial: %s of %s)", verdict, trouble,
+                             format_count(report->shards_done).text,
+                             format_count_of(report->shards_total, "shard").text);
 }
 
-static struct phrase glance_headline(const struct tally *tally, unsigned headline)
+static struct short_text describe_headline(const struct tally *tally, unsigned headline)
 {
     struct measure measure = headline_measure(headline);
     const char *mark = measure.estimated ? " est." : "";
     if (headline_metric(headline) == HEADLINE_PERFSCORE) {
         struct sums diffs = tally_sums(tally, SCOPE_DIFFS, MOVE_ANY);
         struct percent change = diffs.count ? sums_geomean(diffs) : (struct percent){true, 0};
-        return phrase_printf("%s%s", phrase_percent(change).text, mark);
+        return short_text_printf("%s%s", format_percent(change).text, mark);
     }
     struct sums all = tally_sums(tally, SCOPE_ALL, MOVE_ANY);
-    return phrase_printf("%s (%s)%s", phrase_delta(sums_delta(all), measure.metric).text,
-                         phrase_change(all.base, all.diff).text, mark);
+    return short_text_printf("%s (%s)%s", format_delta(sums_delta(all), measure.metric).text,
+                             format_change(all.base, all.diff).text, mark);
 }
 
-static struct phrase join(struct phrase list, const char *separator, struct phrase item)
+static struct short_text join(struct short_text list, const char *separator, struct short_text item)
 {
-    return phrase_printf("%s%s%s", list.text, list.text[0] ? separator : "", item.text);
+    return short_text_printf("%s%s%s", list.text, list.text[0] ? separator : "", item.text);
 }
 
-struct phrase glance_metric(const struct summary *summary, enum headline_metric metric,
-                            enum opts opts)
+struct short_text describe_metric(const struct summary *summary, enum headline_metric metric,
+                                  enum opts opts)
 {
     bool has_diffs = summary_compared_count(summary, SCOPE_DIFFS, opts) > 0;
-    struct phrase both = {""};
+    struct short_text both = {""};
     for (int estimated = 0; estimated < 2; estimated++) {
         unsigned headline = headline_of(metric, estimated);
         struct tally tally = headline_tally(summary, headline, opts);
         /* Known only where nothing changed, it says nothing of the change. */
         if (tally_sums(&tally, has_diffs ? SCOPE_DIFFS : SCOPE_ALL, MOVE_ANY).count)
-            both = join(both, "; ", glance_headline(&tally, headline));
+            both = join(both, "; ", describe_headline(&tally, headline));
     }
-    return both.text[0] ? both : phrase_printf("n/a");
+    return both.text[0] ? both : short_text_printf("n/a");
 }
 
-static struct phrase signals(const struct summary *summary, enum move move)
+static struct short_text signals(const struct summary *summary, enum move move)
 {
-    struct phrase list = {""};
+    struct short_text list = {""};
     for (unsigned headline = 0; headline < HEADLINE_COUNT; headline++)
         if (verdict_signal(summary, headline) == move)
-            list = join(list, ", ", phrase_measure(headline_measure(headline)));
+            list = join(list, ", ", format_measure(headline_measure(headline)));
     return list;
 }
 
-struct phrase glance_mix(const struct summary *summary)
+struct short_text describe_mix(const struct summary *summary)
 {
     if (verdict_of(summary) != VERDICT_MIXED)
-        return phrase_printf("%s", "");
-    struct phrase better = signals(summary, MOVE_DOWN);
+        return short_text_printf("%s", "");
+    struct short_text better = signals(summary, MOVE_DOWN);
     if (!better.text[0])
-        return phrase_printf("there are diffs, but no clear change in size, PerfScore or spills");
-    return phrase_printf("better: %s; worse: %s", better.text, signals(summary, MOVE_UP).text);
+        return short_text_printf(
+            "there are diffs, but no clear change in size, PerfScore or spills");
+    return short_text_printf("better: %s; worse: %s", better.text, signals(summary, MOVE_UP).text);
 }
 
-struct phrase glance_diffs(const struct summary *summary)
+struct short_text describe_diffs(const struct summary *summary)
 {
-    return phrase_printf("%s of %s",
-                         phrase_count(summary_compared_count(summary, SCOPE_DIFFS, OPTS_ALL)).text,
-                         phrase_count(summary_compared_count(summary, SCOPE_ALL, OPTS_ALL)).text);
+    return short_text_printf(
+        "%s of %s", format_count(summary_compared_count(summary, SCOPE_DIFFS, OPTS_ALL)).text,
+        format_count(summary_compared_count(summary, SCOPE_ALL, OPTS_ALL)).text);
 }
 
-struct phrase glance_uncompared(const struct summary *summary)
+struct short_text describe_uncompared(const struct summary *summary)
 {
-    struct phrase list = {""};
+    struct short_text list = {""};
     for (enum status status = 0; !status_is_compared(status); status++) {
         uint64_t count = summary_status_count(summary, status, OPTS_ALL);
         if (count)
             list = join(list, ", ",
-                        phrase_printf("%s %s", phrase_count(count).text, status_name(status)));
+                        short_text_printf("%s %s", format_count(count).text, status_name(status)));
     }
     return list;
 }
 
-char *glance_place(const struct kept_row *kept)
+char *describe_place(const struct kept_row *kept)
 {
     return kept->source.file ? g_strdup(kept->source.file)
                              : g_strconcat(kept->row.context, ".dasm", NULL);
 }
 
-char *glance_method(const struct row *row)
+char *describe_method(const struct row *row)
 {
     const char *method = row->method && *row->method ? row->method : "(unnamed)";
     return row->tier && *row->tier ? g_strdup_printf("%s (%s)", method, row->tier)

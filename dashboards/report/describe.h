@@ -5,22 +5,22 @@
 #include "dashboards/report/report.h"
 
 /* "improved", "mixed, with failures", "no diffs so far (partial: 3 of 10 shards)" */
-struct phrase glance_verdict(const struct report *report);
+struct short_text describe_verdict(const struct report *report);
 
 /* "-260 (-0.01%)" for size and spills; for PerfScore, the geomean over the contexts with diffs.
  * An estimate is marked, and follows the printed figure where there are both. */
-struct phrase glance_metric(const struct summary *summary, enum headline_metric metric,
-                            enum opts opts);
+struct short_text describe_metric(const struct summary *summary, enum headline_metric metric,
+                                  enum opts opts);
 
 /* Why a verdict is mixed: "better: Size; worse: Spill weight (est.)". "" for any other. */
-struct phrase glance_mix(const struct summary *summary);
+struct short_text describe_mix(const struct summary *summary);
 
 /* "44 of 5,120" */
-struct phrase glance_diffs(const struct summary *summary);
+struct short_text describe_diffs(const struct summary *summary);
 /* "2 failed, 14 base-only", or "" if every context was compared. */
-struct phrase glance_uncompared(const struct summary *summary);
+struct short_text describe_uncompared(const struct summary *summary);
 
 /* How users know a context: "1234.dasm" in an .mch, or else its file. */
-char *glance_place(const struct kept_row *kept);
+char *describe_place(const struct kept_row *kept);
 /* "Type:Method() (Tier1)" */
-char *glance_method(const struct row *row);
+char *describe_method(const struct row *row);

@@ -5,28 +5,30 @@
 #include "dashboards/report/examples.h"
 
 /* Shared among the targets of a report. */
-#define GALLERY_EXHIBITS_MAX 400
-#define GALLERY_PER_LIST 10
-#define GALLERY_DIFF_MAX_BYTES 32768
+#define EMBEDDED_DIFFS_MAX 400
+#define EMBEDDED_DIFFS_PER_LIST 10
+#define EMBEDDED_DIFF_MAX_BYTES 32768
 
-struct exhibit {
+struct embedded_diff {
     const struct kept_row *kept;
     char *text; /* its diff, in whole lines; NULL if there is none */
     bool is_cut;
 };
 
-struct gallery {
+struct embedded_diffs {
     struct ranking furthest;
-    GArray *exhibits; /* of struct exhibit, the most wanted first */
+    GArray *diffs; /* of struct embedded_diff, the most wanted first */
 };
 
-void gallery_init(struct gallery *gallery);
-void gallery_fini(struct gallery *gallery);
+void embedded_diffs_init(struct embedded_diffs *embedded);
+void embedded_diffs_fini(struct embedded_diffs *embedded);
 
 /* Takes any row that is not `same`. */
-void gallery_offer(struct gallery *gallery, struct candidate *candidate);
-/* These ask for a row, or the first GALLERY_PER_LIST of a list. The gallery keeps no reference. */
-void gallery_want(struct gallery *gallery, const struct kept_row *kept);
-void gallery_want_first(struct gallery *gallery, const struct ranking *ranking);
-/* Keeps `most` exhibits, and asks `diff_of` (which may be NULL) for their text. */
-void gallery_finish(struct gallery *gallery, unsigned most, report_diff_fn diff_of, void *data);
+void embedded_diffs_offer(struct embedded_diffs *embedded, struct candidate *candidate);
+/* These ask for a row, or the first EMBEDDED_DIFFS_PER_LIST of a list. The embedded diffs keeps no
+ * reference. */
+void embedded_diffs_want(struct embedded_diffs *embedded, const struct kept_row *kept);
+void embedded_diffs_want_first(struct embedded_diffs *embedded, const struct ranking *ranking);
+/* Keeps `most` diffs, and asks `diff_of` (which may be NULL) for their text. */
+void embedded_diffs_finish(struct embedded_diffs *embedded, unsigned most, report_diff_fn diff_of,
+                           void *data);

@@ -33,7 +33,7 @@ static void check_count(const struct trial *trial, uint64_t count, const char *w
     uint64_t contexts = summary_context_count(trial->summary);
     record(
         trial, exceeds(trial->gate, FIXED_ONE * count, FIXED_ONE * contexts),
-        g_strdup_printf("%s of the contexts newly %s", phrase_share(count, contexts).text, what));
+        g_strdup_printf("%s of the contexts newly %s", format_share(count, contexts).text, what));
 }
 
 static void check_sum(const struct trial *trial, struct measure measure, const struct tally *tally)
@@ -41,9 +41,9 @@ static void check_sum(const struct trial *trial, struct measure measure, const s
     fixed base = tally_sums(tally, SCOPE_ALL, MOVE_ANY).base;
     fixed delta = sums_delta(tally_sums(tally, SCOPE_CODEGEN, MOVE_ANY));
     record(trial, exceeds(trial->gate, delta, base),
-           g_strdup_printf("%s moved by %s (%s)", phrase_measure(measure).text,
-                           phrase_delta(delta, measure.metric).text,
-                           phrase_change(base, base + delta).text));
+           g_strdup_printf("%s moved by %s (%s)", format_measure(measure).text,
+                           format_delta(delta, measure.metric).text,
+                           format_change(base, base + delta).text));
 }
 
 static void check_geomean(const struct trial *trial, struct measure measure,
@@ -53,9 +53,9 @@ static void check_geomean(const struct trial *trial, struct measure measure,
     struct sums sums = tally_sums(tally, over_all ? SCOPE_CODEGEN : SCOPE_DIFFS, MOVE_ANY);
     struct percent change = {true, sums_geomean(sums).value};
     record(trial, fixed_from_double(change.value) > trial->gate->limit,
-           g_strdup_printf("the geomean of %s over %s%s is %s", phrase_measure(measure).text,
-                           phrase_count_of(sums.count, "context").text,
-                           over_all ? "" : " with diffs", phrase_fine_percent(change).text));
+           g_strdup_printf("the geomean of %s over %s%s is %s", format_measure(measure).text,
+                           format_count_of(sums.count, "context").text,
+                           over_all ? "" : " with diffs", format_fine_percent(change).text));
 }
 
 static void check_worst(const struct trial *trial, struct measure measure)
@@ -63,14 +63,14 @@ static void check_worst(const struct trial *trial, struct measure measure)
     enum extreme extreme = trial->gate->is_percent ? EXTREME_STEEPEST_RISE : EXTREME_LARGEST_RISE;
     const struct mover *worst = &summary_extremes(trial->summary, measure)->movers[extreme];
     if (!worst->method) {
-        record(trial, false, g_strdup_printf("%s rose in no method", phrase_measure(measure).text));
+        record(trial, false, g_strdup_printf("%s rose in no method", format_measure(measure).text));
         return;
     }
     fixed rise = worst->diff - worst->base;
     record(trial, exceeds(trial->gate, rise, worst->base),
-           g_strdup_printf("%s moved by %s (%s) in %s", phrase_measure(measure).text,
-                           phrase_delta(rise, measure.metric).text,
-                           phrase_change(worst->base, worst->diff).text, worst->method));
+           g_strdup_printf("%s moved by %s (%s) in %s", format_measure(measure).text,
+                           format_delta(rise, measure.metric).text,
+                           format_change(worst->base, worst->diff).text, worst->method));
 }
 
 /* False if no context has the measure on both sides. */

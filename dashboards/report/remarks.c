@@ -22,8 +22,8 @@ static char *sum_without(struct sums sums, const struct mover *mover, const char
 {
     fixed base = sums.base - mover->base;
     fixed diff = sums.diff - mover->diff;
-    return g_strdup_printf("Without it: %s -> %s (%s).", phrase_amount(base, metric).text,
-                           phrase_amount(diff, metric).text, phrase_change(base, diff).text);
+    return g_strdup_printf("Without it: %s -> %s (%s).", format_amount(base, metric).text,
+                           format_amount(diff, metric).text, format_change(base, diff).text);
 }
 
 static struct remark remark_on_owner(struct measure measure, const struct tally *tally,
@@ -38,20 +38,20 @@ static struct remark remark_on_owner(struct measure measure, const struct tally 
     else if (ABS(own) > ABS(net - own))
         part = "most";
 
-    GString *before = g_string_new(phrase_measure(measure).text);
+    GString *before = g_string_new(format_measure(measure).text);
     g_string_append(before, ": ");
     if (caveats.disagree) {
         struct sums diffs = tally_sums(tally, SCOPE_DIFFS, MOVE_ANY);
         g_string_append_printf(
             before, "the sum (%s) and the geomean (%s) over contexts with diffs disagree. ",
-            phrase_change(diffs.base, diffs.diff).text, phrase_percent(sums_geomean(diffs)).text);
+            format_change(diffs.base, diffs.diff).text, format_percent(sums_geomean(diffs)).text);
     }
     g_autofree char *rest =
         sum_without(tally_sums(tally, SCOPE_ALL, MOVE_ANY), owner, measure.metric);
     return (struct remark){
         g_string_free(before, false),
         owner->method,
-        g_strdup_printf(" (%s) is %s of the %s. %s", phrase_delta(own, measure.metric).text, part,
+        g_strdup_printf(" (%s) is %s of the %s. %s", format_delta(own, measure.metric).text, part,
                         own < 0 ? "fall" : "rise", rest),
     };
 }
@@ -63,7 +63,7 @@ static struct remark remark_on_heavyweight(struct measure measure, const struct 
     double share = 100 * fixed_to_double(heavyweight->base) / fixed_to_double(all.base);
     g_autofree char *rest = sum_without(all, heavyweight, measure.metric);
     return (struct remark){
-        g_strdup_printf("%s: ", phrase_measure(measure).text),
+        g_strdup_printf("%s: ", format_measure(measure).text),
         heavyweight->method,
         g_strdup_printf(" is %s%% of the base's sum. %s",
                         fixed_format(fixed_from_double(share), 2).text, rest),
@@ -74,9 +74,9 @@ static struct remark remark_on_addresses(struct measure measure, struct sums add
 {
     return (struct remark){
         g_strdup_printf("%s: %s is in %s where only addresses differ, and is no work of the JIT's.",
-                        phrase_measure(measure).text,
-                        phrase_delta(sums_delta(addresses), measure.metric).text,
-                        phrase_count_of(addresses.count, "context").text),
+                        format_measure(measure).text,
+                        format_delta(sums_delta(addresses), measure.metric).text,
+                        format_count_of(addresses.count, "context").text),
         "",
         g_strdup(""),
     };

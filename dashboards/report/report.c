@@ -9,7 +9,7 @@ static void free_collection(void *data)
 {
     struct report_collection *collection = data;
     summary_free(collection->summary);
-    leaders_fini(&collection->leaders);
+    top_changes_fini(&collection->top_changes);
     examples_fini(&collection->examples);
     g_hash_table_unref(collection->files);
     g_free(collection);
@@ -22,8 +22,8 @@ static void free_target(void *data)
     g_ptr_array_unref(target->collections);
     for (unsigned headline = 0; headline < HEADLINE_COUNT; headline++)
         spread_fini(&target->spreads[headline]);
-    gallery_fini(&target->gallery);
-    leaders_fini(&target->leaders);
+    embedded_diffs_fini(&target->embedded);
+    top_changes_fini(&target->top_changes);
     patterns_fini(&target->patterns);
     for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
         groups_fini(&target->groups[grouping]);
@@ -114,8 +114,8 @@ static struct report_target *open_target(struct report *report, const char *name
     target->name = g_intern_string(name);
     target->summary = summary_new();
     target->collections = g_ptr_array_new_with_free_func(free_collection);
-    gallery_init(&target->gallery);
-    leaders_init(&target->leaders);
+    embedded_diffs_init(&target->embedded);
+    top_changes_init(&target->top_changes);
     problems_init(&target->problems);
     target->uncompared.capacity = UNCOMPARED_LISTED;
     target->worth_timing.capacity = WORTH_TIMING_LISTED;
@@ -135,7 +135,7 @@ static struct report_collection *open_collection(struct report_target *target, c
     collection->name = g_intern_string(name);
     collection->is_benchmarks = strcasestr(name, "benchmark") != NULL;
     collection->summary = summary_new();
-    leaders_init(&collection->leaders);
+    top_changes_init(&collection->top_changes);
     examples_init(&collection->examples);
     collection->files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_ptr_array_add(target->collections, collection);
@@ -232,8 +232,8 @@ static void offer_compared(const struct report *report, struct report_target *ta
     for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
         distribution_add(&target->distributions[headline], headline, pairs[headline]);
     struct report_collection *collection = open_collection(target, candidate->source->collection);
-    leaders_offer(&target->leaders, candidate, pairs);
-    leaders_offer(&collection->leaders, candidate, pairs);
+    top_changes_offer(&target->top_changes, candidate, pairs);
+    top_changes_offer(&collection->top_changes, candidate, pairs);
     examples_offer(&collection->examples, candidate, pairs);
     patterns_offer(&target->patterns, candidate, pairs);
     add_to_groups(report, target, candidate->row, pairs);
@@ -252,7 +252,7 @@ void report_add_row(struct report *report, const struct report_source *source,
         offer_compared(report, target, &candidate);
     else
         offer_uncompared(target, &candidate);
-    gallery_offer(&target->gallery, &candidate);
+    embedded_diffs_offer(&target->embedded, &candidate);
     candidate_fini(&candidate);
 }
 
@@ -272,23 +272,24 @@ static void warn_if_all_missed(struct report *report, const struct report_target
 }
 
 /* It starts with what the page of a run links to, from its top down. */
-static void fill_gallery(struct report_target *target, unsigned most, report_diff_fn diff_of,
-                         void *data)
+static void choose_embedded_diffs(struct report_target *target, unsigned most,
+                                  report_diff_fn diff_of, void *data)
 {
-    struct gallery *gallery = &target->gallery;
-    for (unsigned i = 0; i < MIN(target->problems.sorted->len, GALLERY_PER_LIST); i++)
-        gallery_want_first(gallery, &((struct problem *)target->problems.sorted->pdata[i])->first);
+    struct embedded_diffs *embedded = &target->embedded;
+    for (unsigned i = 0; i < MIN(target->problems.sorted->len, EMBEDDED_DIFFS_PER_LIST); i++)
+        embedded_diffs_want_first(embedded,
+                                  &((struct problem *)target->problems.sorted->pdata[i])->first);
     for (unsigned i = 0; i < target->patterns.common_count; i++)
-        gallery_want(gallery, target->patterns.common[i].smallest);
+        embedded_diffs_want(embedded, target->patterns.common[i].smallest);
     for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
         for (int rose = 0; rose < 2; rose++) {
-            gallery_want_first(gallery, &target->leaders.by_amount[headline][rose]);
-            gallery_want_first(gallery, &target->leaders.by_percent[headline][rose]);
+            embedded_diffs_want_first(embedded, &target->top_changes.by_amount[headline][rose]);
+            embedded_diffs_want_first(embedded, &target->top_changes.by_percent[headline][rose]);
         }
     for (enum regression regression = 0; regression < REGRESSION_COUNT; regression++)
-        gallery_want_first(gallery, &target->patterns.unexplained[regression].worst);
-    gallery_want_first(gallery, &target->worth_timing);
-    gallery_finish(gallery, most, diff_of, data);
+        embedded_diffs_want_first(embedded, &target->patterns.unexplained[regression].worst);
+    embedded_diffs_want_first(embedded, &target->worth_timing);
+    embedded_diffs_finish(embedded, most, diff_of, data);
 }
 
 void report_finish(struct report *report, report_diff_fn diff_of, void *data)
@@ -305,7 +306,7 @@ void report_finish(struct report *report, report_diff_fn diff_of, void *data)
             examples_choose(&collection->examples, diff_of, data);
         }
         if (!report->is_lean)
-            fill_gallery(target, GALLERY_EXHIBITS_MAX / report->targets->len, diff_of, data);
+            choose_embedded_diffs(target, EMBEDDED_DIFFS_MAX / report->targets->len, diff_of, data);
     }
 }
 

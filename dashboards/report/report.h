@@ -6,10 +6,10 @@
 #include "dashboards/report/embedded_diffs.h"
 #include "dashboards/report/grouping.h"
 #include "dashboards/report/join.h"
-#include "dashboards/report/top_changes.h"
 #include "dashboards/report/patterns.h"
 #include "dashboards/report/problems.h"
 #include "dashboards/report/statistics.h"
+#include "dashboards/report/top_changes.h"
 #include "dashboards/report/verdict.h"
 #include "protocol/results/notice.h"
 
@@ -40,7 +40,7 @@ struct report_collection {
     const char *name;
     bool is_benchmarks; /* its name says so */
     struct summary *summary;
-    struct leaders leaders;
+    struct top_changes top_changes;
     struct examples examples;
     GHashTable *files; /* from name to struct report_file */
 };
@@ -51,8 +51,8 @@ struct report_target {
     GPtrArray *collections;  /* of struct report_collection */
     struct spread spreads[HEADLINE_COUNT];
     struct distribution distributions[HEADLINE_RANKED_COUNT];
-    struct gallery gallery;
-    struct leaders leaders;
+    struct embedded_diffs embedded;
+    struct top_changes top_changes;
     struct patterns patterns;
     struct groups groups[GROUPING_COUNT]; /* empty unless the report has that grouping */
     struct problems problems;
@@ -68,7 +68,7 @@ struct report {
     GPtrArray *joins;   /* of struct join, finished: the first target with each other one */
     GPtrArray *notices[NOTICE_KIND_COUNT]; /* of strings, sorted, each once */
     bool groupings[GROUPING_COUNT];        /* those asked for; set them before adding rows */
-    bool is_lean;                          /* it needs no gallery or joins; set it likewise */
+    bool is_lean; /* it needs no embedded diffs or joins; set it likewise */
     unsigned shards_done;
     unsigned shards_total;
 };

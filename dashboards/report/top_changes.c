@@ -1,25 +1,27 @@
 #include "dashboards/report/top_changes.h"
 
-void leaders_init(struct leaders *leaders)
+void top_changes_init(struct top_changes *top_changes)
 {
     for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
         for (int rose = 0; rose < 2; rose++) {
-            leaders->by_amount[headline][rose] = (struct ranking){.capacity = LEADERS_PER_LIST};
-            leaders->by_percent[headline][rose] = (struct ranking){.capacity = LEADERS_PER_LIST};
+            top_changes->by_amount[headline][rose] =
+                (struct ranking){.capacity = TOP_CHANGES_PER_LIST};
+            top_changes->by_percent[headline][rose] =
+                (struct ranking){.capacity = TOP_CHANGES_PER_LIST};
         }
 }
 
-void leaders_fini(struct leaders *leaders)
+void top_changes_fini(struct top_changes *top_changes)
 {
     for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
         for (int rose = 0; rose < 2; rose++) {
-            ranking_fini(&leaders->by_amount[headline][rose]);
-            ranking_fini(&leaders->by_percent[headline][rose]);
+            ranking_fini(&top_changes->by_amount[headline][rose]);
+            ranking_fini(&top_changes->by_percent[headline][rose]);
         }
 }
 
-void leaders_offer(struct leaders *leaders, struct candidate *candidate,
-                   const struct pair pairs[HEADLINE_COUNT])
+void top_changes_offer(struct top_changes *top_changes, struct candidate *candidate,
+                       const struct pair pairs[HEADLINE_COUNT])
 {
     for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++) {
         struct pair pair = pairs[headline];
@@ -27,8 +29,8 @@ void leaders_offer(struct leaders *leaders, struct candidate *candidate,
             continue;
         bool rose = pair.diff > pair.base;
         struct rank rank = {.amount = ABS(pair.diff - pair.base)};
-        ranking_offer(&leaders->by_amount[headline][rose], rank, candidate);
+        ranking_offer(&top_changes->by_amount[headline][rose], rank, candidate);
         rank.score = steepness(pair.base, pair.diff);
-        ranking_offer(&leaders->by_percent[headline][rose], rank, candidate);
+        ranking_offer(&top_changes->by_percent[headline][rose], rank, candidate);
     }
 }

@@ -4,15 +4,15 @@
 #include "dashboards/report/headline.h"
 #include "dashboards/report/ranking.h"
 
-#define LEADERS_PER_LIST 20
+#define TOP_CHANGES_PER_LIST 20
 
 /* Each list comes twice: for falls, then for rises. */
-struct leaders {
+struct top_changes {
     struct ranking by_amount[HEADLINE_RANKED_COUNT][2];
     struct ranking by_percent[HEADLINE_RANKED_COUNT][2];
 };
 
-void leaders_init(struct leaders *leaders);
-void leaders_fini(struct leaders *leaders);
-void leaders_offer(struct leaders *leaders, struct candidate *candidate,
-                   const struct pair pairs[HEADLINE_COUNT]);
+void top_changes_init(struct top_changes *top_changes);
+void top_changes_fini(struct top_changes *top_changes);
+void top_changes_offer(struct top_changes *top_changes, struct candidate *candidate,
+                       const struct pair pairs[HEADLINE_COUNT]);

@@ -2,7 +2,7 @@
 
 #include "dashboards/format/text_table.h"
 
-static struct phrase kind_title(const struct join *join, enum join_kind kind)
+static struct short_text kind_title(const struct join *join, enum join_kind kind)
 {
     static const char *const titles[JOIN_KIND_COUNT] = {
         [JOIN_OPPOSITE] = "Better on one and worse on the other",
@@ -12,19 +12,19 @@ static struct phrase kind_title(const struct join *join, enum join_kind kind)
         [JOIN_AMBIGUOUS] = "Not joined: its name is not unique",
     };
     return titles[kind]
-               ? phrase_printf("%s", titles[kind])
-               : phrase_printf("Changed on %s only", join->targets[kind - JOIN_FIRST_ONLY]);
+               ? short_text_printf("%s", titles[kind])
+               : short_text_printf("Changed on %s only", join->targets[kind - JOIN_FIRST_ONLY]);
 }
 
-static struct phrase change_of(const struct join *join, const struct join_half *half)
+static struct short_text change_of(const struct join *join, const struct join_half *half)
 {
     if (!half->context || !status_is_compared(half->status) || half->status == STATUS_SAME)
-        return phrase_printf("%s", half->context ? status_name(half->status) : "absent");
+        return short_text_printf("%s", half->context ? status_name(half->status) : "absent");
     if (!half->pair.known)
-        return phrase_printf("n/a");
-    return phrase_printf(
-        "%s (%s)%s", phrase_delta(half->pair.diff - half->pair.base, join->metric).text,
-        phrase_change(half->pair.base, half->pair.diff).text, half->estimated ? " (est.)" : "");
+        return short_text_printf("n/a");
+    return short_text_printf(
+        "%s (%s)%s", format_delta(half->pair.diff - half->pair.base, join->metric).text,
+        format_change(half->pair.base, half->pair.diff).text, half->estimated ? " (est.)" : "");
 }
 
 /* One context, or "12 / 57" where the targets number it differently. */
@@ -40,7 +40,7 @@ static void add_opposites(struct markdown *md, const struct join *join, unsigned
 {
     markdown_open(md, "Better on one and worse on the other");
     markdown_header(
-        md, phrase_printf("Context|Method|%s|%s", join->targets[0], join->targets[1]).text, 2);
+        md, short_text_printf("Context|Method|%s|%s", join->targets[0], join->targets[1]).text, 2);
     for (unsigned i = 0; i < MIN(most, join->entries->len); i++) {
         const struct join_entry *entry = join->entries->pdata[i];
         if (entry->kind != JOIN_OPPOSITE)
@@ -64,33 +64,33 @@ void join_view_markdown(struct markdown *md, const struct join *join, unsigned m
         "Changed methods across %s and %s: %s smaller on one and larger on the other, "
         "%s changed on %s only, %s on %s only, and %s others on both. "
         "%s could not be joined.\n\n",
-        join->targets[0], join->targets[1], phrase_count(join->counts[JOIN_OPPOSITE]).text,
-        phrase_count(join->counts[JOIN_FIRST_ONLY]).text, join->targets[0],
-        phrase_count(join->counts[JOIN_SECOND_ONLY]).text, join->targets[1],
-        phrase_count(join->counts[JOIN_BOTH]).text, phrase_count(join_unjoined_count(join)).text);
+        join->targets[0], join->targets[1], format_count(join->counts[JOIN_OPPOSITE]).text,
+        format_count(join->counts[JOIN_FIRST_ONLY]).text, join->targets[0],
+        format_count(join->counts[JOIN_SECOND_ONLY]).text, join->targets[1],
+        format_count(join->counts[JOIN_BOTH]).text, format_count(join_unjoined_count(join)).text);
     if (join->counts[JOIN_OPPOSITE] > 0 && most > 0)
         add_opposites(md, join, most);
 }
 
 static void append_entries(GString *out, const struct join *join, enum join_kind kind)
 {
-    struct grid *grid =
-        grid_new(phrase_printf(">%s|>%s|Context|Method", join->targets[0], join->targets[1]).text);
+    struct text_table *table = text_table_new(
+        short_text_printf(">%s|>%s|Context|Method", join->targets[0], join->targets[1]).text);
     uint64_t listed = 0;
     for (unsigned i = 0; i < join->entries->len; i++) {
         const struct join_entry *entry = join->entries->pdata[i];
         if (entry->kind != kind)
             continue;
         g_autofree char *contexts = contexts_of(entry);
-        grid_add(grid, (const char *[]){change_of(join, &entry->halves[0]).text,
-                                        change_of(join, &entry->halves[1]).text, contexts,
-                                        entry->method});
+        text_table_add(table, (const char *[]){change_of(join, &entry->halves[0]).text,
+                                               change_of(join, &entry->halves[1]).text, contexts,
+                                               entry->method});
         listed++;
     }
     g_string_append_printf(out, "\n%s (%s of %s):\n", kind_title(join, kind).text,
-                           phrase_count(listed).text, phrase_count(join->counts[kind]).text);
-    grid_append_text(grid, out);
-    grid_free(grid);
+                           format_count(listed).text, format_count(join->counts[kind]).text);
+    text_table_append_text(table, out);
+    text_table_free(table);
 }
 
 char *join_view_text(const struct join *join, unsigned kinds)
@@ -99,7 +99,7 @@ char *join_view_text(const struct join *join, unsigned kinds)
     g_string_append_printf(out, "Changed methods of %s and %s, by %s:\n", join->targets[0],
                            join->targets[1], join->metric);
     for (enum join_kind kind = 0; kind < JOIN_KIND_COUNT; kind++)
-        g_string_append_printf(out, "%10s  %s\n", phrase_count(join->counts[kind]).text,
+        g_string_append_printf(out, "%10s  %s\n", format_count(join->counts[kind]).text,
                                kind_title(join, kind).text);
     for (enum join_kind kind = 0; kind < JOIN_KIND_COUNT; kind++)
         if (kinds & 1U << kind && join->counts[kind] > 0)

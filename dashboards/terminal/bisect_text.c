@@ -44,7 +44,7 @@ static void append_heading(GString *out, const json_t *bisect, const json_t *reg
     unsigned number = count_at(regression, "jit");
     const char *finding = text_at(regression, "finding");
     const json_t *jits = json_object_get(bisect, "jits");
-    g_string_append_printf(out, "%s ", phrase_count_of(count, "regression").text);
+    g_string_append_printf(out, "%s ", format_count_of(count, "regression").text);
     if (g_str_equal(finding, "in-none"))
         g_string_append(out, "in no JIT that was tried, the last included");
     else if (g_str_equal(finding, "undecided"))
@@ -62,29 +62,29 @@ static void append_heading(GString *out, const json_t *bisect, const json_t *reg
     g_string_append_c(out, '\n');
 }
 
-static struct phrase change_to(const json_t *bisect, const json_t *regression, fixed figure)
+static struct short_text change_to(const json_t *bisect, const json_t *regression, fixed figure)
 {
     struct measure measure = {text_at(bisect, "metric"),
                               json_is_true(json_object_get(regression, "estimated"))};
     return json_is_true(json_object_get(regression, "failure"))
-               ? phrase_printf("fails")
+               ? short_text_printf("fails")
                : row_list_change(measure, figure_at(regression, "base"), figure);
 }
 
-static void add_regression(struct grid *grid, const json_t *bisect, const json_t *regression)
+static void add_regression(struct text_table *table, const json_t *bisect, const json_t *regression)
 {
-    struct phrase there = {""};
+    struct short_text there = {""};
     const json_t *seen = json_object_get(regression, "seen");
     for (size_t i = 0; i < json_array_size(seen); i++)
         if (count_at(json_array_get(seen, i), "jit") == count_at(regression, "jit"))
             there = change_to(bisect, regression, figure_at(json_array_get(seen, i), "figure"));
     unsigned fall = count_at(regression, "falls_at");
-    grid_add(grid,
-             (const char *[]){there.text,
-                              change_to(bisect, regression, figure_at(regression, "diff")).text,
-                              fall ? phrase_printf("falls at JIT %u", fall).text : "",
-                              text_at(regression, "target"), text_at(regression, "context"),
-                              text_at(regression, "method")});
+    text_table_add(
+        table, (const char *[]){there.text,
+                                change_to(bisect, regression, figure_at(regression, "diff")).text,
+                                fall ? short_text_printf("falls at JIT %u", fall).text : "",
+                                text_at(regression, "target"), text_at(regression, "context"),
+                                text_at(regression, "method")});
 }
 
 static void append_group(GString *out, const json_t *bisect, void *const *regressions,
@@ -92,13 +92,13 @@ static void append_group(GString *out, const json_t *bisect, void *const *regres
 {
     append_heading(out, bisect, regressions[0], count);
     unsigned listed = most ? MIN(count, most) : count;
-    struct grid *grid = grid_new(">In that JIT|>In the run||Target|Context|Method");
+    struct text_table *table = text_table_new(">In that JIT|>In the run||Target|Context|Method");
     for (unsigned i = 0; i < listed; i++)
-        add_regression(grid, bisect, regressions[i]);
-    grid_append_text(grid, out);
-    grid_free(grid);
+        add_regression(table, bisect, regressions[i]);
+    text_table_append_text(table, out);
+    text_table_free(table);
     if (listed < count)
-        g_string_append_printf(out, "and %s more\n", phrase_count(count - listed).text);
+        g_string_append_printf(out, "and %s more\n", format_count(count - listed).text);
     g_string_append_c(out, '\n');
 }
 
@@ -114,12 +114,12 @@ static void append_totals(GString *out, const json_t *bisect, const GPtrArray *r
         g_string_append_printf(out,
                                "Not monotone: %s fell again in a later JIT. An earlier one may "
                                "have regressed too, unless --every tried them all.\n",
-                               phrase_count_of(falling, "regression").text);
+                               format_count_of(falling, "regression").text);
     g_string_append_printf(
         out, "%s over %s: %s of an assembly or a slice, and at most %u for any one regression.\n",
-        phrase_count_of(regressions->len, "regression").text,
-        phrase_count_of(json_array_size(json_object_get(bisect, "jits")), "JIT").text,
-        phrase_count_of(count_at(bisect, "compiles"), "compile").text, most_compiles);
+        format_count_of(regressions->len, "regression").text,
+        format_count_of(json_array_size(json_object_get(bisect, "jits")), "JIT").text,
+        format_count_of(count_at(bisect, "compiles"), "compile").text, most_compiles);
 }
 
 char *bisect_text(const json_t *bisect, unsigned most)

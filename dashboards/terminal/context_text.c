@@ -10,12 +10,12 @@ static void append_line(GString *out, const char *label, const char *text)
     g_string_append_c(out, '\n');
 }
 
-static struct phrase figure_phrase(const struct figure *figure)
+static struct short_text figure_text(const struct figure *figure)
 {
     if (!figure)
-        return phrase_printf("n/a");
-    return phrase_printf("%s%s", phrase_amount(figure->value, figure->metric).text,
-                         figure->estimated ? " (est.)" : "");
+        return short_text_printf("n/a");
+    return short_text_printf("%s%s", format_amount(figure->value, figure->metric).text,
+                             figure->estimated ? " (est.)" : "");
 }
 
 static void append_metric(GString *out, const struct row *row, const char *metric)
@@ -23,12 +23,12 @@ static void append_metric(GString *out, const struct row *row, const char *metri
     const struct figure *base = metrics_find(&row->sides[SIDE_BASE].metrics, metric);
     const struct figure *diff = metrics_find(&row->sides[SIDE_DIFF].metrics, metric);
     g_string_append_printf(out, "  %s: %s -> %s",
-                           phrase_measure((struct measure){metric, false}).text,
-                           figure_phrase(base).text, figure_phrase(diff).text);
+                           format_measure((struct measure){metric, false}).text,
+                           figure_text(base).text, figure_text(diff).text);
     if (base && diff && base->estimated == diff->estimated && base->value != diff->value)
         g_string_append_printf(out, ", %s (%s)",
-                               phrase_delta(diff->value - base->value, metric).text,
-                               phrase_change(base->value, diff->value).text);
+                               format_delta(diff->value - base->value, metric).text,
+                               format_change(base->value, diff->value).text);
     g_string_append_c(out, '\n');
 }
 
@@ -61,11 +61,11 @@ char *context_text(const struct report_source *source, const struct row *row, co
     append_line(out, "  Context ", place);
     FOR_EACH_SIDE (side) {
         const struct row_side *own = &row->sides[side];
-        g_autofree char *fate =
+        g_autofree char *pair =
             g_strdup_printf("%s: %s%s%s", side_name(side), outcome_name(own->outcome),
                             own->note ? ": " : "", own->note ? own->note : "");
         if (own->outcome != OUTCOME_COMPILED)
-            append_line(out, "  In the ", fate);
+            append_line(out, "  In the ", pair);
     }
     static const char *const metrics[] = {METRIC_BYTES, METRIC_INSTRUCTIONS, METRIC_PERFSCORE,
                                           METRIC_SPILLS};

@@ -8,32 +8,34 @@ static const char *text_at(const json_t *object, const char *key)
     return json_string_value(json_object_get(object, key));
 }
 
-static struct phrase integer_at(const json_t *object, const char *key)
+static struct short_text integer_at(const json_t *object, const char *key)
 {
-    return phrase_printf("%" JSON_INTEGER_FORMAT, json_integer_value(json_object_get(object, key)));
+    return short_text_printf("%" JSON_INTEGER_FORMAT,
+                             json_integer_value(json_object_get(object, key)));
 }
 
-static struct phrase date_at(const json_t *object, const char *key)
+static struct short_text date_at(const json_t *object, const char *key)
 {
     g_autoptr(GDateTime) time =
         g_date_time_new_from_unix_utc(json_integer_value(json_object_get(object, key)) / 1000);
     g_autofree char *date = time ? g_date_time_format(time, "%Y-%m-%d %H:%M") : NULL;
-    return phrase_printf("%s", date ? date : "");
+    return short_text_printf("%s", date ? date : "");
 }
 
 char *history_text_list(const json_t *list)
 {
-    struct grid *grid = grid_new("Series|>Nights|>Last run|Started (UTC)");
+    struct text_table *table = text_table_new("Series|>Nights|>Last run|Started (UTC)");
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *series = json_array_get(list, i);
-        grid_add(grid, (const char *[]){text_at(series, "name"), integer_at(series, "nights").text,
+        text_table_add(table,
+                       (const char *[]){text_at(series, "name"), integer_at(series, "nights").text,
                                         integer_at(series, "last_run").text,
                                         date_at(series, "last_time_ms").text});
     }
     GString *out =
         g_string_new(json_array_size(list) ? "" : "No series yet; see 'jitfarm nightly'.\n");
-    grid_append_text(grid, out);
-    grid_free(grid);
+    text_table_append_text(table, out);
+    text_table_free(table);
     return g_string_free(out, FALSE);
 }
 
@@ -44,23 +46,23 @@ static struct measure measure_of(const json_t *trend)
                             json_is_true(json_object_get(trend, "estimated"))};
 }
 
-static struct phrase amount_at(const json_t *trend, const json_t *point, const char *key)
+static struct short_text amount_at(const json_t *trend, const json_t *point, const char *key)
 {
-    return phrase_amount(fixed_from_double(json_number_value(json_object_get(point, key))),
+    return format_amount(fixed_from_double(json_number_value(json_object_get(point, key))),
                          measure_of(trend).metric);
 }
 
-static struct phrase step_of(const json_t *point)
+static struct short_text step_of(const json_t *point)
 {
     const json_t *percent = json_object_get(point, "percent");
     return json_is_number(percent)
-               ? phrase_percent((struct percent){true, json_number_value(percent)})
-               : phrase_printf("new");
+               ? format_percent((struct percent){true, json_number_value(percent)})
+               : short_text_printf("new");
 }
 
 static char *title_of(const json_t *trend)
 {
-    GString *title = g_string_new(phrase_measure(measure_of(trend)).text);
+    GString *title = g_string_new(format_measure(measure_of(trend)).text);
     const char *const keys[] = {"target", "collection", "context", "method"};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (text_at(trend, keys[i]))
@@ -85,30 +87,30 @@ static bool is_flagged(const json_t *point)
 
 static void append_trend(GString *out, const json_t *history, const json_t *trend)
 {
-    struct grid *grid = grid_new(">Run|Started (UTC)|>Base|>Diff|>Step||>Level|JIT");
+    struct text_table *table = text_table_new(">Run|Started (UTC)|>Base|>Diff|>Step||>Level|JIT");
     const json_t *points = json_object_get(trend, "points");
     for (size_t i = 0; i < json_array_size(points); i++) {
         const json_t *point = json_array_get(points, i);
         const json_t *night = night_of(history, point);
         fixed level = fixed_from_double(json_number_value(json_object_get(point, "level")));
-        grid_add(grid,
-                 (const char *[]){integer_at(point, "run").text, date_at(night, "time_ms").text,
-                                  amount_at(trend, point, "base").text,
-                                  amount_at(trend, point, "diff").text, step_of(point).text,
-                                  is_flagged(point) ? "!" : "", fixed_format(level, 2).text,
-                                  text_at(night, "jit")});
+        text_table_add(table, (const char *[]){integer_at(point, "run").text,
+                                               date_at(night, "time_ms").text,
+                                               amount_at(trend, point, "base").text,
+                                               amount_at(trend, point, "diff").text,
+                                               step_of(point).text, is_flagged(point) ? "!" : "",
+                                               fixed_format(level, 2).text, text_at(night, "jit")});
     }
     g_autofree char *title = title_of(trend);
     g_string_append(out, out->len ? "\n" : "");
     printable_append(out, text_of(title));
     g_string_append_c(out, '\n');
-    grid_append_text(grid, out);
-    grid_free(grid);
+    text_table_append_text(table, out);
+    text_table_free(table);
 }
 
 char *history_text_flags(const json_t *history)
 {
-    struct grid *grid = grid_new(">Run|>Step|Stands out in");
+    struct text_table *table = text_table_new(">Run|>Step|Stands out in");
     const json_t *trends = json_object_get(history, "trends");
     for (size_t i = 0; i < json_array_size(trends); i++) {
         const json_t *trend = json_array_get(trends, i);
@@ -117,13 +119,13 @@ char *history_text_flags(const json_t *history)
         for (size_t j = 0; text_at(trend, "collection") && j < json_array_size(points); j++) {
             const json_t *point = json_array_get(points, j);
             if (is_flagged(point))
-                grid_add(grid, (const char *[]){integer_at(point, "run").text, step_of(point).text,
-                                                title});
+                text_table_add(table, (const char *[]){integer_at(point, "run").text,
+                                                       step_of(point).text, title});
         }
     }
     GString *out = g_string_new(NULL);
-    grid_append_text(grid, out);
-    grid_free(grid);
+    text_table_append_text(table, out);
+    text_table_free(table);
     return g_string_free(out, FALSE);
 }
 

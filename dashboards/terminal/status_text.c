@@ -13,7 +13,7 @@ static json_int_t number_at(const json_t *object, const char *key)
     return json_integer_value(json_object_get(object, key));
 }
 
-static void add_run(struct grid *grid, const json_t *run)
+static void add_run(struct text_table *table, const json_t *run)
 {
     g_autoptr(GDateTime) created =
         g_date_time_new_from_unix_local(number_at(run, "created_unix_ms") / 1000);
@@ -23,27 +23,27 @@ static void add_run(struct grid *grid, const json_t *run)
         g_strdup_printf("%lld/%lld", number_at(run, "shards_done"), number_at(run, "shards_total"));
     const char *title = text_at(run, "title"), *message = text_at(run, "message");
     g_autofree char *about = g_strconcat(title, *title && *message ? ": " : "", message, NULL);
-    grid_add(grid, (const char *[]){id, text_at(run, "state"), shards, when,
-                                    text_at(run, "submitter"), about});
+    text_table_add(table, (const char *[]){id, text_at(run, "state"), shards, when,
+                                           text_at(run, "submitter"), about});
 }
 
-static void add_worker(struct grid *grid, const json_t *worker)
+static void add_worker(struct text_table *table, const json_t *worker)
 {
     g_autofree char *done = g_strdup_printf("%lld", number_at(worker, "done"));
     g_autofree char *failed = g_strdup_printf("%lld", number_at(worker, "failed"));
-    grid_add(grid, (const char *[]){text_at(worker, "name"), text_at(worker, "host"),
-                                    text_at(worker, "state"), done, failed,
-                                    text_at(json_object_get(worker, "task"), "label")});
+    text_table_add(table, (const char *[]){text_at(worker, "name"), text_at(worker, "host"),
+                                           text_at(worker, "state"), done, failed,
+                                           text_at(json_object_get(worker, "task"), "label")});
 }
 
 static void add_table(GString *out, const char *titles, const json_t *rows,
-                      void (*add_row)(struct grid *, const json_t *))
+                      void (*add_row)(struct text_table *, const json_t *))
 {
-    struct grid *grid = grid_new(titles);
+    struct text_table *table = text_table_new(titles);
     for (size_t i = 0; i < json_array_size(rows); i++)
-        add_row(grid, json_array_get(rows, i));
-    grid_append_text(grid, out);
-    grid_free(grid);
+        add_row(table, json_array_get(rows, i));
+    text_table_append_text(table, out);
+    text_table_free(table);
 }
 
 static unsigned count_workers(const json_t *workers, const char *state)

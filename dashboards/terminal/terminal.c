@@ -40,7 +40,7 @@ static void add_rest(struct terminal *terminal, const char *style, const char *l
 {
     if (count > LINES_PER_LIST)
         add_line(terminal, style, label,
-                 phrase_printf("and %s more", phrase_count(count - LINES_PER_LIST).text).text);
+                 short_text_printf("and %s more", format_count(count - LINES_PER_LIST).text).text);
 }
 
 static void add_notices(struct terminal *terminal, const char *style, const char *label,
@@ -61,7 +61,7 @@ static void add_failures(struct terminal *terminal, const struct report_target *
         const struct row *first = &problem->first.entries[0].kept->row;
         g_autofree char *text = g_strdup_printf(
             "%s, %s: %s in %s, %s%s%s%s%s%s", target->name, side_name(problem->side),
-            outcome_name(problem->outcome), phrase_count_of(problem->count, "context").text,
+            outcome_name(problem->outcome), format_count_of(problem->count, "context").text,
             problem->count > 1 ? "such as " : "", first->context, first->method ? " " : "",
             first->method ? first->method : "", problem->note ? ": " : "",
             problem->note ? problem->note : "");
@@ -81,19 +81,21 @@ static const char *style_of(enum verdict verdict)
 
 static void add_table(struct terminal *terminal, const struct report *report)
 {
-    struct grid *table = grid_new("target|verdict|with diffs|bytes|PerfScore in diffs|spills");
+    struct text_table *table =
+        text_table_new("target|verdict|with diffs|bytes|PerfScore in diffs|spills");
     for (unsigned i = 0; i < report->targets->len; i++) {
         const struct report_target *target = report->targets->pdata[i];
         const struct summary *summary = target->summary;
-        grid_add(table, (const char *[]){target->name, verdict_name(verdict_of(summary)),
-                                         glance_diffs(summary).text,
-                                         glance_metric(summary, HEADLINE_SIZE, OPTS_ALL).text,
-                                         glance_metric(summary, HEADLINE_PERFSCORE, OPTS_ALL).text,
-                                         glance_metric(summary, HEADLINE_SPILLS, OPTS_ALL).text});
+        text_table_add(table,
+                       (const char *[]){target->name, verdict_name(verdict_of(summary)),
+                                        describe_diffs(summary).text,
+                                        describe_metric(summary, HEADLINE_SIZE, OPTS_ALL).text,
+                                        describe_metric(summary, HEADLINE_PERFSCORE, OPTS_ALL).text,
+                                        describe_metric(summary, HEADLINE_SPILLS, OPTS_ALL).text});
     }
     g_autoptr(GString) text = g_string_new(NULL);
-    grid_append_text(table, text);
-    grid_free(table);
+    text_table_append_text(table, text);
+    text_table_free(table);
     g_autofree char *titles = g_strndup(text->str, strcspn(text->str, "\n"));
     add_styled(terminal, BOLD, titles);
     g_string_append(terminal->out, text->str + strlen(titles));
@@ -101,13 +103,13 @@ static void add_table(struct terminal *terminal, const struct report *report)
 
 static void add_remarks(struct terminal *terminal, const struct report_target *target)
 {
-    struct phrase mix = glance_mix(target->summary);
+    struct short_text mix = describe_mix(target->summary);
     if (mix.text[0])
         add_line(terminal, "", target->name, mix.text);
-    struct phrase uncompared = glance_uncompared(target->summary);
+    struct short_text uncompared = describe_uncompared(target->summary);
     if (uncompared.text[0])
         add_line(terminal, "", target->name,
-                 phrase_printf("not compared: %s", uncompared.text).text);
+                 short_text_printf("not compared: %s", uncompared.text).text);
     g_autoptr(GArray) remarks = remarks_of_summary(target->summary);
     for (unsigned i = 0; i < remarks->len; i++) {
         g_autofree char *text = remark_text(&g_array_index(remarks, struct remark, i));
@@ -119,13 +121,13 @@ static void add_groups(struct terminal *terminal, const struct report_target *ta
                        enum grouping grouping)
 {
     const struct groups *groups = &target->groups[grouping];
-    struct phrase label = phrase_printf("%s by %s", target->name, grouping_name(grouping));
+    struct short_text label = short_text_printf("%s by %s", target->name, grouping_name(grouping));
     for (unsigned i = 0; i < MIN(groups->sorted->len, LINES_PER_LIST); i++) {
         const struct group *group = groups_at(groups, i);
         fixed bytes = sums_delta(group->totals.sums[headline_of(HEADLINE_SIZE, false)]);
         g_autofree char *text =
-            g_strdup_printf("%s bytes in %s: %s", phrase_delta(bytes, METRIC_BYTES).text,
-                            phrase_count_of(group->totals.contexts, "context").text, group->key);
+            g_strdup_printf("%s bytes in %s: %s", format_delta(bytes, METRIC_BYTES).text,
+                            format_count_of(group->totals.contexts, "context").text, group->key);
         add_line(terminal, "", label.text, text);
     }
     add_rest(terminal, "", label.text, groups->sorted->len);
@@ -150,7 +152,7 @@ char *terminal_summary(const struct report *report, bool colour)
     add_notices(&terminal, RED, "gate crossed", report->notices[NOTICE_GATE_CROSSED]);
     g_string_append(terminal.out, "verdict: ");
     add_styled(&terminal, report_has_failures(report) ? RED : style_of(report_verdict(report)),
-               glance_verdict(report).text);
+               describe_verdict(report).text);
     g_string_append_c(terminal.out, '\n');
     return g_string_free(terminal.out, false);
 }

@@ -35,18 +35,19 @@ static size_t size_in_page(const json_t *json)
     return strlen(data) + strlen(",");
 }
 
-static json_t *exhibit_to_json(const struct exhibit *exhibit)
+static json_t *embedded_diff_to_json(const struct embedded_diff *shown)
 {
-    json_t *row = report_placed_row_to_json(&exhibit->kept->source, &exhibit->kept->row);
+    json_t *row = report_placed_row_to_json(&shown->kept->source, &shown->kept->row);
     shorten(row, LIST_MAX_ITEMS);
-    return json_pack("{so so sb}", "row", row, "hunks", json_from_string(exhibit->text), "is_cut",
-                     exhibit->is_cut);
+    return json_pack("{so so sb}", "row", row, "hunks", json_from_string(shown->text), "is_cut",
+                     shown->is_cut);
 }
 
-static void add_contexts(json_t *contexts, const struct gallery *gallery, size_t room_bytes)
+static void add_contexts(json_t *contexts, const struct embedded_diffs *embedded, size_t room_bytes)
 {
-    for (unsigned i = 0; i < gallery->exhibits->len; i++) {
-        json_auto_t *json = exhibit_to_json(&g_array_index(gallery->exhibits, struct exhibit, i));
+    for (unsigned i = 0; i < embedded->diffs->len; i++) {
+        json_auto_t *json =
+            embedded_diff_to_json(&g_array_index(embedded->diffs, struct embedded_diff, i));
         size_t bytes = size_in_page(json);
         if (bytes > room_bytes)
             continue;
@@ -66,7 +67,7 @@ char *report_html(const struct report *report)
     json_t *contexts = json_array();
     for (unsigned i = 0; i < report->targets->len; i++) {
         const struct report_target *target = report->targets->pdata[i];
-        add_contexts(contexts, &target->gallery, CONTEXTS_MAX_BYTES / report->targets->len);
+        add_contexts(contexts, &target->embedded, CONTEXTS_MAX_BYTES / report->targets->len);
     }
     json_auto_t *data =
         json_pack("{so so so}", "report", summary, "contexts", contexts, "lists_cut_at",

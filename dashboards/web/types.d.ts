@@ -47,7 +47,7 @@ interface Status {
     progress?: {work_done_ms: number; work_total_ms: number; left_ms: number | null};
 }
 
-interface ListedRun { status: Status; glance?: Report }
+interface ListedRun { status: Status; brief?: Report }
 
 interface Report {
     verdict: string;
@@ -102,7 +102,7 @@ interface Target extends Totals {
         remainder: Group;
         unexplained_regressions: Record<string, {contexts: number; worst: Row[]}>;
     };
-    top: {metric: string; improvements: Leaders; regressions: Leaders}[];
+    top: {metric: string; improvements: TopChanges; regressions: TopChanges}[];
     worth_timing: Row[];
 }
 
@@ -145,7 +145,7 @@ interface Group {
     metrics: {metric: string; estimated: boolean; delta: number; geomean_percent: number}[];
 }
 
-interface Leaders { by_amount: Row[]; by_percent: Row[] }
+interface TopChanges { by_amount: Row[]; by_percent: Row[] }
 interface Problem { side: string; outcome: string; note: string; contexts: number; example: Row }
 
 /* Contexts */

@@ -126,7 +126,7 @@ static bool park_head(struct pairing *pairing, enum side side, GError **error)
 }
 
 /* Delivers `pair`, taking a side from the spool where `parked` has one. */
-static bool deliver(struct pairing *pairing, struct stream_listing *pair,
+static bool receive(struct pairing *pairing, struct stream_listing *pair,
                     struct waiting *const *parked, GError **error)
 {
     FOR_EACH_SIDE (side) {
@@ -166,12 +166,12 @@ static bool step(struct pairing *pairing, GError **error)
         enum side other = other_side(side);
         if (has_head(pairing, side) &&
             (parked[other] = dequeue(pairing->queues[other], pairing->keys[side]->str)))
-            return deliver(pairing, pair, parked, error) && advance(pairing, side, error);
+            return receive(pairing, pair, parked, error) && advance(pairing, side, error);
     }
     if (has_head(pairing, SIDE_BASE) && has_head(pairing, SIDE_DIFF) &&
         (g_string_equal(pairing->keys[SIDE_BASE], pairing->keys[SIDE_DIFF]) ||
          heads_are_respelled(pairing)))
-        return deliver(pairing, pair, parked, error) && advance(pairing, SIDE_BASE, error) &&
+        return receive(pairing, pair, parked, error) && advance(pairing, SIDE_BASE, error) &&
                advance(pairing, SIDE_DIFF, error);
     FOR_EACH_SIDE (side)
         if (has_head(pairing, side) && !park_head(pairing, side, error))
@@ -221,20 +221,20 @@ static bool pair_leftovers(struct pairing *pairing, enum rule rule, bool across_
             struct stream_listing pair[SIDE_COUNT];
             if (parked[SIDE_BASE] &&
                 (across_tiers || !*parked[SIDE_BASE]->tier || !*waiting->tier) &&
-                !deliver(pairing, pair, parked, error))
+                !receive(pairing, pair, parked, error))
                 return false;
         }
     }
     return true;
 }
 
-static bool deliver_unpaired(struct pairing *pairing, enum side side, GError **error)
+static bool emit_unpaired(struct pairing *pairing, enum side side, GError **error)
 {
     for (unsigned i = 0; i < pairing->waiting[side]->len; i++) {
         struct stream_listing pair[SIDE_COUNT] = {0};
         struct waiting *parked[SIDE_COUNT] = {0};
         parked[side] = pairing->waiting[side]->pdata[i];
-        if (!parked[side]->paired && !deliver(pairing, pair, parked, error))
+        if (!parked[side]->paired && !receive(pairing, pair, parked, error))
             return false;
     }
     return true;
@@ -253,8 +253,7 @@ static bool run(struct pairing *pairing, GError **error)
            pair_leftovers(pairing, RULE_COMMON_NAME, lone && spec->lone_pair_ignores_tier, error) &&
            (!(lone && spec->lone_pair_ignores_name) ||
             pair_leftovers(pairing, RULE_ANY, true, error)) &&
-           deliver_unpaired(pairing, SIDE_BASE, error) &&
-           deliver_unpaired(pairing, SIDE_DIFF, error);
+           emit_unpaired(pairing, SIDE_BASE, error) && emit_unpaired(pairing, SIDE_DIFF, error);
 }
 
 bool pairing_run(const struct pairing_spec *spec, GError **error)

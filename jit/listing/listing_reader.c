@@ -129,7 +129,7 @@ bool listing_reader_next(struct listing_reader *reader, bool at_end, struct list
     return true;
 }
 
-static bool deliver(struct listing_reader *reader, bool at_end, GError **error)
+static bool emit_pieces(struct listing_reader *reader, bool at_end, GError **error)
 {
     struct listing_piece piece;
     while (listing_reader_next(reader, at_end, &piece))
@@ -142,7 +142,7 @@ bool listing_reader_feed(struct listing_reader *reader, struct text chunk, GErro
 {
     while (chunk.length > 0) {
         struct text part = {chunk.data, MIN(chunk.length, PART_MAX_BYTES)};
-        if (!listing_reader_add(reader, part, error) || !deliver(reader, false, error))
+        if (!listing_reader_add(reader, part, error) || !emit_pieces(reader, false, error))
             return false;
         chunk = text_after(chunk, part.length);
     }
@@ -151,7 +151,7 @@ bool listing_reader_feed(struct listing_reader *reader, struct text chunk, GErro
 
 bool listing_reader_finish(struct listing_reader *reader, GError **error)
 {
-    return deliver(reader, true, error);
+    return emit_pieces(reader, true, error);
 }
 
 bool listing_reader_missed_start(const struct listing_reader *reader)

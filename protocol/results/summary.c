@@ -117,13 +117,13 @@ static void add_figures(struct summary *summary, const struct row *row, enum sid
 
 void summary_add_row(struct summary *summary, const struct row *row)
 {
-    struct fate *fate =
-        &summary->fates[row->sides[SIDE_BASE].outcome][row->sides[SIDE_DIFF].outcome];
-    fate->count++;
+    struct outcome_pair *pair =
+        &summary->outcomes[row->sides[SIDE_BASE].outcome][row->sides[SIDE_DIFF].outcome];
+    pair->count++;
     summary->statuses[row->minopts][row->status]++;
     FOR_EACH_SIDE (side) {
         const struct figure *bytes = metrics_find(&row->sides[side].metrics, METRIC_BYTES);
-        fate->bytes[side] += bytes ? bytes->value : 0;
+        pair->bytes[side] += bytes ? bytes->value : 0;
         add_figures(summary, row, side);
     }
 }
@@ -135,9 +135,9 @@ void summary_merge(struct summary *into, const struct summary *from)
             into->statuses[level][status] += from->statuses[level][status];
     for (int base = 0; base < OUTCOME_COUNT; base++)
         for (int diff = 0; diff < OUTCOME_COUNT; diff++) {
-            into->fates[base][diff].count += from->fates[base][diff].count;
+            into->outcomes[base][diff].count += from->outcomes[base][diff].count;
             FOR_EACH_SIDE (side)
-                into->fates[base][diff].bytes[side] += from->fates[base][diff].bytes[side];
+                into->outcomes[base][diff].bytes[side] += from->outcomes[base][diff].bytes[side];
         }
     for (unsigned i = 0; i < from->tallies->len; i++) {
         const struct measure_tallies *source = from->tallies->pdata[i];
@@ -175,8 +175,8 @@ uint64_t summary_outcome_count(const struct summary *summary, enum side side, en
 {
     uint64_t count = 0;
     for (int other = 0; other < OUTCOME_COUNT; other++)
-        count += side == SIDE_BASE ? summary->fates[outcome][other].count
-                                   : summary->fates[other][outcome].count;
+        count += side == SIDE_BASE ? summary->outcomes[outcome][other].count
+                                   : summary->outcomes[other][outcome].count;
     return count;
 }
 
@@ -186,12 +186,12 @@ uint64_t summary_new_failure_count(const struct summary *summary)
     for (enum outcome base = 0; base < OUTCOME_COUNT; base++)
         for (enum outcome diff = 0; diff < OUTCOME_COUNT; diff++)
             if (outcome_is_failure(diff) && !outcome_is_failure(base))
-                count += summary->fates[base][diff].count;
+                count += summary->outcomes[base][diff].count;
     return count;
 }
 
 uint64_t summary_new_miss_count(const struct summary *summary)
 {
     return summary_outcome_count(summary, SIDE_DIFF, OUTCOME_MISSED) -
-           summary->fates[OUTCOME_MISSED][OUTCOME_MISSED].count;
+           summary->outcomes[OUTCOME_MISSED][OUTCOME_MISSED].count;
 }

@@ -20,7 +20,7 @@ enum opts {
 #define SUMMARY_OPTS 2
 
 /* The contexts that have one pair of outcomes, and the code that each side made of them. */
-struct fate {
+struct outcome_pair {
     uint64_t count;
     fixed bytes[SIDE_COUNT];
 };
@@ -34,7 +34,8 @@ struct measure_tallies {
 /* Arrays by optimisation level are indexed by row.minopts. */
 struct summary {
     uint64_t statuses[SUMMARY_OPTS][STATUS_COUNT];
-    struct fate fates[OUTCOME_COUNT][OUTCOME_COUNT]; /* by the base's outcome, then the diff's */
+    struct outcome_pair outcomes[OUTCOME_COUNT]
+                                [OUTCOME_COUNT]; /* by the base's outcome, then the diff's */
     /* Of struct measure_tallies, for every measure that any side of any row has: by name, and
      * printed before estimated. */
     GPtrArray *tallies;
@@ -65,9 +66,9 @@ const struct extremes *summary_extremes(const struct summary *summary, struct me
 struct measure_tallies *summary_open_tallies(struct summary *summary, struct measure measure);
 
 /* An array with to_json() of each pair of outcomes that some context has. */
-json_t *summary_fates_to_json(const struct summary *summary,
-                              json_t *(*to_json)(const char *base, const char *diff,
-                                                 const struct fate *fate));
+json_t *summary_outcomes_to_json(const struct summary *summary,
+                                 json_t *(*to_json)(const char *base, const char *diff,
+                                                    const struct outcome_pair *pair));
 
 json_t *summary_to_json(const struct summary *summary);
 /* Checks what it reads: the JSON comes from a worker. */

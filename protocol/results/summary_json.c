@@ -27,24 +27,25 @@ static json_t *statuses_to_json(const struct summary *summary)
     return list;
 }
 
-json_t *summary_fates_to_json(const struct summary *summary,
-                              json_t *(*to_json)(const char *base, const char *diff,
-                                                 const struct fate *fate))
+json_t *summary_outcomes_to_json(const struct summary *summary,
+                                 json_t *(*to_json)(const char *base, const char *diff,
+                                                    const struct outcome_pair *pair))
 {
     json_t *list = json_array();
     for (enum outcome base = 0; base < OUTCOME_COUNT; base++)
         for (enum outcome diff = 0; diff < OUTCOME_COUNT; diff++)
-            if (summary->fates[base][diff].count)
+            if (summary->outcomes[base][diff].count)
                 json_array_append_new(list, to_json(outcome_name(base), outcome_name(diff),
-                                                    &summary->fates[base][diff]));
+                                                    &summary->outcomes[base][diff]));
     return list;
 }
 
-static json_t *fate_to_json(const char *base, const char *diff, const struct fate *fate)
+static json_t *outcome_pair_to_json(const char *base, const char *diff,
+                                    const struct outcome_pair *pair)
 {
-    return json_pack("[ssIss]", base, diff, (json_int_t)fate->count,
-                     fixed_format_exact(fate->bytes[SIDE_BASE]).text,
-                     fixed_format_exact(fate->bytes[SIDE_DIFF]).text);
+    return json_pack("[ssIss]", base, diff, (json_int_t)pair->count,
+                     fixed_format_exact(pair->bytes[SIDE_BASE]).text,
+                     fixed_format_exact(pair->bytes[SIDE_DIFF]).text);
 }
 
 static json_t *tally_to_json(const struct measure_tallies *tallies, int level)
@@ -91,8 +92,8 @@ json_t *summary_to_json(const struct summary *summary)
             json_array_append_new(tallies, tally_to_json(summary->tallies->pdata[i], level));
     return json_pack("{si so so so so}", "version", SUMMARY_VERSION, "statuses",
                      statuses_to_json(summary), "fates",
-                     summary_fates_to_json(summary, fate_to_json), "tallies", tallies, "extremes",
-                     extremes_to_json(summary));
+                     summary_outcomes_to_json(summary, outcome_pair_to_json), "tallies", tallies,
+                     "extremes", extremes_to_json(summary));
 }
 
 static bool read_count(json_int_t number, uint64_t *count)
@@ -118,7 +119,7 @@ static bool read_status(struct summary *summary, json_t *entry)
            status_parse(name, &status) && read_count(count, &summary->statuses[level][status]);
 }
 
-static bool read_fate(struct summary *summary, json_t *entry)
+static bool read_outcome_pair(struct summary *summary, json_t *entry)
 {
     const char *base_name, *diff_name, *base_bytes, *diff_bytes;
     json_int_t count;
@@ -126,10 +127,10 @@ static bool read_fate(struct summary *summary, json_t *entry)
     if (json_unpack(entry, "[ssIss!]", &base_name, &diff_name, &count, &base_bytes, &diff_bytes) ||
         !outcome_parse(base_name, &base) || !outcome_parse(diff_name, &diff))
         return false;
-    struct fate *fate = &summary->fates[base][diff];
-    return read_count(count, &fate->count) &&
-           read_sum(base_bytes, fate->count, FIXED_FIGURE_MAX, &fate->bytes[SIDE_BASE]) &&
-           read_sum(diff_bytes, fate->count, FIXED_FIGURE_MAX, &fate->bytes[SIDE_DIFF]);
+    struct outcome_pair *pair = &summary->outcomes[base][diff];
+    return read_count(count, &pair->count) &&
+           read_sum(base_bytes, pair->count, FIXED_FIGURE_MAX, &pair->bytes[SIDE_BASE]) &&
+           read_sum(diff_bytes, pair->count, FIXED_FIGURE_MAX, &pair->bytes[SIDE_DIFF]);
 }
 
 static bool read_part(struct tally *tally, json_t *entry)
@@ -223,8 +224,8 @@ struct summary *summary_from_json(const json_t *json, GError **error)
     }
     struct summary *summary = summary_new();
     if (read_list(summary, json, "statuses", read_status, error) &&
-        read_list(summary, json, "fates", read_fate, error) && check_counts(summary, error) &&
-        read_list(summary, json, "tallies", read_tally, error) &&
+        read_list(summary, json, "fates", read_outcome_pair, error) &&
+        check_counts(summary, error) && read_list(summary, json, "tallies", read_tally, error) &&
         read_list(summary, json, "extremes", read_extreme, error))
         return summary;
     summary_free(summary);

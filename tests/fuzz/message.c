@@ -6,6 +6,7 @@
 
 #include "coordinator/dispatch/exchange.h"
 #include "protocol/plan/plan.h"
+#include "protocol/results/summary.h"
 
 static const struct farm_key key = {{1, 2, 3}};
 

@@ -85,11 +85,11 @@ static bool measure(const struct coordinator *coordinator, GError **error)
     }
     int64_t id, start_us = g_get_monotonic_time();
     double start_cpu_s = cpu_seconds();
-    if (!ledger_submit(coordinator->ledger, make_plan(), &id, error))
+    if (!run_manager_submit(coordinator->manager, make_plan(), &id, error))
         return false;
     struct run_progress progress;
-    while (ledger_progress(coordinator->ledger, id, &progress) && progress.state == RUN_RUNNING &&
-           ledger_check(coordinator->ledger, NULL))
+    while (run_manager_progress(coordinator->manager, id, &progress) &&
+           progress.state == RUN_RUNNING && run_manager_check(coordinator->manager, NULL))
         g_usleep(POLL_US);
     if (progress.state != RUN_COMPLETE)
         return error_system(error, "the run did not complete");
@@ -116,7 +116,8 @@ static bool bench(const char *folder, GError **error)
     for (int i = 0; i < worker_count; i++)
         workers[i] = start_worker(folder, config.port, &key);
     struct service service;
-    bool ok = service_start(&service, &config, error) && measure(&service.coordinator, error);
+    bool ok =
+        service_start(&service, &config, error) && measure(&service.routes.coordinator, error);
     for (int i = 0; i < worker_count; i++)
         if (workers[i] > 0 && kill(workers[i], SIGTERM) == 0)
             waitpid(workers[i], NULL, 0);

@@ -46,13 +46,13 @@ UNIT_TEST(methods_keep_their_listings_whatever_is_passed_over)
         bool compiled[METHODS];
         for (int index = 0; index < METHODS; index++) {
             log_method(log, "Get", index);
-            int fate = g_rand_int_range(random, 0, 5);
-            compiled[index] = fate > 1;
+            int pair = g_rand_int_range(random, 0, 5);
+            compiled[index] = pair > 1;
             if (compiled[index])
                 add_listing(listings, "Get", index + 1);
             else
                 g_string_append(
-                    log, fate ? "Info: Method `Get` was not compiled because it throws\n"
+                    log, pair ? "Info: Method `Get` was not compiled because it throws\n"
                               : "Warning: Method `Get` was not compiled because: it throws\n");
             if (!compiled[index] && g_rand_boolean(random))
                 start_listing(listings, "Get");

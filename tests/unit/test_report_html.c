@@ -17,8 +17,8 @@ static char *long_diff(const struct report_source *source G_GNUC_UNUSED,
                        const struct row *row G_GNUC_UNUSED, unsigned context_lines G_GNUC_UNUSED,
                        void *data G_GNUC_UNUSED)
 {
-    char *text = g_strnfill(2 * (size_t)GALLERY_DIFF_MAX_BYTES, '+');
-    for (size_t i = 99; i < 2 * (size_t)GALLERY_DIFF_MAX_BYTES; i += 100)
+    char *text = g_strnfill(2 * (size_t)EMBEDDED_DIFF_MAX_BYTES, '+');
+    for (size_t i = 99; i < 2 * (size_t)EMBEDDED_DIFF_MAX_BYTES; i += 100)
         text[i] = '\n';
     return text;
 }

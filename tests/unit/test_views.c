@@ -69,7 +69,7 @@ UNIT_TEST(a_comment_fits_any_cap_and_keeps_the_totals)
         unsigned examples = count_of(comment, "-context ");
         assert_int_equal(count_of(comment, "+call "), examples);
         if (examples < 3)
-            assert_holds(comment, phrase_count_of(3 - examples, "example").text);
+            assert_holds(comment, format_count_of(3 - examples, "example").text);
     }
     g_autoptr(GError) error = NULL;
     assert_null(report_comment(report, 100, &error));

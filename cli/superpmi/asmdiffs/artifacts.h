@@ -4,6 +4,7 @@
 #pragma once
 
 #include "cli/superpmi/asmdiffs/flags.h"
+#include "dashboards/report/report.h"
 
 struct artifacts {
     const struct asmdiffs_flags *flags;

@@ -20,7 +20,7 @@ struct search {
     const char *build_type;
     char *places[PLACE_COUNT]; /* either may be NULL */
     char *jit_name;
-    struct published published;
+    struct remote_store store;
 };
 
 static const struct target *find_target(const char *os, const char *arch, GError **error)
@@ -88,7 +88,7 @@ static bool find_build(struct search *search, GError **error)
                                   ? g_strdup(flags->product_location)
                                   : checkout_product_folder(found->root, search->build_type);
     search->jit_name =
-        flags->jit_name ? g_strdup(flags->jit_name) : published_jit_name(found->target);
+        flags->jit_name ? g_strdup(flags->jit_name) : remote_store_jit_name(found->target);
     found->superpmi = find_tool(search, "superpmi", "-core_root", error);
     if (found->superpmi)
         found->jits[SIDE_DIFF] =
@@ -120,8 +120,8 @@ static bool find_base(const struct search *search, GError **error)
     g_auto(GStrv) commits = baseline_commits(search, error);
     unsigned skipped = 0;
     if (commits)
-        found->jits[SIDE_BASE] = published_fetch_jit(
-            &search->published, commits, search->build_type, search->jit_name, &skipped, error);
+        found->jits[SIDE_BASE] = remote_store_fetch_jit(&search->store, commits, search->build_type,
+                                                        search->jit_name, &skipped, error);
     if (!found->jits[SIDE_BASE]) {
         g_prefix_error(error, "no baseline JIT (name one with -base_jit_path or -base_git_hash): ");
         return false;
@@ -146,7 +146,7 @@ static GStrv named_collections(const struct asmdiffs_flags *flags, GError **erro
         }
         for (GStrv path = paths; *path; path++) {
             g_autofree char *name = g_path_get_basename(*path);
-            if (published_filters_pass(flags->filters, name))
+            if (remote_store_filters_pass(flags->filters, name))
                 g_strv_builder_add(builder, *path);
         }
     }
@@ -158,19 +158,19 @@ static GStrv named_collections(const struct asmdiffs_flags *flags, GError **erro
 }
 
 /* The store is asked only when some may be missing here, so that a second run needs no network. */
-static GStrv published_collections(struct search *search,
-                                   const struct published_collections *wanted, GError **error)
+static GStrv remote_store_collections(struct search *search,
+                                      const struct remote_store_collections *wanted, GError **error)
 {
     bool complete;
-    g_auto(GStrv) cached = published_cached_collections(&search->published, wanted, &complete);
-    search->published.force = search->flags->force_download;
-    if (*cached && complete && !search->published.force)
+    g_auto(GStrv) cached = remote_store_cached_collections(&search->store, wanted, &complete);
+    search->store.force = search->flags->force_download;
+    if (*cached && complete && !search->store.force)
         return g_steal_pointer(&cached);
     g_autoptr(GError) cause = NULL;
-    GStrv fetched = published_fetch_collections(&search->published, wanted, &cause);
+    GStrv fetched = remote_store_fetch_collections(&search->store, wanted, &cause);
     if (fetched)
         return fetched;
-    if (!*cached || search->published.force) {
+    if (!*cached || search->store.force) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return NULL;
     }
@@ -193,9 +193,9 @@ static GStrv find_collections(struct search *search, GError **error)
         return NULL;
     }
     const char *arch = flags->mch_arch ? flags->mch_arch : found->target->arch_name;
-    struct published_collections wanted = {version, find_target(found->target->os, arch, error),
-                                           flags->filters};
-    return wanted.target ? published_collections(search, &wanted, error) : NULL;
+    struct remote_store_collections wanted = {version, find_target(found->target->os, arch, error),
+                                              flags->filters};
+    return wanted.target ? remote_store_collections(search, &wanted, error) : NULL;
 }
 
 static void print_found(const struct discovery *found)
@@ -213,10 +213,10 @@ bool discovery_run(struct discovery *found, const struct asmdiffs_flags *flags, 
     struct search search = {
         .flags = flags,
         .found = found,
-        .published = {.store = flags->store, .spmi_location = found->spmi_location},
+        .store = {.url = flags->store, .spmi_location = found->spmi_location},
     };
     struct download_meter meter = {0};
-    download_meter_attach(&meter, &search.published);
+    download_meter_attach(&meter, &search.store);
     bool done = check_host(flags, error) &&
                 (search.build_type = checkout_build_type(flags->build_type, error)) &&
                 (found->target = find_target(flags->target_os, flags->target_arch, error)) &&

@@ -110,9 +110,9 @@ bool asmdiffs_flags_parse(struct asmdiffs_flags *flags, const struct command *co
                           GError **error)
 {
     g_autofree GOptionEntry *own = own_entries(flags);
-    g_autofree GOptionEntry *deliver = deliver_flags_entries(&flags->deliver);
+    g_autofree GOptionEntry *output = output_flags_entries(&flags->output);
     g_autofree GOptionEntry *execute = execute_flags_entries(&flags->execute);
-    const GOptionEntry *const tables[] = {own, deliver, execute, NULL};
+    const GOptionEntry *const tables[] = {own, output, execute, NULL};
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, *argv++);
     while (*argv)
@@ -120,8 +120,8 @@ bool asmdiffs_flags_parse(struct asmdiffs_flags *flags, const struct command *co
             return false;
     g_auto(GStrv) words = g_strv_builder_end(builder);
     g_auto(GStrv) operands = command_parse(command, words, tables, error);
-    if (flags->sequential && !flags->execute.crew.jobs)
-        flags->execute.crew.jobs = g_strdup("1");
+    if (flags->sequential && !flags->execute.group.jobs)
+        flags->execute.group.jobs = g_strdup("1");
     if (operands && flags->tag && strchr(flags->tag, '/'))
         return error_input(error, "-tag goes into a folder's name, so it cannot hold a slash");
     return operands != NULL;
@@ -131,7 +131,7 @@ void asmdiffs_flags_fini(struct asmdiffs_flags *flags)
 {
     g_autofree GOptionEntry *own = own_entries(flags);
     command_free_flags(own);
-    deliver_flags_fini(&flags->deliver);
+    output_flags_fini(&flags->output);
     execute_flags_fini(&flags->execute);
 }
 

@@ -1,8 +1,8 @@
 /* superpmi.py's flags for asmdiffs, in its own syntax. */
 #pragma once
 
-#include "cli/output.h"
 #include "cli/execute.h"
+#include "cli/output.h"
 
 /* Start it as zeroes. */
 struct asmdiffs_flags {
@@ -13,7 +13,7 @@ struct asmdiffs_flags {
     char *contexts, *tag, *store, *compare;
     gboolean altjit, alignloops, gcinfo, debuginfo, diff_jit_dump, force_download, sequential;
     struct execute_flags execute;
-    struct deliver_flags deliver;
+    struct output_flags output;
 };
 
 bool asmdiffs_flags_parse(struct asmdiffs_flags *flags, const struct command *command, char **argv,

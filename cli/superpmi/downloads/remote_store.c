@@ -12,15 +12,15 @@
 #define PARTIAL_MARK ".partial"
 #define COMMIT_DIGITS 40
 
-static struct http_client *connect_to(const struct published *published, GError **error)
+static struct http_client *connect_to(const struct remote_store *store, GError **error)
 {
-    const char *store = published->store ? published->store : g_getenv("JITFARM_SPMI_STORE");
-    struct http_client_config config = {.base_url = store ? store : PUBLISHED_DEFAULT_STORE};
+    const char *url = store->url ? store->url : g_getenv("JITFARM_SPMI_STORE");
+    struct http_client_config config = {.base_url = url ? url : REMOTE_STORE_DEFAULT_URL};
     g_autofree char *host = http_url_host(config.base_url, error);
     return host ? http_client_new(&config) : NULL;
 }
 
-bool published_filters_pass(GStrv filters, const char *name)
+bool remote_store_filters_pass(GStrv filters, const char *name)
 {
     for (GStrv filter = filters; filter && *filter; filter++)
         if (strcasestr(name, *filter))
@@ -28,15 +28,15 @@ bool published_filters_pass(GStrv filters, const char *name)
     return !filters || !*filters;
 }
 
-static bool fetch_file(const struct published *published, struct http_client *client,
+static bool fetch_file(const struct remote_store *store, struct http_client *client,
                        struct download *download, GError **error)
 {
     g_autofree char *name = g_path_get_basename(download->path);
-    download->on_progress = published->on_progress;
-    download->data = published->data;
-    published->on_file(name, published->data);
+    download->on_progress = store->on_progress;
+    download->data = store->data;
+    store->on_file(name, store->data);
     bool done = download_file(client, download, error);
-    published->on_file(NULL, published->data);
+    store->on_file(NULL, store->data);
     if (!done)
         g_prefix_error(error, "cannot fetch %s: ", name);
     return done;
@@ -51,13 +51,13 @@ static int lock_folder(const char *folder, GError **error)
     return -1;
 }
 
-static char *collection_folder(const struct published *published,
-                               const struct published_collections *wanted)
+static char *collection_folder(const struct remote_store *store,
+                               const struct remote_store_collections *wanted)
 {
     g_autofree char *version = g_ascii_strdown(wanted->jit_ee_version, -1);
     g_autofree char *name =
         g_strjoin(".", version, wanted->target->os, wanted->target->arch_name, NULL);
-    return g_build_filename(published->spmi_location, "mch", name, NULL);
+    return g_build_filename(store->spmi_location, "mch", name, NULL);
 }
 
 /* A file that superpmi.py fetched has no tag, and is trusted as superpmi.py trusts it. */
@@ -69,7 +69,7 @@ static bool is_current(const char *path, const char *tag_path, const char *tag)
 }
 
 struct fetch {
-    const struct published *published;
+    const struct remote_store *store;
     struct http_client *client;
     const char *remote_folder;
     const char *folder;
@@ -79,13 +79,13 @@ static bool fetch_archive(const struct fetch *fetch, const struct catalogue_entr
                           const char *path, GError **error)
 {
     g_autofree char *tag_path = g_strconcat(path, ".etag", NULL);
-    if (!fetch->published->force && is_current(path, tag_path, entry->tag))
+    if (!fetch->store->force && is_current(path, tag_path, entry->tag))
         return true;
     g_autofree char *escaped = g_uri_escape_string(entry->name, NULL, false);
     g_autofree char *address = g_strconcat("/superpmi/", fetch->remote_folder, escaped, NULL);
     g_autofree char *archive = g_build_filename(fetch->folder, entry->name, NULL);
     struct download download = {.address = address, .path = archive};
-    if (!fetch_file(fetch->published, fetch->client, &download, error))
+    if (!fetch_file(fetch->store, fetch->client, &download, error))
         return false;
     bool unpacked = unzip_single(archive, path, error);
     unlink(archive);
@@ -110,7 +110,7 @@ static GStrv fetch_entries(const struct fetch *fetch, const GPtrArray *entries, 
         g_autofree char *name =
             g_strndup(entry->name, strlen(entry->name) - strlen(ARCHIVE_SUFFIX));
         g_autofree char *path = g_build_filename(fetch->folder, name, NULL);
-        if (!published_filters_pass(filters, name))
+        if (!remote_store_filters_pass(filters, name))
             complete &= files_is_plain(path);
         else if (!fetch_archive(fetch, entry, path, error))
             return NULL;
@@ -122,7 +122,7 @@ static GStrv fetch_entries(const struct fetch *fetch, const GPtrArray *entries, 
     return g_strv_builder_end(paths);
 }
 
-static GStrv fetch_folder(struct fetch *fetch, const struct published_collections *wanted,
+static GStrv fetch_folder(struct fetch *fetch, const struct remote_store_collections *wanted,
                           GError **error)
 {
     g_autoptr(GPtrArray) entries =
@@ -147,8 +147,8 @@ static GStrv fetch_folder(struct fetch *fetch, const struct published_collection
     return paths && *paths ? g_steal_pointer(&paths) : NULL;
 }
 
-GStrv published_fetch_collections(const struct published *published,
-                                  const struct published_collections *wanted, GError **error)
+GStrv remote_store_fetch_collections(const struct remote_store *store,
+                                     const struct remote_store_collections *wanted, GError **error)
 {
     if (!g_uuid_string_is_valid(wanted->jit_ee_version)) {
         error_input(error,
@@ -160,38 +160,38 @@ GStrv published_fetch_collections(const struct published *published,
     g_autofree char *version = g_ascii_strdown(wanted->jit_ee_version, -1);
     g_autofree char *remote = g_strdup_printf("collections/%s/%s/%s/", version, wanted->target->os,
                                               wanted->target->arch_name);
-    g_autofree char *folder = collection_folder(published, wanted);
-    struct fetch fetch = {published, connect_to(published, error), remote, folder};
+    g_autofree char *folder = collection_folder(store, wanted);
+    struct fetch fetch = {store, connect_to(store, error), remote, folder};
     GStrv paths = fetch.client ? fetch_folder(&fetch, wanted, error) : NULL;
     http_client_free(fetch.client);
     return paths;
 }
 
-GStrv published_cached_collections(const struct published *published,
-                                   const struct published_collections *wanted, bool *complete)
+GStrv remote_store_cached_collections(const struct remote_store *store,
+                                      const struct remote_store_collections *wanted, bool *complete)
 {
-    g_autofree char *folder = collection_folder(published, wanted);
+    g_autofree char *folder = collection_folder(store, wanted);
     g_auto(GStrv) names = files_list(folder, NULL);
     *complete = names && !g_strv_contains((const char *const *)names, PARTIAL_MARK);
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
     for (GStrv name = names; name && *name; name++) {
         g_autofree char *path = g_build_filename(folder, *name, NULL);
-        if (g_str_has_suffix(*name, ".mch") && published_filters_pass(wanted->filters, *name))
+        if (g_str_has_suffix(*name, ".mch") && remote_store_filters_pass(wanted->filters, *name))
             g_strv_builder_add(paths, path);
     }
     return g_strv_builder_end(paths);
 }
 
 /* NULL without an error if that commit was not built. */
-static char *fetch_build(const struct published *published, struct http_client *client,
+static char *fetch_build(const struct remote_store *store, struct http_client *client,
                          const char *commit, const char *build_type, const char *jit_name,
                          GError **error)
 {
     const struct target *host = target_host();
     g_autofree char *name = g_strjoin(".", commit, host->os, host->arch_name, build_type, NULL);
-    g_autofree char *folder = g_build_filename(published->spmi_location, "basejit", name, NULL);
+    g_autofree char *folder = g_build_filename(store->spmi_location, "basejit", name, NULL);
     g_autofree char *path = g_build_filename(folder, jit_name, NULL);
-    if (!published->force && files_is_plain(path))
+    if (!store->force && files_is_plain(path))
         return g_steal_pointer(&path);
 
     g_autofree char *escaped = g_uri_escape_string(jit_name, NULL, false);
@@ -201,7 +201,7 @@ static char *fetch_build(const struct published *published, struct http_client *
     if (lock < 0)
         return NULL;
     struct download download = {.address = address, .path = path};
-    bool done = fetch_file(published, client, &download, error);
+    bool done = fetch_file(store, client, &download, error);
     close(lock);
     if (download.missing) {
         g_clear_error(error);
@@ -210,21 +210,22 @@ static char *fetch_build(const struct published *published, struct http_client *
     return done ? g_steal_pointer(&path) : NULL;
 }
 
-char *published_fetch_jit(const struct published *published, GStrv commits, const char *build_type,
-                          const char *jit_name, unsigned *skipped, GError **error)
+char *remote_store_fetch_jit(const struct remote_store *store, GStrv commits,
+                             const char *build_type, const char *jit_name, unsigned *skipped,
+                             GError **error)
 {
     if (!tree_name_is_valid(jit_name)) {
         error_input(error, "'%s' is not the name of a JIT's file", jit_name);
         return NULL;
     }
     g_autoptr(GError) cause = NULL;
-    struct http_client *client = connect_to(published, &cause);
+    struct http_client *client = connect_to(store, &cause);
     char *path = NULL;
     for (*skipped = 0; !cause && commits[*skipped]; ++*skipped) {
         g_autofree char *commit = g_ascii_strdown(commits[*skipped], -1);
         if (strlen(commit) != COMMIT_DIGITS || commit[strspn(commit, "0123456789abcdef")])
             error_input(&cause, "give the commit '%s' as its %d hex digits", commit, COMMIT_DIGITS);
-        else if ((path = fetch_build(published, client, commit, build_type, jit_name, &cause)))
+        else if ((path = fetch_build(store, client, commit, build_type, jit_name, &cause)))
             break;
     }
     http_client_free(client);
@@ -238,7 +239,7 @@ char *published_fetch_jit(const struct published *published, GStrv commits, cons
     return path;
 }
 
-char *published_jit_name(const struct target *target)
+char *remote_store_jit_name(const struct target *target)
 {
     return target == target_host() ? g_strdup("libclrjit.so") : target_jit_name(target);
 }

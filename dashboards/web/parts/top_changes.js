@@ -1,10 +1,10 @@
 /* The methods that moved most, each way. */
-/* exported leadersSection */
+/* exported topChangesSection */
 
-const LEADERS_SHOWN = 10;
+const TOP_CHANGES_SHOWN = 10;
 
 /** @param {RunPage} page @param {Target} target */
-function leadersSection(page, target) {
+function topChangesSection(page, target) {
     const {top: metric = "bytes", by = "amount"} = page.visit.query;
     const tops = target.top.filter((top) => top.metric === metric);
 
@@ -12,7 +12,7 @@ function leadersSection(page, target) {
      * @param {string} direction */
     function list(title, key, direction) {
         const rows = tops.flatMap((top) =>
-            top[key][by === "percent" ? "by_percent" : "by_amount"].slice(0, LEADERS_SHOWN));
+            top[key][by === "percent" ? "by_percent" : "by_amount"].slice(0, TOP_CHANGES_SHOWN));
         const all = runAddress(page.id, ["contexts"], {
             target: target.name, metric, direction, sort: by === "percent" && by,
         });

@@ -3,26 +3,26 @@
 
 const RUNS_PER_PAGE = 30;
 
-/** @param {Report} glance @param {string} metric @param {(measure: Measure) => Content} render */
-function perTarget(glance, metric, render) {
-    return glance && !glance.throughput && glance.targets.map((target) =>
+/** @param {Report} brief @param {string} metric @param {(measure: Measure) => Content} render */
+function perTarget(brief, metric, render) {
+    return brief && !brief.throughput && brief.targets.map((target) =>
         el("div", {}, measureLines(target, metric, render)));
 }
 
 /** @param {ListedRun} run */
-function runStanding({status, glance}) {
+function runStanding({status, brief}) {
     if (status.state === "running")
         return el("div", {class: "toolbar"}, badge("running"), el("span", {}, progressOf(status)),
             cancelButton(status));
     if (status.state !== "complete")
         return el("span", {title: status.message}, badge(status.state));
-    return glance ? badge(glance.failed ? "failed" : glance.verdict, glance.title) : "complete";
+    return brief ? badge(brief.failed ? "failed" : brief.verdict, brief.title) : "complete";
 }
 
 /** @param {ListedRun} run */
-function runName({status, glance}) {
-    const sides = glance && glance.jits.length > 0 &&
-        [sideLabel(glance, "base"), " → ", sideLabel(glance, "diff")];
+function runName({status, brief}) {
+    const sides = brief && brief.jits.length > 0 &&
+        [sideLabel(brief, "base"), " → ", sideLabel(brief, "diff")];
     return [
         el("a", {href: runAddress(status.id), class: "clipped run"},
             status.title || sides || `Run ${status.id}`),
@@ -41,13 +41,13 @@ function runsTable(runs) {
             {title: "Run", style: "number muted", cell: ({status}) => String(status.id)},
             {title: "Name", style: "wide", cell: runName},
             {title: "State", cell: runStanding},
-            {title: "Target", style: "muted", cell: ({glance}) =>
-                glance && glance.targets.map(({name}) =>
-                    el("div", {}, name, glance.partial && ", so far"))},
+            {title: "Target", style: "muted", cell: ({brief}) =>
+                brief && brief.targets.map(({name}) =>
+                    el("div", {}, name, brief.partial && ", so far"))},
             {title: "Size in bytes", style: "number",
-                cell: ({glance}) => perTarget(glance, "bytes", netOf)},
+                cell: ({brief}) => perTarget(brief, "bytes", netOf)},
             {title: "PerfScore", style: "number",
-                cell: ({glance}) => perTarget(glance, "perfscore", geomeanOf)},
+                cell: ({brief}) => perTarget(brief, "perfscore", geomeanOf)},
             {title: "For", style: "group", cell: ({status}) => status.series ?
                 link(addressOf(["history", status.series]), status.series) : status.submitter},
             {title: "Started", style: "muted", cell: ({status}) => [
@@ -65,21 +65,21 @@ function runsTable(runs) {
 async function runsView(visit) {
     /** By run and by how many of its shards were done.
      * @type {Map<string, Report>} */
-    const glances = new Map();
+    const briefs = new Map();
 
     /** @param {boolean} mayWait for totals; a run whose files are gone is listed without them */
     async function load(mayWait) {
         /** @type {{runs: Status[]}} */
         const {runs} = await request(["runs"], {before: visit.query.before, limit: RUNS_PER_PAGE});
-        const glanced = runs.map(async (status) => {
+        const loaded = runs.map(async (status) => {
             const key = `${status.id} ${status.shards_done}`;
-            if (!glances.has(key))
-                glances.set(key, await visit.source.report(status.id, "glance").catch(() => null));
+            if (!briefs.has(key))
+                briefs.set(key, await visit.source.report(status.id, "glance").catch(() => null));
         });
         const patience = new Promise((resolve) => mayWait || setTimeout(resolve, LOADING_AFTER_MS));
-        await Promise.race([Promise.all(glanced), patience]);
+        await Promise.race([Promise.all(loaded), patience]);
         return runs.map((status) =>
-            ({status, glance: glances.get(`${status.id} ${status.shards_done}`)}));
+            ({status, brief: briefs.get(`${status.id} ${status.shards_done}`)}));
     }
 
     visit.title = "Runs";

@@ -40,7 +40,7 @@ function targetInDepth(page, report) {
         hasDiffs && [
             distributionCharts(page, target),
             patternsSection(page, target),
-            leadersSection(page, target),
+            topChangesSection(page, target),
         ],
         target.contexts.compared > 0 && section("Statistics", statisticsTable(target),
             el("div", {class: "muted"}, textList("more-remarks", target.remarks))),
