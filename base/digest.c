@@ -1,6 +1,18 @@
 #include "base/digest.h"
 
+#include <glib.h>
 #include <sodium.h>
+
+struct digester {
+    crypto_generichash_state state;
+};
+
+static struct digest digest_from_bytes(const unsigned char bytes[DIGEST_BYTES])
+{
+    struct digest digest;
+    sodium_bin2hex(digest.hex, sizeof digest.hex, bytes, DIGEST_BYTES);
+    return digest;
+}
 
 struct digest digest_of(struct text content)
 {
@@ -10,11 +22,25 @@ struct digest digest_of(struct text content)
     return digest_from_bytes(bytes);
 }
 
-struct digest digest_from_bytes(const unsigned char bytes[DIGEST_BYTES])
+struct digester *digester_new(void)
 {
-    struct digest digest;
-    sodium_bin2hex(digest.hex, sizeof digest.hex, bytes, DIGEST_BYTES);
-    return digest;
+    /* libsodium wants its state aligned more strictly than malloc's. */
+    struct digester *digester = g_aligned_alloc(1, sizeof *digester, _Alignof(struct digester));
+    crypto_generichash_init(&digester->state, NULL, 0, DIGEST_BYTES);
+    return digester;
+}
+
+void digester_add(struct digester *digester, struct text piece)
+{
+    crypto_generichash_update(&digester->state, (const unsigned char *)piece.data, piece.length);
+}
+
+struct digest digester_finish(struct digester *digester)
+{
+    unsigned char bytes[DIGEST_BYTES];
+    crypto_generichash_final(&digester->state, bytes, sizeof bytes);
+    g_aligned_free(digester);
+    return digest_from_bytes(bytes);
 }
 
 bool digest_parse(const char *hex, struct digest *digest)

@@ -13,9 +13,16 @@ struct digest {
 };
 
 struct digest digest_of(struct text content);
-struct digest digest_from_bytes(const unsigned char bytes[DIGEST_BYTES]);
 /* False unless `hex` is exactly a digest, which is then safe as a file name. */
 bool digest_parse(const char *hex, struct digest *digest);
+
+/* The same, for content that comes in pieces. */
+struct digester;
+
+struct digester *digester_new(void);
+void digester_add(struct digester *digester, struct text piece);
+/* Frees it. */
+struct digest digester_finish(struct digester *digester);
 
 static inline bool digest_is_set(const struct digest *digest)
 {

@@ -14,7 +14,7 @@ static bool cannot_write(const struct draft *draft, GError **error)
 bool draft_open(struct draft *draft, const char *path, int mode, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *temporary = g_build_filename(folder, "draft-XXXXXX", NULL);
+    g_autofree char *temporary = g_build_filename(folder, DRAFT_PREFIX "XXXXXX", NULL);
     *draft = (struct draft){.path = g_strdup(path)};
     draft->fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, mode);
     if (draft->fd < 0)

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#define DRAFT_PREFIX "draft-"
+
 /* All zeroes is closed. */
 struct draft {
     char *path;

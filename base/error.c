@@ -41,13 +41,23 @@ bool error_errno(GError **error, const char *format, ...)
     return error_system(error, "%s: %s", doing, cause);
 }
 
-bool error_blame_input(GError **error)
+static bool change_code(GError **error, enum error_code code)
 {
     if (error && *error) {
         (*error)->domain = JITFARM_ERROR;
-        (*error)->code = ERROR_INPUT;
+        (*error)->code = code;
     }
     return false;
+}
+
+bool error_blame_input(GError **error)
+{
+    return change_code(error, ERROR_INPUT);
+}
+
+bool error_blame_system(GError **error)
+{
+    return change_code(error, ERROR_SYSTEM);
 }
 
 enum error_code error_code_of(const GError *error)

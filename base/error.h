@@ -14,6 +14,15 @@ enum error_code {
     ERROR_SYSTEM = 3, /* the disk, the network or a process let us down */
 };
 
+/* In place of a GError **, where false or NULL is itself the answer and has no other cause, or
+ * where the line before says why a failure does no harm. A lint refuses a bare NULL. */
+#define ERROR_NOT_NEEDED (error_not_needed())
+
+static inline GError **error_not_needed(void)
+{
+    return NULL;
+}
+
 GQuark error_domain(void);
 
 /* These set *error and return false. error_errno() is an ERROR_SYSTEM that ends in errno's text. */
@@ -23,6 +32,8 @@ bool error_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Makes *error an ERROR_INPUT, for a failure on a path that the user named. Returns false. */
 bool error_blame_input(GError **error);
+/* Makes it an ERROR_SYSTEM, for a failure that another try may not have. Returns false. */
+bool error_blame_system(GError **error);
 
 /* An error from another library counts as ERROR_SYSTEM, a bad command line as ERROR_INPUT. */
 enum error_code error_code_of(const GError *error);

@@ -1,11 +1,14 @@
 #include "base/files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #define OPEN_FOLDERS_MAX 16
@@ -28,6 +31,11 @@ void files_remove_tree(const char *path)
     (void)nftw(path, remove_entry, OPEN_FOLDERS_MAX, FTW_DEPTH | FTW_PHYS);
 }
 
+bool files_remove(const char *path, GError **error)
+{
+    return unlink(path) == 0 || errno == ENOENT || error_errno(error, "cannot remove %s", path);
+}
+
 void files_discard(const char *path)
 {
     (void)unlink(path);
@@ -40,12 +48,21 @@ static int compare_names(const void *left, const void *right)
 
 GStrv files_list(const char *folder, GError **error)
 {
-    g_autoptr(GDir) dir = g_dir_open(folder, 0, error);
-    if (!dir)
+    /* Not GDir, which takes a failure to read for the folder's end. */
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, NULL);
+    if (count < 0) {
+        error_errno(error, "cannot read the folder %s", folder);
         return NULL;
+    }
     GPtrArray *names = g_ptr_array_new();
-    for (const char *name; (name = g_dir_read_name(dir));)
-        g_ptr_array_add(names, g_strdup(name));
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (!g_str_equal(name, ".") && !g_str_equal(name, ".."))
+            g_ptr_array_add(names, g_strdup(name));
+        free(entries[i]);
+    }
+    free(entries);
     g_ptr_array_sort(names, compare_names);
     g_ptr_array_add(names, NULL);
     return (GStrv)g_ptr_array_free(names, FALSE);
@@ -77,13 +94,66 @@ bool files_write(const char *path, struct text text, GError **error)
     return g_file_set_contents(path, text.data, (gssize)text.length, error);
 }
 
-int files_lock(const char *path, bool wait, GError **error)
+char *files_absolute(const char *path)
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC | (files_is_folder(path) ? 0 : O_CREAT), 0666);
-    if (fd >= 0 && flock(fd, LOCK_EX | (wait ? 0 : LOCK_NB)) == 0)
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *whole =
+        g_build_filename(g_path_is_absolute(path) ? "/" : here, path, "/", NULL);
+    const char *last_step_up = g_strrstr(whole, "/../");
+    if (!last_step_up)
+        return g_canonicalize_filename(whole, NULL);
+    const char *rest = last_step_up + strlen("/../");
+    g_autofree char *head = g_strndup(whole, (size_t)(rest - whole));
+    g_autofree char *resolved = realpath(head, NULL);
+    /* If the system cannot follow it, whoever opens the path is told why. */
+    return resolved ? g_canonicalize_filename(rest + strspn(rest, "/"), resolved)
+                    : g_strndup(whole, strlen(whole) - 1);
+}
+
+const char *files_network_kind(const char *folder)
+{
+    /* From statfs(2), and from the sources of those that are not part of Linux. */
+    static const struct {
+        uint32_t magic;
+        const char *name;
+    } kinds[] = {
+        {0x6969, "NFS"},        {0x517b, "SMB"},      {0xff534d42, "SMB"},
+        {0xfe534d42, "SMB"},    {0x5346414f, "AFS"},  {0x00c36400, "CephFS"},
+        {0x0bd00bd0, "Lustre"}, {0x47504653, "GPFS"}, {0x19830326, "BeeGFS"},
+    };
+    struct statfs system;
+    if (statfs(folder, &system) != 0)
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if ((uint32_t)system.f_type == kinds[i].magic)
+            return kinds[i].name;
+    return NULL;
+}
+
+/* Sets errno if it fails. */
+static int open_and_lock(const char *path, int operation)
+{
+    /* NFS gives an exclusive lock only on a descriptor that is open for writing. */
+    int fd = open(path, O_CLOEXEC | (files_is_folder(path) ? O_RDONLY : O_RDWR | O_CREAT), 0666);
+    if (fd < 0 || flock(fd, operation) == 0)
         return fd;
-    error_errno(error, "cannot lock %s", path);
-    if (fd >= 0)
-        close(fd);
+    int cause = errno;
+    close(fd);
+    errno = cause;
     return -1;
+}
+
+int files_lock(const char *path, GError **error)
+{
+    int fd = open_and_lock(path, LOCK_EX);
+    if (fd < 0)
+        error_errno(error, "cannot lock %s", path);
+    return fd;
+}
+
+bool files_try_lock(const char *path, int *fd, GError **error)
+{
+    *fd = open_and_lock(path, LOCK_EX | LOCK_NB);
+    return *fd >= 0 || errno == EWOULDBLOCK || errno == ENOENT ||
+           error_errno(error, "cannot lock %s", path);
 }

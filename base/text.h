@@ -1,6 +1,7 @@
 /* A view of bytes that someone else owns. It need not end in NUL. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
@@ -49,4 +50,11 @@ static inline bool text_next_line(struct text *rest, struct text *line)
     if (line->length && line->data[line->length - 1] == '\r')
         line->length--;
     return true;
+}
+
+static inline struct text text_of_bytes(GBytes *bytes)
+{
+    gsize length;
+    const char *data = g_bytes_get_data(bytes, &length);
+    return (struct text){length ? data : "", length};
 }

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "base/files.h"
+
 GStrv command_parse(const struct command *command, char **argv, const GOptionEntry *const *tables,
                     GError **error)
 {
@@ -52,7 +54,7 @@ char *command_state_folder(const char *flag)
 {
     const char *named = flag ? flag : g_getenv("JITFARM_STATE");
     if (named && *named)
-        return g_canonicalize_filename(named, NULL);
+        return files_absolute(named);
     return g_build_filename(g_get_user_state_dir(), "jitfarm", NULL);
 }
 

@@ -19,15 +19,13 @@ static bool visit(struct flags *flags, GStrv operands, context_fn on_context, vo
         !source_open(&flags->source, ACCESS_READ, error))
         return false;
     struct stored_run *run = source_load(&flags->source, id, error);
-    const char *blob_folder = flags->source.blob_folder;
     struct lookup lookup = {operands[0], flags->target, flags->collection};
-    g_autoptr(GArray) matches = run ? lookup_rows(blob_folder, run, &lookup, error) : NULL;
+    g_autoptr(GArray) matches = run ? lookup_rows(run, &lookup, error) : NULL;
     bool done = matches != NULL;
     for (unsigned i = 0; done && i < matches->len; i++) {
         if (i > 0)
             putchar('\n');
-        done =
-            on_context(blob_folder, run, &g_array_index(matches, struct found_row, i), data, error);
+        done = on_context(run, &g_array_index(matches, struct found_row, i), data, error);
     }
     stored_run_free(run);
     return done;

@@ -4,8 +4,8 @@
 #include "cli/command.h"
 #include "coordinator/query/lookup.h"
 
-typedef bool (*context_fn)(const char *blob_folder, const struct stored_run *run,
-                           const struct found_row *match, void *data, GError **error);
+typedef bool (*context_fn)(const struct stored_run *run, const struct found_row *match, void *data,
+                           GError **error);
 
 /* Parses these flags and `own`, and calls `on_context` for each target that has the context. It
  * frees what the flags of both tables stored. */

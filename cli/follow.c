@@ -6,7 +6,6 @@
 #include "cli/progress_view.h"
 #include "coordinator/client/remote.h"
 #include "coordinator/runs/status.h"
-#include "coordinator/store/state.h"
 
 #define POLL_MIN_US 20000
 #define POLL_MAX_US 500000
@@ -61,8 +60,7 @@ bool follow_submit(const struct source *source, const struct plan *plan, int64_t
                    GError **error)
 {
     uint64_t sent_bytes = 0;
-    g_autofree char *blob_folder = state_blob_folder(source->state, error);
-    if (!blob_folder || !remote_upload(source->farm, plan, blob_folder, &sent_bytes, error))
+    if (!remote_upload(source->farm, plan, source->blobs, &sent_bytes, error))
         return false;
     catch_signals();
     if (!remote_submit(source->farm, plan, id, error))

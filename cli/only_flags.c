@@ -65,7 +65,7 @@ struct plan *only_flags_plan(const struct only_flags *flags, struct request_flag
         return NULL;
     struct plan *plan = *collections ? plan_request(request, collections, source, error)
                                      : replan_copy(earlier->plan);
-    if (plan && (!inner_loop_narrow(plan, source->blob_folder, earlier, flags->select, error) ||
+    if (plan && (!inner_loop_narrow(plan, earlier, flags->select, error) ||
                  (!*collections && !reread_diff_side(plan, request, source, error))))
         g_clear_pointer(&plan, plan_free);
     stored_run_free(earlier);

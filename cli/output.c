@@ -124,47 +124,45 @@ int output_report(const struct output_flags *flags, struct report *report, outpu
     return judge(flags, report, error);
 }
 
-static bool add_rows(const struct output_flags *flags, const char *blob_folder,
-                     const struct stored_run *run, struct report *report, GError **error)
+static bool add_rows(const struct output_flags *flags, const struct stored_run *run,
+                     struct report *report, GError **error)
 {
     if (!flags->out)
-        return result_add_rows(blob_folder, run, report, error);
+        return result_add_rows(run, report, error);
     g_autofree char *csv = csv_path(flags);
-    return result_add_rows_with_csv(blob_folder, run, report, csv_rows(flags), csv, error);
+    return result_add_rows_with_csv(run, report, csv_rows(flags), csv, error);
 }
 
-static int output_timing(const struct output_flags *flags, const char *blob_folder,
-                         const struct stored_run *run, GError **error)
+static int output_timing(const struct output_flags *flags, const struct stored_run *run,
+                         GError **error)
 {
     struct report *report = report_new();
     int status = EXIT_OK;
-    if (result_add_totals(blob_folder, run, report, error) && check_gates(flags, report, error) &&
-        timing_output(blob_folder, run, report, flags->out, error))
+    if (result_add_totals(run, report, error) && check_gates(flags, report, error) &&
+        timing_output(run, report, flags->out, error))
         status = judge(flags, report, error);
     report_free(report);
     return status;
 }
 
-static int output(const struct output_flags *flags, const char *blob_folder,
-                  const struct stored_run *run, GError **error)
+static int output(const struct output_flags *flags, const struct stored_run *run, GError **error)
 {
     if (timing_run_is(run->plan))
-        return output_timing(flags, blob_folder, run, error);
+        return output_timing(flags, run, error);
     struct report *report = report_new();
     report->is_lean = !flags->out && !flags->write_more;
     int status = EXIT_OK;
     if (groupings_parse(flags->groupings, report->groupings, error) &&
-        result_add_totals(blob_folder, run, report, error) &&
-        add_rows(flags, blob_folder, run, report, error))
+        result_add_totals(run, report, error) && add_rows(flags, run, report, error))
         status = output_report(flags, report, NULL, NULL, error);
     if (flags->write_more && !*error)
-        flags->write_more(blob_folder, run, report, flags->more_data, error);
+        flags->write_more(run, report, flags->more_data, error);
     report_free(report);
     return status;
 }
 
-static int output_if_ended_well(const struct output_flags *flags, const char *blob_folder,
-                                const struct stored_run *run, GError **error)
+static int output_if_ended_well(const struct output_flags *flags, const struct stored_run *run,
+                                GError **error)
 {
     if (run->state == RUN_REFUSED)
         return error_input(error, "%s", run->message);
@@ -173,7 +171,7 @@ static int output_if_ended_well(const struct output_flags *flags, const char *bl
                             "the run was stopped (%s); the same command carries on from the "
                             "finished shards",
                             run->message);
-    int status = output(flags, blob_folder, run, error);
+    int status = output(flags, run, error);
     if (run->state == RUN_INCOMPLETE && !*error)
         error_system(error, "%s; the same command tries them again", run->message);
     return status;
@@ -183,7 +181,7 @@ static int with_run(const struct output_flags *flags, struct source *source, int
                     __typeof__(output) *action, GError **error)
 {
     struct stored_run *run = source_load(source, id, error);
-    int status = run ? action(flags, source->blob_folder, run, error) : EXIT_OK;
+    int status = run ? action(flags, run, error) : EXIT_OK;
     stored_run_free(run);
     return status;
 }

@@ -5,8 +5,8 @@
 #include "dashboards/report/report.h"
 #include "protocol/results/comparison.h"
 
-typedef bool (*output_more_fn)(const char *blob_folder, const struct stored_run *run,
-                               const struct report *report, void *data, GError **error);
+typedef bool (*output_more_fn)(const struct stored_run *run, const struct report *report,
+                               void *data, GError **error);
 typedef bool (*output_csv_fn)(const struct report *report, enum comparison_rows which,
                               const char *path, void *data, GError **error);
 

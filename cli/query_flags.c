@@ -16,14 +16,13 @@ GOptionEntry *query_flags_entries(struct query_flags *flags)
     return g_memdup2(entries, sizeof entries);
 }
 
-bool query_flags_check(struct query_flags *flags, const struct source *source,
-                       const struct stored_run *run, GError **error)
+bool query_flags_check(struct query_flags *flags, const struct stored_run *run, GError **error)
 {
     struct query *query = &flags->query;
     return query_parse_statuses(query, flags->statuses, error) &&
            query_parse_least(query, flags->least, error) &&
            plan_check_place(run->plan, query->target, query->collection, error) &&
-           query_check_metric(source->blob_folder, run, query->metric, error);
+           query_check_metric(run, query->metric, error);
 }
 
 bool query_flags_run(const struct query_flags *flags, const struct source *source,

@@ -15,8 +15,7 @@ struct query_flags {
 GOptionEntry *query_flags_entries(struct query_flags *flags);
 
 /* Reads the flags, and refuses a target, collection or metric that the run does not have. */
-bool query_flags_check(struct query_flags *flags, const struct source *source,
-                       const struct stored_run *run, GError **error);
+bool query_flags_check(struct query_flags *flags, const struct stored_run *run, GError **error);
 
 /* query_run(), on a run that source_load() gave. */
 bool query_flags_run(const struct query_flags *flags, const struct source *source,

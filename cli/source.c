@@ -36,6 +36,8 @@ bool source_open(struct source *source, enum access access, GError **error)
 {
     g_autofree char *typed = source->state;
     source->state = command_state_folder(typed);
+    if (!(source->blobs = state_open_blobs(source->state, error)))
+        return false;
     if (!source->url)
         return !(source->token_file || source->ca_file) ||
                error_input(error, "--token-file and --ca-file go with --farm");
@@ -52,16 +54,14 @@ void source_fini(struct source *source)
     g_autofree GOptionEntry *entries = source_entries(source);
     command_free_flags(entries);
     http_client_free(source->farm);
-    g_free(source->blob_folder);
+    blobs_unref(source->blobs);
 }
 
 struct stored_run *source_load(struct source *source, int64_t id, GError **error)
 {
-    if (!source->blob_folder && !(source->blob_folder = state_blob_folder(source->state, error)))
-        return NULL;
     if (source->farm)
-        return remote_load(source->farm, id, source->blob_folder, error);
-    struct store *store = store_open(source->state, error);
+        return remote_load(source->farm, id, source->blobs, error);
+    struct store *store = store_open_to_read(source->state, error);
     struct stored_run *run = store ? runs_load(store, id, error) : NULL;
     store_close(store);
     return run;

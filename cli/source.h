@@ -12,7 +12,7 @@ struct source {
     char *token_file;
     char *ca_file;
     struct http_client *farm; /* set by source_open() if there is a URL */
-    char *blob_folder;        /* set by source_load() */
+    struct blobs *blobs;      /* the state folder's; set by source_open() */
 };
 
 /* A table for command_parse() that stores into *source. The caller frees it. */
@@ -21,7 +21,7 @@ GOptionEntry *source_entries(struct source *source);
 bool source_open(struct source *source, enum access access, GError **error);
 void source_fini(struct source *source);
 
-/* An `id` of 0 means the latest. The run's comparisons are then in source->blob_folder. */
+/* An `id` of 0 means the latest. */
 struct stored_run *source_load(struct source *source, int64_t id, GError **error);
 /* For a command whose operands are [RUN]: opens the source for reading, and loads that run. */
 struct stored_run *source_open_run(struct source *source, GStrv operands, GError **error);

@@ -43,10 +43,10 @@ static bool write_file(const char *folder, const char *name, const char *text, G
     return files_write(path, text_of(text), error);
 }
 
-static bool write_files(const char *blob_folder, const struct stored_run *run,
-                        struct throughput *throughput, const char *folder, GError **error)
+static bool write_files(const struct stored_run *run, struct throughput *throughput,
+                        const char *folder, GError **error)
 {
-    if (!timing_run_add_rows(blob_folder, run, throughput, error))
+    if (!timing_run_add_rows(run, throughput, error))
         return false;
     g_autofree char *markdown = throughput_view_markdown(throughput);
     json_auto_t *json = throughput_view_json(throughput);
@@ -57,17 +57,17 @@ static bool write_files(const char *blob_folder, const struct stored_run *run,
            write_file(folder, "throughput.json", json_text, error) && print_text(pointer, error);
 }
 
-bool timing_output(const char *blob_folder, const struct stored_run *run, struct report *report,
-                   const char *folder, GError **error)
+bool timing_output(const struct stored_run *run, struct report *report, const char *folder,
+                   GError **error)
 {
     g_autofree char *csv = folder ? g_build_filename(folder, "throughput.csv", NULL) : NULL;
-    if (csv ? !result_add_rows_with_csv(blob_folder, run, report, ROWS_ALL, csv, error)
-            : !result_add_rows(blob_folder, run, report, error))
+    if (csv ? !result_add_rows_with_csv(run, report, ROWS_ALL, csv, error)
+            : !result_add_rows(run, report, error))
         return false;
-    struct throughput *throughput = timing_run_read(blob_folder, run, report, error);
+    struct throughput *throughput = timing_run_read(run, report, error);
     g_autofree char *summary = throughput ? throughput_view_text(throughput) : NULL;
     bool written = summary && print_text(summary, error) &&
-                   (!folder || write_files(blob_folder, run, throughput, folder, error));
+                   (!folder || write_files(run, throughput, folder, error));
     throughput_free(throughput);
     return written;
 }

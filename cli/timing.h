@@ -17,5 +17,5 @@ bool timing_flags_apply(const struct timing_flags *flags, struct plan *plan, GEr
 
 /* Prints the summary, and writes throughput.md, .json and .csv if there is a folder. The report
  * has the run's totals. */
-bool timing_output(const char *blob_folder, const struct stored_run *run, struct report *report,
-                   const char *folder, GError **error);
+bool timing_output(const struct stored_run *run, struct report *report, const char *folder,
+                   GError **error);

@@ -19,8 +19,9 @@ bool coordinator_start(struct coordinator *coordinator, const struct coordinator
 {
     *coordinator = (struct coordinator){0};
     raise_file_limit();
-    g_autofree char *blob_folder = state_blob_folder(config->state_folder, error);
-    if (blob_folder)
+    g_autoptr(blobs_handle) blobs = state_open_blobs(config->state_folder, error);
+    if (blobs && state_check_local(config->state_folder, error) &&
+        state_make_reserve(config->state_folder, error))
         coordinator->manager = run_manager_new(config->state_folder, config->owner, error);
     if (!coordinator->manager)
         return false;
@@ -35,7 +36,7 @@ bool coordinator_start(struct coordinator *coordinator, const struct coordinator
 
     struct http_config http = config->http;
     http.key = dispatcher.key;
-    http.blob_folder = blob_folder;
+    http.blobs = blobs;
     if (!http.dispatcher_address)
         http.dispatcher_address = dispatcher.address;
     coordinator->server = http_server_start(&http, error);

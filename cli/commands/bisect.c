@@ -53,7 +53,7 @@ static bool add_regressions(struct bisect *bisect, struct flags *flags, GError *
     const struct source *source = &flags->execute.source;
     flags->filter.query.order = QUERY_BY_PLACE;
     uint64_t total;
-    return query_flags_check(&flags->filter, source, bisect->run, error) &&
+    return query_flags_check(&flags->filter, bisect->run, error) &&
            query_flags_run(&flags->filter, source, bisect->run, bisect_add_row, bisect, &total,
                            error) &&
            (bisect->suspects->len > 0 ||
@@ -68,7 +68,7 @@ static bool probe(struct bisect *bisect, unsigned jit, struct execute_flags *fla
     if (!plan || !execute_plan(flags, plan, &id, error))
         return false;
     struct stored_run *run = source_load(&flags->source, id, error);
-    bool taken = run && bisect_take_probe(bisect, jit, flags->source.blob_folder, run, error);
+    bool taken = run && bisect_take_probe(bisect, jit, run, error);
     stored_run_free(run);
     return taken;
 }

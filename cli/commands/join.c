@@ -35,10 +35,10 @@ static bool join_targets(const struct flags *flags, const struct stored_run *run
     if (run->state == RUN_RUNNING)
         return error_input(error, "run %" G_GINT64_FORMAT " has not ended yet", run->id);
     if (!command_read_amount("--limit", flags->limit, INT32_MAX, &limit, error) ||
-        !query_check_metric(flags->source.blob_folder, run, flags->metric, error))
+        !query_check_metric(run, flags->metric, error))
         return false;
     struct join *join =
-        cross_target_join(flags->source.blob_folder, run, named > 0 ? flags->targets[0] : NULL,
+        cross_target_join(run, named > 0 ? flags->targets[0] : NULL,
                           named > 1 ? flags->targets[1] : NULL, flags->metric, limit, error);
     bool printed = join && print_join(flags, join, error);
     join_free(join);

@@ -102,8 +102,7 @@ static void ask(struct flags *flags, const struct stored_run *run, GError **erro
                             .list = row_list_new(),
                             .rows = json_array()};
     uint64_t total;
-    if (read_ranking(flags, error) &&
-        query_flags_check(&flags->filter, &flags->source, run, error) &&
+    if (read_ranking(flags, error) && query_flags_check(&flags->filter, run, error) &&
         query_flags_run(&flags->filter, &flags->source, run, take_row, &answer, &total, error))
         print_answer(&answer, total, error);
     text_table_free(answer.list);

@@ -60,7 +60,7 @@ static struct plan *plan_replay(const struct flags *flags, GStrv collections, GS
     return planner_plan(&request, flags->execute.source.state, error);
 }
 
-static int report_replay(const char *blob_folder, const struct stored_run *run, GError **error)
+static int report_replay(const struct stored_run *run, GError **error)
 {
     if (run->state != RUN_COMPLETE)
         return (run->state == RUN_REFUSED ? error_input : error_system)(error, "%s", run->message);
@@ -68,8 +68,7 @@ static int report_replay(const char *blob_folder, const struct stored_run *run, 
     g_autofree char *joined = g_strjoinv(" ", options);
     struct report *report = report_new();
     int status = EXIT_OK;
-    if (result_add_totals(blob_folder, run, report, error) &&
-        result_add_rows(blob_folder, run, report, error)) {
+    if (result_add_totals(run, report, error) && result_add_rows(run, report, error)) {
         g_autofree char *text = replay_text(report, run->id, joined);
         fputs(text, stdout);
         fflush(stdout);
@@ -86,7 +85,7 @@ static int replay_once(struct flags *flags, GStrv collections, GStrv options, GE
     if (!plan || !execute_plan(&flags->execute, plan, &id, error))
         return EXIT_OK;
     struct stored_run *run = source_load(&flags->execute.source, id, error);
-    int status = run ? report_replay(flags->execute.source.blob_folder, run, error) : EXIT_OK;
+    int status = run ? report_replay(run, error) : EXIT_OK;
     stored_run_free(run);
     return status;
 }

@@ -10,17 +10,16 @@
 extern const struct command command_repro;
 
 /* The absolute path of the file that it wrote. */
-static char *write_record(const char *blob_folder, const struct stored_run *run,
-                          const struct found_row *match, const char *out, GError **error)
+static char *write_record(const struct stored_run *run, const struct found_row *match,
+                          const char *out, GError **error)
 {
     if (out && !g_str_has_suffix(out, ".mc")) {
         error_input(error, "superpmi knows its input by the name, so --out must end in .mc");
         return NULL;
     }
-    g_autoptr(GBytes) record =
-        reproduce_record(blob_folder, run, match->shard, match->row.context, error);
+    g_autoptr(GBytes) record = reproduce_record(run, match->shard, match->row.context, error);
     g_autofree char *name = g_strdup_printf("repro-%s.mc", match->row.context);
-    g_autofree char *path = g_canonicalize_filename(out ? out : name, NULL);
+    g_autofree char *path = files_absolute(out ? out : name);
     if (record && files_write(path, text_of_bytes(record), error))
         return g_steal_pointer(&path);
     error_blame_input(error);
@@ -39,10 +38,10 @@ static void print_side(const struct plan *plan, const struct found_row *match, e
     g_free(command);
 }
 
-static bool repro_record(const char *blob_folder, const struct stored_run *run,
-                         const struct found_row *match, const char *out, GError **error)
+static bool repro_record(const struct stored_run *run, const struct found_row *match,
+                         const char *out, GError **error)
 {
-    g_autofree char *path = write_record(blob_folder, run, match, out, error);
+    g_autofree char *path = write_record(run, match, out, error);
     if (!path)
         return false;
     g_autofree char *shown = printable(path);
@@ -53,10 +52,10 @@ static bool repro_record(const char *blob_folder, const struct stored_run *run,
     return true;
 }
 
-static bool repro_method(const char *blob_folder, const struct stored_run *run,
-                         const struct found_row *match, GError **error)
+static bool repro_method(const struct stored_run *run, const struct found_row *match,
+                         GError **error)
 {
-    struct listings *listings = listings_new(blob_folder, run);
+    struct listings *listings = listings_new(run);
     struct context_listings found;
     bool read = listings_read(listings, match->shard, match->row.context, &found, error);
     const struct pack_entry *entry =
@@ -69,15 +68,15 @@ static bool repro_method(const char *blob_folder, const struct stored_run *run,
     return read;
 }
 
-static bool repro(const char *blob_folder, const struct stored_run *run,
-                  const struct found_row *match, void *data, GError **error)
+static bool repro(const struct stored_run *run, const struct found_row *match, void *data,
+                  GError **error)
 {
     const char *out = *(char **)data;
     if (plan_toolchain_of(run->plan, match->shard, SIDE_DIFF)->toolchain.engine == ENGINE_SUPERPMI)
-        return repro_record(blob_folder, run, match, out, error);
+        return repro_record(run, match, out, error);
     if (out)
         return error_input(error, "a method of an assembly needs no file; leave out --out");
-    return repro_method(blob_folder, run, match, error);
+    return repro_method(run, match, error);
 }
 
 static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)

@@ -49,26 +49,26 @@ static void print_diff(const struct flags *flags, const struct plan *plan,
     fputs(text, stdout);
 }
 
-static GBytes *dump_side(const char *blob_folder, const struct stored_run *run,
-                         const struct found_row *match, enum side side, GError **error)
+static GBytes *dump_side(const struct stored_run *run, const struct found_row *match,
+                         enum side side, GError **error)
 {
     const struct toolchain *toolchain =
         &plan_toolchain_of(run->plan, match->shard, side)->toolchain;
-    struct dumper *dumper = reproduce_fetch_tools(blob_folder, run, toolchain, error)
-                                ? dumper_new(blob_folder, toolchain, run->farm != NULL, error)
+    struct dumper *dumper = reproduce_fetch_tools(run, toolchain, error)
+                                ? dumper_new(run->blobs, toolchain, run->farm != NULL, error)
                                 : NULL;
     g_autoptr(GBytes) record =
-        dumper ? reproduce_record(blob_folder, run, match->shard, match->row.context, error) : NULL;
+        dumper ? reproduce_record(run, match->shard, match->row.context, error) : NULL;
     GBytes *dump = record ? dumper_dump(dumper, text_of_bytes(record), error) : NULL;
     dumper_free(dumper);
     return dump;
 }
 
-static bool show_dumps(const struct flags *flags, const char *blob_folder,
-                       const struct stored_run *run, const struct found_row *match, GError **error)
+static bool show_dumps(const struct flags *flags, const struct stored_run *run,
+                       const struct found_row *match, GError **error)
 {
-    g_autoptr(GBytes) base = dump_side(blob_folder, run, match, SIDE_BASE, error);
-    g_autoptr(GBytes) other = base ? dump_side(blob_folder, run, match, SIDE_DIFF, error) : NULL;
+    g_autoptr(GBytes) base = dump_side(run, match, SIDE_BASE, error);
+    g_autoptr(GBytes) other = base ? dump_side(run, match, SIDE_DIFF, error) : NULL;
     if (!other)
         return false;
     struct context_listings dumps = {.printed = {text_of_bytes(base), text_of_bytes(other)}};
@@ -82,15 +82,15 @@ static bool show_dumps(const struct flags *flags, const char *blob_folder,
     return true;
 }
 
-static bool show(const char *blob_folder, const struct stored_run *run,
-                 const struct found_row *match, void *data, GError **error)
+static bool show(const struct stored_run *run, const struct found_row *match, void *data,
+                 GError **error)
 {
     const struct flags *flags = data;
     if (flags->side && !g_str_equal(flags->side, "base") && !g_str_equal(flags->side, "diff"))
         return error_input(error, "--side is base or diff");
     if (flags->dump)
-        return show_dumps(flags, blob_folder, run, match, error);
-    struct listings *listings = listings_new(blob_folder, run);
+        return show_dumps(flags, run, match, error);
+    struct listings *listings = listings_new(run);
     struct context_listings found;
     bool shown = listings_read(listings, match->shard, match->row.context, &found, error);
     if (shown && flags->side)

@@ -16,7 +16,7 @@ struct flags {
 /* An `id` of -1 lists the newest. */
 static json_t *local_runs(const char *state_folder, int64_t id, GError **error)
 {
-    struct store *store = store_open(state_folder, error);
+    struct store *store = store_open_to_read(state_folder, error);
     if (!store)
         return NULL;
     json_t *runs = id < 0 ? status_of_runs(store, NULL, INT64_MAX, RUNS_LISTED, error)

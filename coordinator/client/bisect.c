@@ -203,8 +203,8 @@ static bool take_row(const struct report_source *source, const struct row *row, 
     return true;
 }
 
-bool bisect_take_probe(struct bisect *bisect, unsigned jit, const char *blob_folder,
-                       const struct stored_run *probe, GError **error)
+bool bisect_take_probe(struct bisect *bisect, unsigned jit, const struct stored_run *probe,
+                       GError **error)
 {
     if (probe->state == RUN_REFUSED)
         return error_input(error, "JIT %u of the list: %s", jit + 1, probe->message);
@@ -221,8 +221,8 @@ bool bisect_take_probe(struct bisect *bisect, unsigned jit, const char *blob_fol
         struct report_source source = plan_source_of(bisect->run->plan, suspect->shard);
         g_hash_table_insert(suspects, key_of(&source, suspect->context), suspect);
     }
-    if (!result_each_row(blob_folder, probe, ROWS_ALL, take_row,
-                         &(struct probe_reader){bisect, jit, suspects}, error))
+    if (!result_each_row(probe, ROWS_ALL, take_row, &(struct probe_reader){bisect, jit, suspects},
+                         error))
         return false;
     for (unsigned i = 0; i < bisect->suspects->len; i++) {
         struct bisect_suspect *suspect = bisect->suspects->pdata[i];

@@ -53,8 +53,8 @@ bool bisect_next_jit(const struct bisect *bisect, unsigned *jit);
 struct plan *bisect_plan_probe(struct bisect *bisect, unsigned jit, const char *state_folder,
                                GError **error);
 /* It is an error if the probe is not complete. */
-bool bisect_take_probe(struct bisect *bisect, unsigned jit, const char *blob_folder,
-                       const struct stored_run *probe, GError **error);
+bool bisect_take_probe(struct bisect *bisect, unsigned jit, const struct stored_run *probe,
+                       GError **error);
 
 /* docs/hunts.md describes it. */
 json_t *bisect_to_json(const struct bisect *bisect);

@@ -79,15 +79,14 @@ static bool narrow(struct plan *plan, const struct selection *selection,
     return true;
 }
 
-bool inner_loop_narrow(struct plan *plan, const char *blob_folder, const struct stored_run *earlier,
-                       const char *kinds, GError **error)
+bool inner_loop_narrow(struct plan *plan, const struct stored_run *earlier, const char *kinds,
+                       GError **error)
 {
     kinds = kinds ? kinds : "changed,failed";
     struct choice choice = {.plan = earlier->plan, .selection = selection_new()};
-    bool narrowed =
-        read_kinds(&choice, kinds, error) &&
-        result_each_row(blob_folder, earlier, ROWS_NOT_SAME, consider, &choice, error) &&
-        narrow(plan, choice.selection, earlier, kinds, error);
+    bool narrowed = read_kinds(&choice, kinds, error) &&
+                    result_each_row(earlier, ROWS_NOT_SAME, consider, &choice, error) &&
+                    narrow(plan, choice.selection, earlier, kinds, error);
     selection_free(choice.selection);
     return narrowed;
 }

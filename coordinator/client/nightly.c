@@ -19,7 +19,7 @@ int nightly_lock(const char *state_folder, const char *series, GError **error)
     }
     g_autofree char *folder = state_subfolder(state_folder, "series", error);
     g_autofree char *path = folder ? g_build_filename(folder, series, NULL) : NULL;
-    return path ? files_lock(path, true, error) : -1;
+    return path ? files_lock(path, error) : -1;
 }
 
 char *nightly_newest(const char *side, GError **error)

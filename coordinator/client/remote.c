@@ -23,24 +23,21 @@ bool remote_greet(struct http_client *farm, enum access access, GError **error)
            error_input(error, "this token may only read; give the farm's submit token");
 }
 
-static bool send_blob(struct http_client *farm, const char *hex, const char *blob_folder,
+static bool send_blob(struct http_client *farm, const char *hex, struct blobs *blobs,
                       uint64_t *sent_bytes, GError **error)
 {
     struct digest digest;
+    if (!digest_parse(hex, &digest))
+        return error_input(error, "the plan names a malformed file");
     enum blob_encoding encoding;
-    g_autofree char *path =
-        digest_parse(hex, &digest) ? blobs_find(blob_folder, &digest, &encoding) : NULL;
-    if (!path)
-        return error_system(error, "a file that the farm needs is not in %s", blob_folder);
-    struct text encoded;
-    g_autoptr(GMappedFile) file = files_map(path, &encoded, error);
-    if (!file || !transfer_upload(farm, &digest, encoded, encoding, error))
+    g_autoptr(GBytes) stored = blobs_read_stored(blobs, &digest, &encoding, error);
+    if (!stored || !transfer_upload(farm, &digest, text_of_bytes(stored), encoding, error))
         return false;
-    *sent_bytes += encoded.length;
+    *sent_bytes += g_bytes_get_size(stored);
     return true;
 }
 
-static bool send_missing(struct http_client *farm, GHashTable *needed, const char *blob_folder,
+static bool send_missing(struct http_client *farm, GHashTable *needed, struct blobs *blobs,
                          uint64_t *sent_bytes, GError **error)
 {
     g_autoptr(GList) names = g_hash_table_get_keys(needed);
@@ -56,19 +53,19 @@ static bool send_missing(struct http_client *farm, GHashTable *needed, const cha
             const char *hex = json_string_value(json_array_get(missing, i));
             if (!hex || !g_hash_table_contains(needed, hex))
                 return error_input(error, "the farm asked for a file that is not the run's");
-            if (!send_blob(farm, hex, blob_folder, sent_bytes, error))
+            if (!send_blob(farm, hex, blobs, sent_bytes, error))
                 return false;
         }
     }
     return true;
 }
 
-bool remote_upload(struct http_client *farm, const struct plan *plan, const char *blob_folder,
+bool remote_upload(struct http_client *farm, const struct plan *plan, struct blobs *blobs,
                    uint64_t *sent_bytes, GError **error)
 {
     g_autoptr(GHashTable) needed = plan_blobs_new_set();
-    return plan_blobs_collect(plan, blob_folder, needed, error) &&
-           send_missing(farm, needed, blob_folder, sent_bytes, error);
+    return plan_blobs_collect(plan, blobs, needed, error) &&
+           send_missing(farm, needed, blobs, sent_bytes, error);
 }
 
 bool remote_submit(struct http_client *farm, const struct plan *plan, int64_t *id, GError **error)
@@ -92,29 +89,27 @@ json_t *remote_cancel(struct http_client *farm, int64_t id, const char *reason, 
     return http_client_json(farm, "POST", path, body, error);
 }
 
-static bool fetch_comparisons(struct http_client *farm, const struct stored_run *run,
-                              const char *blob_folder, GError **error)
+static bool fetch_comparisons(const struct stored_run *run, GError **error)
 {
-    uint64_t wire_bytes = 0;
     for (unsigned i = 0; i < run->plan->shards->len; i++) {
         const struct digest *digest = &run->shards[i].comparison;
-        if (digest_is_set(digest) && !blobs_touch(blob_folder, digest) &&
-            !transfer_download(farm, digest, blob_folder, &wire_bytes, error))
+        if (digest_is_set(digest) && !transfer_obtain(run->farm, digest, run->blobs, error))
             return false;
     }
     return true;
 }
 
-struct stored_run *remote_load(struct http_client *farm, int64_t id, const char *blob_folder,
+struct stored_run *remote_load(struct http_client *farm, int64_t id, struct blobs *blobs,
                                GError **error)
 {
     g_autofree char *path = path_of(id, "/record");
     json_auto_t *json = http_client_json(farm, "GET", path, NULL, error);
     struct stored_run *run = json ? record_from_json(json, error) : NULL;
-    if (!run || !fetch_comparisons(farm, run, blob_folder, error)) {
-        stored_run_free(run);
+    if (!run)
         return NULL;
-    }
     run->farm = farm;
+    run->blobs = blobs_ref(blobs);
+    if (!fetch_comparisons(run, error))
+        g_clear_pointer(&run, stored_run_free);
     return run;
 }

@@ -9,7 +9,7 @@
 bool remote_greet(struct http_client *farm, enum access access, GError **error);
 
 /* Sends the plan's blobs that the farm lacks, and adds their size to *sent_bytes. */
-bool remote_upload(struct http_client *farm, const struct plan *plan, const char *blob_folder,
+bool remote_upload(struct http_client *farm, const struct plan *plan, struct blobs *blobs,
                    uint64_t *sent_bytes, GError **error);
 bool remote_submit(struct http_client *farm, const struct plan *plan, int64_t *id, GError **error);
 
@@ -18,5 +18,5 @@ json_t *remote_status(struct http_client *farm, int64_t id, GError **error);
 json_t *remote_cancel(struct http_client *farm, int64_t id, const char *reason, GError **error);
 /* Also fetches its comparisons into the folder. Its listings stay on the farm, so the run
  * borrows `farm`. */
-struct stored_run *remote_load(struct http_client *farm, int64_t id, const char *blob_folder,
+struct stored_run *remote_load(struct http_client *farm, int64_t id, struct blobs *blobs,
                                GError **error);

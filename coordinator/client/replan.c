@@ -70,11 +70,10 @@ static bool replace_diff(struct planning planning, const unsigned indexes[SIDE_C
 bool replan_diff_side(struct plan *plan, const struct side_request *side, const char *state_folder,
                       GError **error)
 {
-    g_autofree char *blob_folder = state_blob_folder(state_folder, error);
-    if (!blob_folder)
+    g_autoptr(blobs_handle) blobs = state_open_blobs(state_folder, error);
+    if (!blobs)
         return false;
-    struct planning planning = {
-        .plan = plan, .state_folder = state_folder, .blob_folder = blob_folder};
+    struct planning planning = {.plan = plan, .state_folder = state_folder, .blobs = blobs};
     g_autofree bool *is_replaced = g_new0(bool, plan->toolchains->len);
     for (unsigned shard = 0; shard < plan->shards->len; shard++) {
         const unsigned *indexes = plan_shard_at(plan, shard)->toolchains;

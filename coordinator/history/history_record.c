@@ -81,7 +81,7 @@ static void add_costs(struct store *store, int64_t night, const struct throughpu
 static void add_timing(struct store *store, const struct stored_run *run,
                        const struct report *report, GError **error)
 {
-    struct throughput *throughput = timing_run_read(store->blob_folder, run, report, error);
+    struct throughput *throughput = timing_run_read(run, report, error);
     int64_t night = run->plan->follows;
     if (throughput && store_integer(store,
                                     "UPDATE nights SET timing_run = ? WHERE run = ? AND series = ?"
@@ -100,7 +100,7 @@ void history_record(struct store *store, const struct stored_run *run)
         return;
     struct report *report = report_new();
     g_autoptr(GError) failure = NULL;
-    if (result_add_totals(store->blob_folder, run, report, &failure)) {
+    if (result_add_totals(run, report, &failure)) {
         if (timing_run_is(run->plan))
             add_timing(store, run, report, &failure);
         else

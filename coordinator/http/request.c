@@ -1,9 +1,6 @@
 #include "coordinator/http/request.h"
 
-#include <fcntl.h>
 #include <microhttpd.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 const char *http_request_header(const struct http_request *request, const char *name)
 {
@@ -56,17 +53,13 @@ bool http_reply_json(struct http_request *request, json_t *json)
     return http_reply_text(request, "application/json", text_of(text));
 }
 
-bool http_reply_file(struct http_request *request, const char *content_type, const char *path,
-                     GError **error)
+bool http_reply_bytes(struct http_request *request, const char *content_type, GBytes *body)
 {
-    struct stat status;
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd >= 0 && fstat(fd, &status) == 0)
-        return reply(request, content_type, MHD_create_response_from_fd64(status.st_size, fd));
-    error_errno(error, "cannot read a stored file");
-    if (fd >= 0)
-        close(fd);
-    return false;
+    struct text text = text_of_bytes(body);
+    return reply(request, content_type,
+                 MHD_create_response_from_buffer_with_free_callback_cls(
+                     text.length, (void *)text.data, (MHD_ContentReaderFreeCallback)g_bytes_unref,
+                     g_bytes_ref(body)));
 }
 
 bool http_reply_error(struct http_request *request, unsigned status, const char *format, ...)

@@ -46,8 +46,7 @@ bool http_request_number(const struct http_request *request, const char *name, u
 /* These reply with 200 and return true. The first takes the reference to `json`. */
 bool http_reply_json(struct http_request *request, json_t *json);
 bool http_reply_text(struct http_request *request, const char *content_type, struct text body);
-bool http_reply_file(struct http_request *request, const char *content_type, const char *path,
-                     GError **error);
+bool http_reply_bytes(struct http_request *request, const char *content_type, GBytes *body);
 /* Replies with {"error": TEXT} and returns true. */
 bool http_reply_error(struct http_request *request, unsigned status, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

@@ -225,7 +225,7 @@ struct http_server *http_server_start(const struct http_config *config, GError *
     struct http_server *server = g_new(struct http_server, 1);
     *server = (struct http_server){
         .key = *config->key,
-        .worker_data = {g_strdup(config->blob_folder), g_strdup(config->dispatcher_address)},
+        .worker_data = {blobs_ref(config->blobs), g_strdup(config->dispatcher_address)},
         .tables = g_array_new(FALSE, FALSE, sizeof(struct http_route_table)),
     };
     struct http_route_table own = {worker_routes, &server->worker_data};
@@ -246,7 +246,7 @@ void http_server_stop(struct http_server *server)
 {
     g_clear_pointer(&server->daemon, MHD_stop_daemon);
     g_array_unref(server->tables);
-    g_free(server->worker_data.blob_folder);
+    blobs_unref(server->worker_data.blobs);
     g_free(server->worker_data.dispatcher_address);
     g_free(server->certificate);
     g_free(server->private_key);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "coordinator/http/request.h"
+#include "protocol/blobs/blobs.h"
 
 struct http_route_table {
     const struct http_route *routes; /* ends with a route of zeroes */
@@ -13,7 +14,7 @@ struct http_config {
     const char *host; /* an IP address */
     unsigned port;    /* 0 for any free one */
     const struct farm_key *key;
-    const char *blob_folder;
+    struct blobs *blobs;
     /* What a worker is told to connect to. A star for the host means the one in its URL. */
     const char *dispatcher_address;
 

@@ -1,8 +1,5 @@
 #include "coordinator/http/worker_routes.h"
 
-#include <unistd.h>
-
-#include "base/log.h"
 #include "protocol/blobs/blobs.h"
 #include "protocol/wire/message.h"
 
@@ -29,12 +26,16 @@ static bool get_blob(struct http_request *request, GError **error)
     struct digest digest;
     if (!read_digest(request->parameters[0], &digest, error))
         return false;
-    enum blob_encoding encoding;
-    g_autofree char *path = blobs_find(data->blob_folder, &digest, &encoding);
-    if (!path)
-        return http_reply_error(request, 404, "the coordinator has no such blob");
-    if (!http_reply_file(request, "application/octet-stream", path, error))
+    struct blob_info info;
+    if (!blobs_find(data->blobs, &digest, &info, error))
         return false;
+    if (!info.exists)
+        return http_reply_error(request, 404, "the coordinator has no such blob");
+    enum blob_encoding encoding;
+    g_autoptr(GBytes) stored = blobs_read_stored(data->blobs, &digest, &encoding, error);
+    if (!stored)
+        return false;
+    http_reply_bytes(request, "application/octet-stream", stored);
     if (encoding == BLOB_ZSTD)
         http_reply_header(request, "Content-Encoding", "zstd");
     return true;
@@ -52,7 +53,7 @@ static bool open_upload(struct http_request *request, GError **error)
     if (named && !g_str_equal(named, "zstd"))
         return error_input(error, "the only Content-Encoding is zstd");
     enum blob_encoding encoding = named ? BLOB_ZSTD : BLOB_PLAIN;
-    request->upload = blob_receiver_new(data->blob_folder, &digest, encoding, encoding, error);
+    request->upload = blob_receiver_new(data->blobs, &digest, encoding, encoding, error);
     request->free_upload = (GDestroyNotify)blob_receiver_free;
     return request->upload != NULL;
 }
@@ -72,17 +73,10 @@ static bool post_verify(struct http_request *request, GError **error)
 {
     const struct worker_routes_data *data = request->data;
     struct digest digest;
-    if (!read_digest(request->parameters[0], &digest, error))
-        return false;
-    g_autofree char *path = blobs_find(data->blob_folder, &digest, NULL);
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GBytes) content = blobs_read(data->blob_folder, &digest, &failure);
-    struct digest actual = content ? digest_of(text_of_bytes(content)) : (struct digest){0};
-    bool is_sound = digest_equal(&actual, &digest);
-    /* A file that could not be opened says nothing about its content. */
-    if (path && !is_sound && (!failure || failure->domain != G_FILE_ERROR) && unlink(path) == 0)
-        log_line("removed the damaged blob %s", digest.hex);
-    return http_reply_json(request, json_pack("{s:b}", "sound", is_sound));
+    bool is_sound;
+    return read_digest(request->parameters[0], &digest, error) &&
+           blobs_verify(data->blobs, &digest, &is_sound, error) &&
+           http_reply_json(request, json_pack("{s:b}", "sound", is_sound));
 }
 
 static bool post_missing(struct http_request *request, GError **error)
@@ -94,9 +88,11 @@ static bool post_missing(struct http_request *request, GError **error)
     json_auto_t *missing = json_array();
     for (size_t i = 0; i < json_array_size(asked); i++) {
         struct digest digest;
-        if (!read_digest(json_string_value(json_array_get(asked, i)), &digest, error))
+        bool is_sound;
+        if (!read_digest(json_string_value(json_array_get(asked, i)), &digest, error) ||
+            !blobs_claim(data->blobs, &digest, &is_sound, error))
             return false;
-        if (!blobs_touch(data->blob_folder, &digest))
+        if (!is_sound)
             json_array_append_new(missing, json_from_digest(&digest));
     }
     return http_reply_json(request, json_incref(missing));

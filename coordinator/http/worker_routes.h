@@ -2,9 +2,10 @@
 #pragma once
 
 #include "coordinator/http/request.h"
+#include "protocol/blobs/blobs.h"
 
 struct worker_routes_data {
-    char *blob_folder;
+    struct blobs *blobs;
     char *dispatcher_address;
 };
 

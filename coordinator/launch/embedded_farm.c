@@ -5,7 +5,7 @@
 
 #include "coordinator/coordinator.h"
 #include "coordinator/http/listener.h"
-#include "coordinator/launch/scratch.h"
+#include "coordinator/store/scratch.h"
 
 #define WATCH_INTERVAL_MS 50
 /* No network stands between us, so a silent worker is dead and its task can move on soon. */

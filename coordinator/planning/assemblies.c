@@ -61,7 +61,7 @@ static bool take_file(const struct planning *planning, const char *folder, const
     if (!file || !binary_check_assembly(content, reason) || binary_is_facade(content))
         return true;
     struct assembly assembly = {.name = name, .bytes = content.length};
-    if (!blobs_put(planning->blob_folder, content, BLOB_ZSTD, &assembly.content, error))
+    if (!blobs_put(planning->blobs, content, BLOB_ZSTD, &assembly.content, error))
         return false;
     g_array_append_val(assemblies, assembly);
     return true;

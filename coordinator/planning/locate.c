@@ -35,7 +35,7 @@ static char *resolve(const struct planning *planning, const char *name, char **l
         }
         if (label)
             *label = g_strdup(name);
-        return g_canonicalize_filename(name, NULL);
+        return files_absolute(name);
     }
     struct release release;
     if (release_obtain(&release, name, planning->state_folder, error) && label)

@@ -1,5 +1,6 @@
 #include "coordinator/planning/planner.h"
 
+#include "base/files.h"
 #include "coordinator/planning/assemblies.h"
 #include "coordinator/planning/replays.h"
 #include "coordinator/store/state.h"
@@ -34,13 +35,13 @@ unsigned planning_add_collection(struct planning *planning, const char *name, co
     }
     struct plan_collection *collection = plan_add_collection(planning->plan);
     collection->name = unique;
-    collection->path = g_canonicalize_filename(path, NULL);
+    collection->path = files_absolute(path);
     return planning->plan->collections->len - 1;
 }
 
 static bool check_once(GHashTable *seen, const char *named, GError **error)
 {
-    return g_hash_table_add(seen, g_canonicalize_filename(named, NULL)) ||
+    return g_hash_table_add(seen, files_absolute(named)) ||
            error_input(error, "the collection %s is named twice", named);
 }
 
@@ -81,12 +82,12 @@ static bool plan_collections(struct planning *planning, GError **error)
 struct plan *planner_plan(const struct plan_request *request, const char *state_folder,
                           GError **error)
 {
-    g_autofree char *blob_folder = state_blob_folder(state_folder, error);
-    if (!blob_folder)
+    g_autoptr(blobs_handle) blobs = state_open_blobs(state_folder, error);
+    if (!blobs)
         return NULL;
     g_autoptr(GPtrArray) targets = g_ptr_array_new();
     g_autoptr(GHashTable) globs = g_hash_table_new(NULL, NULL);
-    struct planning planning = {request, plan_new(), state_folder, blob_folder, targets, globs};
+    struct planning planning = {request, plan_new(), state_folder, blobs, targets, globs};
     if (!read_targets(&planning, error) || !plan_collections(&planning, error) ||
         !assemblies_check_globs(&planning, error))
         g_clear_pointer(&planning.plan, plan_free);

@@ -1,6 +1,7 @@
 /* Turns what the user asked for into a plan, and stores every file that the plan names. */
 #pragma once
 
+#include "protocol/blobs/blobs.h"
 #include "protocol/plan/plan.h"
 
 /* It owns nothing. Lists may be NULL. */
@@ -47,7 +48,7 @@ struct planning {
     const struct plan_request *request;
     struct plan *plan;
     const char *state_folder;
-    const char *blob_folder;
+    struct blobs *blobs;
     GPtrArray *targets;        /* those that the user named; empty if none */
     GHashTable *matched_globs; /* those of the request's assembly_globs that have matched a file */
 };

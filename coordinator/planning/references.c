@@ -18,7 +18,7 @@ struct references {
 char *references_folder(const struct planning *planning, const char *name, GError **error)
 {
     if (!release_is_named(name))
-        return g_canonicalize_filename(name, NULL);
+        return files_absolute(name);
     struct release release;
     release_obtain(&release, name, planning->state_folder, error);
     char *framework = g_steal_pointer(&release.framework);
@@ -34,8 +34,7 @@ static bool add_file(struct references *references, const char *folder, const ch
     g_autoptr(GMappedFile) file = files_is_plain(path) ? files_map(path, &content, NULL) : NULL;
     if (!file || !binary_check_assembly(content, NULL))
         return true;
-    return tree_add_file(references->tree, name, path, references->planning->blob_folder, NULL,
-                         error);
+    return tree_add_file(references->tree, name, path, references->planning->blobs, NULL, error);
 }
 
 static bool add_folder(struct references *references, const char *named, GError **error)
@@ -110,7 +109,7 @@ bool references_plan(struct planning *planning, struct plan_collection *collecti
     g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
     struct references references = {planning, tree_new(), folders};
     bool stored = add_all(&references, collection, error) &&
-                  tree_store(references.tree, planning->blob_folder, tree, error);
+                  tree_store(references.tree, planning->blobs, tree, error);
     collection->reference_folders = g_strv_builder_end(folders);
     tree_free(references.tree);
     return stored;

@@ -124,7 +124,7 @@ bool release_obtain(struct release *release, const char *name, const char *state
     if (locate(release, folder))
         return true;
 
-    int lock = files_make_folder(releases, 0777, error) ? files_lock(releases, true, error) : -1;
+    int lock = files_make_folder(releases, 0777, error) ? files_lock(releases, error) : -1;
     if (lock < 0)
         return false;
     bool obtained = locate(release, folder) || download(release, number, folder, error);

@@ -147,9 +147,9 @@ static bool add_profile(const struct planning *planning, struct plan_toolchain *
                         unsigned index, struct tree *tools, GError **error)
 {
     g_autofree char *typed = toolchain->typed_arguments[index];
-    toolchain->typed_arguments[index] = g_canonicalize_filename(typed, NULL);
+    toolchain->typed_arguments[index] = files_absolute(typed);
     struct digest digest;
-    if (!blobs_put_file(planning->blob_folder, typed, BLOB_ZSTD, &digest, error))
+    if (!blobs_put_file(planning->blobs, typed, BLOB_ZSTD, &digest, error))
         return false;
     /* Named by its content, so that the report tells two profiles apart. */
     g_autofree char *name = g_strdup_printf("%.16s.mibc", digest.hex);

@@ -19,7 +19,7 @@ struct piece {
 };
 
 struct cutter {
-    const char *blob_folder;
+    struct blobs *blobs;
     GPtrArray *list;
     GThreadPool *pool;
     GAsyncQueue *idle; /* of pieces; waiting for one bounds the memory */
@@ -30,7 +30,7 @@ static void store_piece(void *item, void *data)
 {
     struct piece *piece = item;
     const struct cutter *cutter = data;
-    blobs_put(cutter->blob_folder, (struct text){piece->bytes->str, piece->bytes->len}, BLOB_ZSTD,
+    blobs_put(cutter->blobs, (struct text){piece->bytes->str, piece->bytes->len}, BLOB_ZSTD,
               &piece->slice->content, &piece->error);
     g_async_queue_push(cutter->idle, piece);
 }
@@ -62,7 +62,7 @@ static bool add_record(const struct mch_record *record, void *data, GError **err
     return true;
 }
 
-static bool cut(struct slices *slices, const char *path, const char *blob_folder, GError **error)
+static bool cut(struct slices *slices, const char *path, struct blobs *blobs, GError **error)
 {
     unsigned threads = MIN(g_get_num_processors(), THREADS_MAX);
     struct piece pieces[THREADS_MAX + 1] = {0};
@@ -71,7 +71,7 @@ static bool cut(struct slices *slices, const char *path, const char *blob_folder
         pieces[i].bytes = g_string_new(NULL);
         g_async_queue_push(idle, &pieces[i]);
     }
-    struct cutter cutter = {.blob_folder = blob_folder, .list = slices->list, .idle = idle};
+    struct cutter cutter = {.blobs = blobs, .list = slices->list, .idle = idle};
     cutter.pool = g_thread_pool_new(store_piece, &cutter, (int)threads, false, NULL);
 
     struct mch_index index;
@@ -115,7 +115,7 @@ static char *identity_of(const char *path)
 }
 
 static bool recall(struct slices *slices, const char *memo_path, const char *identity,
-                   const char *blob_folder)
+                   struct blobs *blobs)
 {
     json_auto_t *memo = json_load_file(memo_path, 0, NULL);
     const json_t *list = json_object_get(memo, "slices");
@@ -125,8 +125,10 @@ static bool recall(struct slices *slices, const char *memo_path, const char *ide
         struct stored_slice slice;
         const char *hex;
         int count;
+        bool is_sound;
         if (json_unpack(json_array_get(list, i), "[si]", &hex, &count) != 0 ||
-            !digest_parse(hex, &slice.content) || !blobs_touch(blob_folder, &slice.content)) {
+            !digest_parse(hex, &slice.content) ||
+            !blobs_claim(blobs, &slice.content, &is_sound, NULL) || !is_sound) {
             g_ptr_array_set_size(slices->list, 0);
             return false;
         }
@@ -155,18 +157,17 @@ static bool remember(const struct slices *slices, const char *memo_path, const c
 bool slices_get(struct slices *slices, const char *path, const char *state_folder, GError **error)
 {
     *slices = (struct slices){.list = g_ptr_array_new_with_free_func(g_free)};
-    g_autofree char *blob_folder = state_blob_folder(state_folder, error);
-    g_autofree char *memo_folder =
-        blob_folder ? state_subfolder(state_folder, "slices", error) : NULL;
+    g_autoptr(blobs_handle) blobs = state_open_blobs(state_folder, error);
+    g_autofree char *memo_folder = blobs ? state_subfolder(state_folder, "slices", error) : NULL;
     if (!memo_folder)
         return false;
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *absolute = files_absolute(path);
     g_autofree char *memo_path =
         g_build_filename(memo_folder, digest_of(text_of(absolute)).hex, NULL);
     g_autofree char *identity = identity_of(absolute);
-    if (recall(slices, memo_path, identity, blob_folder))
+    if (recall(slices, memo_path, identity, blobs))
         return true;
-    if (!cut(slices, absolute, blob_folder, error))
+    if (!cut(slices, absolute, blobs, error))
         return false;
     g_autofree char *identity_after = identity_of(absolute);
     if (!g_str_equal(identity, identity_after))

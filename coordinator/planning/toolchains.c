@@ -29,7 +29,7 @@ static bool add_engine_files(const struct planning *planning, struct plan_toolch
         g_autofree char *path = g_build_filename(folder, *name, NULL);
         bool wanted = g_str_equal(*name, planned->toolchain.program) ||
                       (is_engine_file(&planned->toolchain, *name) && files_is_plain(path));
-        if (wanted && !tree_add_file(tools, *name, path, planning->blob_folder, NULL, error))
+        if (wanted && !tree_add_file(tools, *name, path, planning->blobs, NULL, error))
             return false;
     }
     return true;
@@ -64,9 +64,9 @@ static bool fill(const struct planning *planning, struct plan_toolchain *planned
     struct tree *tools = tree_new();
     bool stored = settings_add_arguments(planning, planned, tools, error) &&
                   add_engine_files(planning, planned, tools, error) &&
-                  tree_add_file(tools, toolchain->jit, planned->jit_path, planning->blob_folder,
+                  tree_add_file(tools, toolchain->jit, planned->jit_path, planning->blobs,
                                 &planned->jit_digest, error) &&
-                  tree_store(tools, planning->blob_folder, &toolchain->tools, error);
+                  tree_store(tools, planning->blobs, &toolchain->tools, error);
     tree_free(tools);
     return stored;
 }

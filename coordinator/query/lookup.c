@@ -89,13 +89,12 @@ static void clear_found(void *data)
     row_fini(&((struct found_row *)data)->row);
 }
 
-GArray *lookup_rows(const char *blob_folder, const struct stored_run *run,
-                    const struct lookup *lookup, GError **error)
+GArray *lookup_rows(const struct stored_run *run, const struct lookup *lookup, GError **error)
 {
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(struct found_row));
     g_array_set_clear_func(found, clear_found);
     struct search search = {lookup, MATCH_NONE, found, 0};
-    if (!result_each_row(blob_folder, run, ROWS_ALL, consider, &search, error))
+    if (!result_each_row(run, ROWS_ALL, consider, &search, error))
         return NULL;
     if (found->len == 0) {
         error_input(error, "run %" G_GINT64_FORMAT " has no context or method '%s'%s", run->id,

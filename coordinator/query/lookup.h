@@ -19,5 +19,4 @@ struct found_row {
 
 /* The struct found_row of one context or method: one for each target that has it. Finding none,
  * or several different ones, is an ERROR_INPUT that lists the candidates. */
-GArray *lookup_rows(const char *blob_folder, const struct stored_run *run,
-                    const struct lookup *lookup, GError **error);
+GArray *lookup_rows(const struct stored_run *run, const struct lookup *lookup, GError **error);

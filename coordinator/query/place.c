@@ -37,8 +37,8 @@ static bool take_if_context(const struct row *row, void *data, GError **error G_
     return true;
 }
 
-bool place_find(const char *blob_folder, const struct stored_run *run, const struct place *place,
-                struct found_row *found, GError **error)
+bool place_find(const struct stored_run *run, const struct place *place, struct found_row *found,
+                GError **error)
 {
     struct hunt hunt = {.context = place->context, .found = found};
     for (unsigned shard = 0; hunt.count == 0 && shard < run->plan->shards->len; shard++) {
@@ -46,7 +46,7 @@ bool place_find(const char *blob_folder, const struct stored_run *run, const str
             !may_hold(&plan_shard_at(run->plan, shard)->input, place->context))
             continue;
         found->shard = shard;
-        g_autoptr(GBytes) file = blobs_read(blob_folder, &run->shards[shard].comparison, error);
+        g_autoptr(GBytes) file = blobs_read(run->blobs, &run->shards[shard].comparison, error);
         if (!file ||
             !comparison_read_rows(text_of_bytes(file), ROWS_ALL, take_if_context, &hunt, error))
             return false;
@@ -92,8 +92,7 @@ bool place_find_partner(struct store *store, const struct stored_run *run,
     struct report_source source = plan_source_of(run->plan, own->shard);
     const char *collection = partner_collection(run->plan, &source, target);
     if (collection == source.collection)
-        return place_find(store->blob_folder, run,
-                          &(struct place){target, collection, own->row.context}, found, error);
+        return place_find(run, &(struct place){target, collection, own->row.context}, found, error);
     if (!collection || !own->row.method)
         return true;
 

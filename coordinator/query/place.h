@@ -11,8 +11,8 @@ struct place {
 
 /* Both leave *found, which must be empty, as it is if there is no such context. End its row with
  * row_fini(). */
-bool place_find(const char *blob_folder, const struct stored_run *run, const struct place *place,
-                struct found_row *found, GError **error);
+bool place_find(const struct stored_run *run, const struct place *place, struct found_row *found,
+                GError **error);
 
 /* The same method on another target, paired as dashboards/report/join.h says. In a collection that
  * is not the context's own, only a row that is not `same` is found. */

@@ -62,5 +62,4 @@ bool query_run(struct store *store, const struct stored_run *run, const struct q
 bool query_import(struct store *store, const struct stored_run *run, GError **error);
 
 /* An ERROR_INPUT, which lists the choices, if no context of the run has the metric. NULL passes. */
-bool query_check_metric(const char *blob_folder, const struct stored_run *run, const char *metric,
-                        GError **error);
+bool query_check_metric(const struct stored_run *run, const char *metric, GError **error);

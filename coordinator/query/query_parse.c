@@ -53,14 +53,13 @@ static void add_once(GPtrArray *names, const char *name)
         g_ptr_array_add(names, (void *)name);
 }
 
-bool query_check_metric(const char *blob_folder, const struct stored_run *run, const char *metric,
-                        GError **error)
+bool query_check_metric(const struct stored_run *run, const char *metric, GError **error)
 {
     if (!metric)
         return true;
     struct report *report = report_new();
     g_autoptr(GPtrArray) metrics = g_ptr_array_new();
-    bool is_known = result_add_totals(blob_folder, run, report, error);
+    bool is_known = result_add_totals(run, report, error);
     for (unsigned i = 0; i < report->targets->len; i++) {
         const struct report_target *target = report->targets->pdata[i];
         for (unsigned j = 0; j < target->summary->tallies->len; j++)

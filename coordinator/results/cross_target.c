@@ -55,8 +55,8 @@ static bool is_joined(const struct join *join, const char *target)
     return g_str_equal(join->targets[0], target) || g_str_equal(join->targets[1], target);
 }
 
-static bool read_rows(const char *blob_folder, const struct stored_run *run,
-                      enum comparison_rows which, struct walk *walk, GError **error)
+static bool read_rows(const struct stored_run *run, enum comparison_rows which, struct walk *walk,
+                      GError **error)
 {
     for (unsigned shard = 0; shard < run->plan->shards->len; shard++) {
         walk->source = plan_source_of(run->plan, shard);
@@ -65,7 +65,7 @@ static bool read_rows(const char *blob_folder, const struct stored_run *run,
             (which == ROWS_ALL &&
              !g_hash_table_contains(walk->changed_places, place_of(&walk->source))))
             continue;
-        g_autoptr(GBytes) file = blobs_read(blob_folder, &run->shards[shard].comparison, error);
+        g_autoptr(GBytes) file = blobs_read(run->blobs, &run->shards[shard].comparison, error);
         if (!file || !comparison_read_wanted_rows(
                          text_of_bytes(file), which, which == ROWS_ALL ? wants : NULL,
                          which == ROWS_ALL ? complete : offer, walk, error))
@@ -97,9 +97,9 @@ static const char *other_target(const GPtrArray *names, const char *taken)
     return NULL;
 }
 
-struct join *cross_target_join(const char *blob_folder, const struct stored_run *run,
-                               const char *first_target, const char *second_target,
-                               const char *metric, unsigned most, GError **error)
+struct join *cross_target_join(const struct stored_run *run, const char *first_target,
+                               const char *second_target, const char *metric, unsigned most,
+                               GError **error)
 {
     if (!plan_check_place(run->plan, first_target, NULL, error) ||
         !plan_check_place(run->plan, second_target, NULL, error))
@@ -116,21 +116,19 @@ struct join *cross_target_join(const char *blob_folder, const struct stored_run 
     struct walk walk = {.join = join_new(first, second, metric ? metric : METRIC_BYTES),
                         .changed_places = places};
     find_unshared_collections(run->plan, walk.join);
-    if (read_rows(blob_folder, run, ROWS_NOT_SAME, &walk, error) &&
-        read_rows(blob_folder, run, ROWS_ALL, &walk, error))
+    if (read_rows(run, ROWS_NOT_SAME, &walk, error) && read_rows(run, ROWS_ALL, &walk, error))
         join_finish(walk.join, most);
     else
         g_clear_pointer(&walk.join, join_free);
     return walk.join;
 }
 
-bool cross_target_add_to_report(const char *blob_folder, const struct stored_run *run,
-                                struct report *report, GError **error)
+bool cross_target_add_to_report(const struct stored_run *run, struct report *report, GError **error)
 {
     g_autoptr(GPtrArray) names = cross_target_names(run->plan);
     for (unsigned i = 1; i < names->len && !report_is_partial(report) && !report->is_lean; i++) {
-        struct join *join = cross_target_join(blob_folder, run, names->pdata[0], names->pdata[i],
-                                              NULL, REPORTED_PER_KIND, error);
+        struct join *join = cross_target_join(run, names->pdata[0], names->pdata[i], NULL,
+                                              REPORTED_PER_KIND, error);
         if (!join)
             return false;
         g_ptr_array_add(report->joins, join);

@@ -12,10 +12,10 @@ GPtrArray *cross_target_names(const struct plan *plan);
  * the run's first other one, and a NULL metric for bytes. It is an ERROR_INPUT if the run lacks
  * a target. It reads every row of the two targets, so keep the result of a run that has ended.
  * In a run that has not, a method whose partner is yet to come is JOIN_ABSENT. */
-struct join *cross_target_join(const char *blob_folder, const struct stored_run *run,
-                               const char *first_target, const char *second_target,
-                               const char *metric, unsigned most, GError **error);
+struct join *cross_target_join(const struct stored_run *run, const char *first_target,
+                               const char *second_target, const char *metric, unsigned most,
+                               GError **error);
 
 /* Joins the first target with each of the others, by size, unless the report is partial or lean. */
-bool cross_target_add_to_report(const char *blob_folder, const struct stored_run *run,
-                                struct report *report, GError **error);
+bool cross_target_add_to_report(const struct stored_run *run, struct report *report,
+                                GError **error);

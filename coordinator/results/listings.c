@@ -7,17 +7,15 @@
 #define OPEN_PACKS_MAX 16
 
 struct listings {
-    const char *blob_folder;
     const struct stored_run *run;
     GHashTable *packs; /* from a digest of the run's to struct pack */
 };
 
-struct listings *listings_new(const char *blob_folder, const struct stored_run *run)
+struct listings *listings_new(const struct stored_run *run)
 {
     struct listings *listings = g_new(struct listings, 1);
     *listings = (struct listings){
-        blob_folder, run,
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)pack_free)};
+        run, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)pack_free)};
     return listings;
 }
 
@@ -36,7 +34,7 @@ static struct pack *open_pack(struct listings *listings, const struct digest *di
         return pack;
     g_autoptr(GBytes) bytes =
         listings->run->farm ? transfer_pack_excerpt(listings->run->farm, digest, context, error)
-                            : blobs_read(listings->blob_folder, digest, error);
+                            : blobs_read(listings->run->blobs, digest, error);
     pack = bytes ? pack_peek(bytes, error) : NULL;
     if (pack)
         g_hash_table_insert(listings->packs, (char *)digest->hex, pack);

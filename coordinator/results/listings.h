@@ -7,7 +7,7 @@
 /* Keeps the packs that it last opened. One thread at a time. */
 struct listings;
 
-struct listings *listings_new(const char *blob_folder, const struct stored_run *run);
+struct listings *listings_new(const struct stored_run *run);
 void listings_free(struct listings *listings);
 
 /* Valid until the next call. */

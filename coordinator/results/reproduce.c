@@ -31,40 +31,32 @@ char *reproduce_command_for_file(const struct plan *plan, unsigned shard, enum s
     return superpmi_line(plan, shard, side, path, NULL);
 }
 
-struct origin {
-    const char *blob_folder;
-    struct http_client *farm; /* NULL if the run is this machine's */
-};
-
 static bool fetch_file(const char *name G_GNUC_UNUSED, const struct digest *digest, void *data,
                        GError **error)
 {
-    const struct origin *origin = data;
-    uint64_t wire_bytes = 0;
-    return !origin->farm || blobs_touch(origin->blob_folder, digest) ||
-           transfer_download(origin->farm, digest, origin->blob_folder, &wire_bytes, error);
+    const struct stored_run *run = data;
+    return transfer_obtain(run->farm, digest, run->blobs, error);
 }
 
-static GBytes *read_blob(struct origin *origin, const struct digest *digest, GError **error)
+static GBytes *read_blob(const struct stored_run *run, const struct digest *digest, GError **error)
 {
-    return fetch_file(NULL, digest, origin, error) ? blobs_read(origin->blob_folder, digest, error)
-                                                   : NULL;
+    return transfer_obtain(run->farm, digest, run->blobs, error)
+               ? blobs_read(run->blobs, digest, error)
+               : NULL;
 }
 
-bool reproduce_fetch_tools(const char *blob_folder, const struct stored_run *run,
-                           const struct toolchain *toolchain, GError **error)
+bool reproduce_fetch_tools(const struct stored_run *run, const struct toolchain *toolchain,
+                           GError **error)
 {
-    struct origin origin = {blob_folder, run->farm};
-    g_autoptr(GBytes) tree = read_blob(&origin, &toolchain->tools, error);
-    return tree && tree_read(text_of_bytes(tree), fetch_file, &origin, error);
+    g_autoptr(GBytes) tree = read_blob(run, &toolchain->tools, error);
+    return tree && tree_read(text_of_bytes(tree), fetch_file, (void *)run, error);
 }
 
-GBytes *reproduce_record(const char *blob_folder, const struct stored_run *run, unsigned shard,
-                         const char *context, GError **error)
+GBytes *reproduce_record(const struct stored_run *run, unsigned shard, const char *context,
+                         GError **error)
 {
     const struct shard_input *input = &plan_shard_at(run->plan, shard)->input;
-    g_autoptr(GBytes) slice =
-        read_blob(&(struct origin){blob_folder, run->farm}, &input->content, error);
+    g_autoptr(GBytes) slice = read_blob(run, &input->content, error);
     g_autoptr(GArray) records = slice ? mch_split(text_of_bytes(slice), error) : NULL;
     guint64 number;
     if (!records ||

@@ -14,9 +14,9 @@ char *reproduce_command_for_file(const struct plan *plan, unsigned shard, enum s
                                  const char *path);
 
 /* The record of a context of an .mch, from the stored slice: a one-context collection. */
-GBytes *reproduce_record(const char *blob_folder, const struct stored_run *run, unsigned shard,
-                         const char *context, GError **error);
+GBytes *reproduce_record(const struct stored_run *run, unsigned shard, const char *context,
+                         GError **error);
 
 /* Brings the tools of a run that is on a farm into the folder. */
-bool reproduce_fetch_tools(const char *blob_folder, const struct stored_run *run,
-                           const struct toolchain *toolchain, GError **error);
+bool reproduce_fetch_tools(const struct stored_run *run, const struct toolchain *toolchain,
+                           GError **error);

@@ -8,7 +8,6 @@
 #include "protocol/blobs/blobs.h"
 
 struct walk {
-    const char *blob_folder;
     const struct stored_run *run;
     enum comparison_rows which;
     result_row_fn on_row;
@@ -20,7 +19,7 @@ static void *read_rows(unsigned shard, void *data, GError **error)
     const struct walk *walk = data;
     const struct digest *comparison = &walk->run->shards[shard].comparison;
     g_autoptr(GBytes) file =
-        digest_is_set(comparison) ? blobs_read(walk->blob_folder, comparison, error) : NULL;
+        digest_is_set(comparison) ? blobs_read(walk->run->blobs, comparison, error) : NULL;
     return file ? comparison_parse_rows(text_of_bytes(file), walk->which, error) : NULL;
 }
 
@@ -35,10 +34,10 @@ static bool take_rows(unsigned shard, void *thing, void *data, GError **error)
     return true;
 }
 
-bool result_each_row(const char *blob_folder, const struct stored_run *run,
-                     enum comparison_rows which, result_row_fn on_row, void *data, GError **error)
+bool result_each_row(const struct stored_run *run, enum comparison_rows which, result_row_fn on_row,
+                     void *data, GError **error)
 {
-    struct walk walk = {blob_folder, run, which, on_row, data};
+    struct walk walk = {run, which, on_row, data};
     struct read_ahead job = {read_rows, take_rows, (GDestroyNotify)g_array_unref, &walk};
     return read_ahead_run(&job, run->plan->shards->len, error);
 }
@@ -81,10 +80,10 @@ static void add_shard_notice(const struct plan *plan, unsigned shard, struct rep
     report_add_notice(report, kind, notice);
 }
 
-struct comparison_head *result_read_head(const char *blob_folder, const struct stored_run *run,
-                                         unsigned shard, GError **error)
+struct comparison_head *result_read_head(const struct stored_run *run, unsigned shard,
+                                         GError **error)
 {
-    g_autoptr(GBytes) file = blobs_read(blob_folder, &run->shards[shard].comparison, error);
+    g_autoptr(GBytes) file = blobs_read(run->blobs, &run->shards[shard].comparison, error);
     return file ? comparison_read_head(text_of_bytes(file), error) : NULL;
 }
 
@@ -93,7 +92,7 @@ static void *read_finished_head(unsigned shard, void *data, GError **error)
     const struct walk *walk = data;
     if (!digest_is_set(&walk->run->shards[shard].comparison))
         return NULL;
-    return result_read_head(walk->blob_folder, walk->run, shard, error);
+    return result_read_head(walk->run, shard, error);
 }
 
 static bool add_head(unsigned shard, void *thing, void *data, GError **error G_GNUC_UNUSED)
@@ -115,8 +114,7 @@ static bool add_head(unsigned shard, void *thing, void *data, GError **error G_G
     return true;
 }
 
-bool result_add_totals(const char *blob_folder, const struct stored_run *run, struct report *report,
-                       GError **error)
+bool result_add_totals(const struct stored_run *run, struct report *report, GError **error)
 {
     add_plan(run->plan, report);
     unsigned done = 0;
@@ -128,7 +126,7 @@ bool result_add_totals(const char *blob_folder, const struct stored_run *run, st
         done += digest_is_set(&run->shards[shard].comparison);
     }
     report_set_progress(report, done, run->plan->shards->len);
-    struct walk walk = {.blob_folder = blob_folder, .run = run, .data = report};
+    struct walk walk = {.run = run, .data = report};
     struct read_ahead job = {read_finished_head, add_head, (GDestroyNotify)comparison_head_free,
                              &walk};
     return read_ahead_run(&job, run->plan->shards->len, error);
@@ -166,7 +164,6 @@ unsigned result_view_of(enum status status)
 }
 
 struct joining {
-    const char *blob_folder;
     const struct stored_run *run;
     struct report *report;
 };
@@ -176,19 +173,19 @@ static void *join_targets(void *data)
 {
     const struct joining *joining = data;
     GError *error = NULL;
-    cross_target_add_to_report(joining->blob_folder, joining->run, joining->report, &error);
+    cross_target_add_to_report(joining->run, joining->report, &error);
     return error;
 }
 
-static bool add_rows(const char *blob_folder, const struct stored_run *run,
-                     enum comparison_rows which, struct row_takers takers, GError **error)
+static bool add_rows(const struct stored_run *run, enum comparison_rows which,
+                     struct row_takers takers, GError **error)
 {
     /* The join reads every row again, and fills a part of the report that nothing else touches. */
-    struct joining joining = {blob_folder, run, takers.report};
+    struct joining joining = {run, takers.report};
     GThread *thread = g_thread_new("join", join_targets, &joining);
-    bool added = result_each_row(blob_folder, run, which, take_row, &takers, error);
+    bool added = result_each_row(run, which, take_row, &takers, error);
     if (added) {
-        struct listings *listings = listings_new(blob_folder, run);
+        struct listings *listings = listings_new(run);
         report_finish(takers.report, diff_of, listings);
         listings_free(listings);
     }
@@ -199,20 +196,18 @@ static bool add_rows(const char *blob_folder, const struct stored_run *run,
     return false;
 }
 
-bool result_add_rows(const char *blob_folder, const struct stored_run *run, struct report *report,
-                     GError **error)
+bool result_add_rows(const struct stored_run *run, struct report *report, GError **error)
 {
-    return add_rows(blob_folder, run, ROWS_NOT_SAME, (struct row_takers){report, NULL}, error);
+    return add_rows(run, ROWS_NOT_SAME, (struct row_takers){report, NULL}, error);
 }
 
-bool result_add_rows_with_csv(const char *blob_folder, const struct stored_run *run,
-                              struct report *report, enum comparison_rows which, const char *path,
-                              GError **error)
+bool result_add_rows_with_csv(const struct stored_run *run, struct report *report,
+                              enum comparison_rows which, const char *path, GError **error)
 {
     struct contexts_csv *csv = contexts_csv_open(path, report, error);
     if (!csv)
         return false;
-    if (add_rows(blob_folder, run, which, (struct row_takers){report, csv}, error))
+    if (add_rows(run, which, (struct row_takers){report, csv}, error))
         return contexts_csv_close(csv, error);
     contexts_csv_abandon(csv);
     return false;

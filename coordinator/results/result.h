@@ -10,23 +10,20 @@ typedef bool (*result_row_fn)(const struct report_source *source, const struct r
                               GError **error);
 
 /* The rows of the finished shards, in the order of contexts.csv. */
-bool result_each_row(const char *blob_folder, const struct stored_run *run,
-                     enum comparison_rows which, result_row_fn on_row, void *data, GError **error);
+bool result_each_row(const struct stored_run *run, enum comparison_rows which, result_row_fn on_row,
+                     void *data, GError **error);
 
 /* For a shard that has a comparison. */
-struct comparison_head *result_read_head(const char *blob_folder, const struct stored_run *run,
-                                         unsigned shard, GError **error);
+struct comparison_head *result_read_head(const struct stored_run *run, unsigned shard,
+                                         GError **error);
 
 /* Adds the JITs, notices and summaries to a new report: its totals, which are cheap. */
-bool result_add_totals(const char *blob_folder, const struct stored_run *run, struct report *report,
-                       GError **error);
+bool result_add_totals(const struct stored_run *run, struct report *report, GError **error);
 /* Then adds the rows, and finishes it with its examples. */
-bool result_add_rows(const char *blob_folder, const struct stored_run *run, struct report *report,
-                     GError **error);
+bool result_add_rows(const struct stored_run *run, struct report *report, GError **error);
 /* The same, writing contexts.csv on the way: reading the rows is most of a report's time. */
-bool result_add_rows_with_csv(const char *blob_folder, const struct stored_run *run,
-                              struct report *report, enum comparison_rows which, const char *path,
-                              GError **error);
+bool result_add_rows_with_csv(const struct stored_run *run, struct report *report,
+                              enum comparison_rows which, const char *path, GError **error);
 
 /* The enum listing_view in which a difference of this status can be seen. */
 unsigned result_view_of(enum status status);

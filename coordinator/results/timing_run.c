@@ -25,10 +25,10 @@ bool timing_run_plan(struct plan *plan, unsigned rounds, GStrv wrapper, GError *
     return true;
 }
 
-static bool add_costs(const char *blob_folder, const struct stored_run *run, unsigned shard,
-                      struct throughput *throughput, GError **error)
+static bool add_costs(const struct stored_run *run, unsigned shard, struct throughput *throughput,
+                      GError **error)
 {
-    struct comparison_head *head = result_read_head(blob_folder, run, shard, error);
+    struct comparison_head *head = result_read_head(run, shard, error);
     struct report_source source = plan_source_of(run->plan, shard);
     if (!head)
         return false;
@@ -37,14 +37,14 @@ static bool add_costs(const char *blob_folder, const struct stored_run *run, uns
     return true;
 }
 
-struct throughput *timing_run_read(const char *blob_folder, const struct stored_run *run,
-                                   const struct report *report, GError **error)
+struct throughput *timing_run_read(const struct stored_run *run, const struct report *report,
+                                   GError **error)
 {
     struct throughput *throughput = throughput_new(
         report, run->id, json_integer_value(json_object_get(run->plan->joint_settings, "rounds")));
     for (unsigned shard = 0; throughput && shard < run->plan->shards->len; shard++)
         if (digest_is_set(&run->shards[shard].comparison) &&
-            !add_costs(blob_folder, run, shard, throughput, error))
+            !add_costs(run, shard, throughput, error))
             g_clear_pointer(&throughput, throughput_free);
     return throughput;
 }
@@ -56,8 +56,8 @@ static bool add_row(const struct report_source *source, const struct row *row, v
     return true;
 }
 
-bool timing_run_add_rows(const char *blob_folder, const struct stored_run *run,
-                         struct throughput *throughput, GError **error)
+bool timing_run_add_rows(const struct stored_run *run, struct throughput *throughput,
+                         GError **error)
 {
-    return result_each_row(blob_folder, run, ROWS_ALL, add_row, throughput, error);
+    return result_each_row(run, ROWS_ALL, add_row, throughput, error);
 }

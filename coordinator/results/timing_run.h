@@ -14,7 +14,7 @@ static inline bool timing_run_is(const struct plan *plan)
 
 /* Without the worst contexts, which timing_run_add_rows() finds. The report has the run's totals.
  */
-struct throughput *timing_run_read(const char *blob_folder, const struct stored_run *run,
-                                   const struct report *report, GError **error);
-bool timing_run_add_rows(const char *blob_folder, const struct stored_run *run,
-                         struct throughput *throughput, GError **error);
+struct throughput *timing_run_read(const struct stored_run *run, const struct report *report,
+                                   GError **error);
+bool timing_run_add_rows(const struct stored_run *run, struct throughput *throughput,
+                         GError **error);

@@ -110,10 +110,10 @@ static json_t *commands_to_json(const struct plan *plan, unsigned shard,
     return commands;
 }
 
-static bool add_listing(json_t *json, const struct http_request *request, struct store *store,
+static bool add_listing(json_t *json, const struct http_request *request,
                         const struct stored_run *run, const struct found_row *found, GError **error)
 {
-    struct listings *listings = listings_new(store->blob_folder, run);
+    struct listings *listings = listings_new(run);
     struct context_listings sides;
     bool read = listings_read(listings, found->shard, found->row.context, &sides, error);
     if (read) {
@@ -149,7 +149,7 @@ static bool reply_found(struct http_request *request, struct store *store,
                         const struct stored_run *run, const struct found_row *found, GError **error)
 {
     json_auto_t *json = json_pack("{so}", "row", row_to_json(run->plan, found->shard, &found->row));
-    return add_listing(json, request, store, run, found, error) &&
+    return add_listing(json, request, run, found, error) &&
            add_elsewhere(json, store, run, found, error) &&
            http_reply_json(request, json_incref(json));
 }
@@ -160,7 +160,7 @@ static bool reply_context(struct http_request *request, struct store *store, int
     struct place place = {request->parameters[1], request->parameters[2], request->parameters[3]};
     struct stored_run *run = runs_load(store, id, error);
     struct found_row found = {0};
-    bool replied = run && place_find(store->blob_folder, run, &place, &found, error) &&
+    bool replied = run && place_find(run, &place, &found, error) &&
                    (found.row.context
                         ? reply_found(request, store, run, &found, error)
                         : http_reply_error(request, 404, "the run has no context %s in %s for %s",

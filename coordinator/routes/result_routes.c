@@ -12,8 +12,8 @@
 #define JOINED_OF_EACH_KIND 2000
 #define STEPS_LISTED_MAX 10000
 
-typedef json_t *(*derive_fn)(const struct http_request *request, const char *blob_folder,
-                             const struct stored_run *run, GError **error);
+typedef json_t *(*derive_fn)(const struct http_request *request, const struct stored_run *run,
+                             GError **error);
 
 struct question {
     const struct http_request *request;
@@ -26,8 +26,7 @@ static char *work_out(void *data, GError **error)
 {
     const struct question *question = data;
     struct stored_run *run = runs_load(question->store, question->id, error);
-    json_auto_t *json =
-        run ? question->derive(question->request, question->store->blob_folder, run, error) : NULL;
+    json_auto_t *json = run ? question->derive(question->request, run, error) : NULL;
     stored_run_free(run);
     return json ? json_dumps(json, JSON_COMPACT | REPORT_JSON_FLAGS) : NULL;
 }
@@ -50,15 +49,15 @@ static bool reply_derived(struct http_request *request, struct store *store, int
 }
 
 /* A timing pass compares no code, so it has no verdict on that. */
-static json_t *describe_timing(const char *blob_folder, const struct stored_run *run,
-                               struct report *report, enum report_detail detail, GError **error)
+static json_t *describe_timing(const struct stored_run *run, struct report *report,
+                               enum report_detail detail, GError **error)
 {
     report_finish(report, NULL, NULL);
-    struct throughput *throughput = timing_run_read(blob_folder, run, report, error);
+    struct throughput *throughput = timing_run_read(run, report, error);
     if (!throughput)
         return NULL;
     json_t *json = NULL;
-    if (detail < REPORT_PAGE || timing_run_add_rows(blob_folder, run, throughput, error)) {
+    if (detail < REPORT_PAGE || timing_run_add_rows(run, throughput, error)) {
         json = report_to_json_in(report, detail);
         json_object_update_new(json, json_pack("{sn ss so}", "verdict", "title", "timing pass",
                                                "throughput", throughput_view_json(throughput)));
@@ -67,18 +66,18 @@ static json_t *describe_timing(const char *blob_folder, const struct stored_run 
     return json;
 }
 
-static json_t *describe_diff(const char *blob_folder, const struct stored_run *run,
-                             struct report *report, enum report_detail detail, GError **error)
+static json_t *describe_diff(const struct stored_run *run, struct report *report,
+                             enum report_detail detail, GError **error)
 {
     if (detail < REPORT_PAGE)
         report_finish(report, NULL, NULL);
-    else if (!result_add_rows(blob_folder, run, report, error))
+    else if (!result_add_rows(run, report, error))
         return NULL;
     return report_to_json_in(report, detail);
 }
 
-static json_t *derive_report(const struct http_request *request, const char *blob_folder,
-                             const struct stored_run *run, GError **error)
+static json_t *derive_report(const struct http_request *request, const struct stored_run *run,
+                             GError **error)
 {
     const char *asked = http_request_query(request, "detail");
     enum report_detail detail = REPORT_WHOLE;
@@ -87,9 +86,9 @@ static json_t *derive_report(const struct http_request *request, const char *blo
     struct report *report = report_new();
     report->is_lean = detail < REPORT_WHOLE;
     json_t *json = NULL;
-    if (result_add_totals(blob_folder, run, report, error))
-        json = timing_run_is(run->plan) ? describe_timing(blob_folder, run, report, detail, error)
-                                        : describe_diff(blob_folder, run, report, detail, error);
+    if (result_add_totals(run, report, error))
+        json = timing_run_is(run->plan) ? describe_timing(run, report, detail, error)
+                                        : describe_diff(run, report, detail, error);
     report_free(report);
     return json;
 }
@@ -101,15 +100,15 @@ static bool reply_report(struct http_request *request, struct store *store, int6
                          error);
 }
 
-static json_t *derive_join(const struct http_request *request, const char *blob_folder,
-                           const struct stored_run *run, GError **error)
+static json_t *derive_join(const struct http_request *request, const struct stored_run *run,
+                           GError **error)
 {
     const char *metric = http_request_query(request, "metric");
     if (metric && !metric_name_is_valid(metric)) {
         error_input(error, "'%s' is not the name of a metric", metric);
         return NULL;
     }
-    struct join *join = cross_target_join(blob_folder, run, http_request_query(request, "first"),
+    struct join *join = cross_target_join(run, http_request_query(request, "first"),
                                           http_request_query(request, "second"), metric,
                                           JOINED_OF_EACH_KIND, error);
     json_t *json = join ? join_to_json(join, ~0U) : NULL;

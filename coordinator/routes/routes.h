@@ -9,7 +9,7 @@
 struct route_context {
     struct coordinator coordinator; /* a viewer has only the HTTP server */
     char *state_folder;
-    char *blob_folder;
+    struct blobs *blobs;
     struct answers *answers;
 };
 

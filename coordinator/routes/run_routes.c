@@ -105,21 +105,6 @@ static bool get_runs(struct http_request *request, GError **error)
     return runs && http_reply_json(request, json_pack("{s:o}", "runs", runs));
 }
 
-static bool check_blobs(const struct plan *plan, const char *blob_folder, GError **error)
-{
-    g_autoptr(GHashTable) needed = plan_blobs_new_set();
-    if (!plan_blobs_collect(plan, blob_folder, needed, error))
-        return error_blame_input(error);
-    g_autoptr(GList) names = g_hash_table_get_keys(needed);
-    for (const GList *name = names; name; name = name->next) {
-        struct digest digest;
-        if (!digest_parse(name->data, &digest) || !blobs_touch(blob_folder, &digest))
-            return error_input(error, "the plan needs the blob %s; upload it first",
-                               (const char *)name->data);
-    }
-    return true;
-}
-
 static struct plan *read_plan(const struct http_request *request, GError **error)
 {
     const struct route_context *server = request->data;
@@ -128,7 +113,7 @@ static struct plan *read_plan(const struct http_request *request, GError **error
     struct plan *plan = json ? plan_from_json(json, error) : NULL;
     if (!plan)
         error_blame_input(error);
-    else if (!check_blobs(plan, server->blob_folder, error))
+    else if (!plan_blobs_claim(plan, server->blobs, error))
         g_clear_pointer(&plan, plan_free);
     return plan;
 }
@@ -162,10 +147,15 @@ static bool get_pack_excerpt(struct http_request *request, GError **error)
     struct digest digest;
     if (!context || !digest_parse(request->parameters[0], &digest))
         return error_input(error, "name a pack by its digest, and give ?context=");
-    g_autofree char *path = blobs_find(server->blob_folder, &digest, NULL);
-    if (!path)
-        return http_reply_error(request, 404, "the coordinator has no such pack");
-    g_autoptr(GBytes) bytes = blobs_read(server->blob_folder, &digest, error);
+    struct blob_info info;
+    if (!blobs_find(server->blobs, &digest, &info, error))
+        return false;
+    if (!info.exists)
+        return http_reply_error(
+            request, 404,
+            "the coordinator has no pack %s; running the same diff again makes it anew",
+            digest.hex);
+    g_autoptr(GBytes) bytes = blobs_read(server->blobs, &digest, error);
     struct pack *pack = bytes ? pack_peek(bytes, error) : NULL;
     if (!pack)
         return false;

@@ -154,9 +154,7 @@ static void carry_on(struct driver *driver, struct active_run *active, unsigned 
     active->progress.shards_done += stored_shard_is_finished(shard);
     active->shards_failed += shard->failure != NULL;
     struct comparison_head *head =
-        digest_is_set(&shard->comparison)
-            ? result_read_head(driver->store->blob_folder, active->run, number, NULL)
-            : NULL;
+        digest_is_set(&shard->comparison) ? result_read_head(active->run, number, NULL) : NULL;
     if (head)
         run_progress_add_totals(
             &active->progress,
@@ -193,10 +191,11 @@ static bool read_file_name(struct driver *driver, const json_t *result, const ch
                            struct digest *file, GError **error)
 {
     struct digest named;
-    g_autofree char *path = digest_parse(json_string_value(json_object_get(result, key)), &named)
-                                ? blobs_find(driver->store->blob_folder, &named, NULL)
-                                : NULL;
-    if (!path)
+    bool is_sound = false;
+    if (digest_parse(json_string_value(json_object_get(result, key)), &named) &&
+        !blobs_claim(driver->store->blobs, &named, &is_sound, error))
+        return false;
+    if (!is_sound)
         return error_system(error, "the worker sent no %s", key);
     *file = named;
     return true;

@@ -24,16 +24,20 @@ static bool write_token(const struct service *service, const char *name, enum ac
 {
     g_autofree char *path = g_build_filename(service->routes.state_folder, name, NULL);
     g_autofree char *line = g_strconcat(key_token(&service->key, access).text, "\n", NULL);
-    unlink(path); /* or it would keep the old file's mode */
-    return g_file_set_contents_full(path, line, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+    /* Removed first, or it would keep the old file's mode. */
+    return files_remove(path, error) &&
+           g_file_set_contents_full(path, line, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
 }
 
 static bool prepare_folder(struct service *service, const char *key_file, GError **error)
 {
-    if (!(service->routes.blob_folder = state_blob_folder(service->routes.state_folder, error)))
+    if (!(service->routes.blobs = state_open_blobs(service->routes.state_folder, error)))
         return false;
     g_autofree char *lock = g_build_filename(service->routes.state_folder, "service.lock", NULL);
-    if ((service->lock = files_lock(lock, false, NULL)) < 0)
+    if (!state_check_local(service->routes.state_folder, error) ||
+        !files_try_lock(lock, &service->lock, error))
+        return false;
+    if (service->lock < 0)
         return error_input(error, "cannot lock %s; is another coordinator using the folder?", lock);
     g_autofree char *own_key = g_build_filename(service->routes.state_folder, "farm.key", NULL);
     return (key_file ? key_load(key_file, &service->key, error)
@@ -159,5 +163,5 @@ void service_stop(struct service *service)
     answers_free(service->routes.answers);
     g_async_queue_unref(service->stop_order);
     g_free(service->routes.state_folder);
-    g_free(service->routes.blob_folder);
+    blobs_unref(service->routes.blobs);
 }

@@ -12,7 +12,7 @@ bool viewer_start(struct service *viewer, const char *state_folder, unsigned por
     struct store *store = store_open(state_folder, error);
     if (!store)
         return false;
-    viewer->routes.blob_folder = g_strdup(store->blob_folder);
+    viewer->routes.blobs = blobs_ref(store->blobs);
     store_close(store);
 
     /* Those that change anything need a token that nobody is given. */
@@ -24,7 +24,7 @@ bool viewer_start(struct service *viewer, const char *state_folder, unsigned por
     struct http_config config = {.host = "127.0.0.1",
                                  .port = port,
                                  .key = &viewer->key,
-                                 .blob_folder = viewer->routes.blob_folder,
+                                 .blobs = viewer->routes.blobs,
                                  .dispatcher_address = "",
                                  .tables = tables};
     viewer->routes.coordinator.server = http_server_start(&config, error);
@@ -41,6 +41,6 @@ void viewer_stop(struct service *viewer)
 {
     g_clear_pointer(&viewer->routes.coordinator.server, http_server_stop);
     answers_free(viewer->routes.answers);
-    g_free(viewer->routes.blob_folder);
+    blobs_unref(viewer->routes.blobs);
     g_free(viewer->routes.state_folder);
 }

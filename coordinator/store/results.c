@@ -17,11 +17,11 @@ bool results_find(struct store *store, const struct digest *job, struct digest *
         store_text(store, "UPDATE cache SET used_ms = ? WHERE job = ? RETURNING file", "is",
                    store_now_ms(), job->hex);
     struct digest found;
-    g_autofree char *path =
-        digest_parse(hex, &found) ? blobs_find(store->blob_folder, &found, NULL) : NULL;
-    if (path)
+    bool is_sound = false;
+    if (digest_parse(hex, &found) &&
+        blobs_claim(store->blobs, &found, &is_sound, &store->failure) && is_sound)
         *file = found;
-    return path != NULL;
+    return is_sound;
 }
 
 void results_remember(struct store *store, const struct digest *job, const struct digest *file)
@@ -76,7 +76,7 @@ bool results_add_comparison(struct store *store, const struct digest *file, GErr
 {
     if (store_integer(store, "SELECT id FROM comparisons WHERE file = ?", "s", file->hex))
         return true;
-    g_autoptr(GBytes) bytes = blobs_read(store->blob_folder, file, error);
+    g_autoptr(GBytes) bytes = blobs_read(store->blobs, file, error);
     struct comparison_head *head = bytes ? comparison_read_head(text_of_bytes(bytes), error) : NULL;
     if (!head)
         return false;

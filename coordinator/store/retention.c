@@ -1,10 +1,9 @@
 #include "coordinator/store/retention.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "base/files.h"
+#include "coordinator/store/blob_uses.h"
 #include "coordinator/store/runs.h"
+#include "coordinator/store/scratch.h"
+#include "coordinator/store/state.h"
 #include "protocol/plan/plan_blobs.h"
 
 /* Its parameters are the cut-off time and how many of the newest runs stay. The last night of a
@@ -13,6 +12,7 @@
     "(state != 'running' AND ended_ms <= ?1"                                                       \
     " AND id NOT IN (SELECT max(run) FROM nights GROUP BY series)"                                 \
     " AND id NOT IN (SELECT id FROM runs ORDER BY id DESC LIMIT ?2))"
+#define OLD_RUNS "SELECT id FROM runs WHERE " RUN_IS_OLD
 #define COMPARISON_IS_UNUSED "NOT EXISTS (SELECT 1 FROM shards WHERE comparison = comparisons.id)"
 
 const struct retention retention_default = {
@@ -22,9 +22,11 @@ struct sweep {
     const struct retention *retention;
     struct retention_result *result;
     struct store *store;
-    int64_t start_ms;
-    int64_t cutoff_ms;
+    struct store *uses;
+    int64_t cutoff_ms; /* for runs and cache entries */
+    int64_t grace_start_ms;
     GHashTable *needed; /* blobs */
+    GArray *removed;    /* of struct digest */
 };
 
 static bool is_cancelled(const struct sweep *sweep)
@@ -40,30 +42,11 @@ static GArray *list_ids(struct store *store, sqlite3_stmt *row)
     return ids;
 }
 
-/* One at a time, so that a coordinator's results never wait long for the store. */
-static void delete_each(struct sweep *sweep, const GArray *ids, const char *sql)
+/* `sql` has the parameters of RUN_IS_OLD. */
+static GArray *list_runs(const struct sweep *sweep, const char *sql)
 {
-    for (unsigned i = 0; i < ids->len && !is_cancelled(sweep); i++)
-        store_execute(sweep->store, sql, "i", g_array_index(ids, int64_t, i));
-}
-
-static void remove_records(struct sweep *sweep)
-{
-    struct store *store = sweep->store;
-    g_autoptr(GArray) runs =
-        list_ids(store, store_query(store, "SELECT id FROM runs WHERE " RUN_IS_OLD, "iu",
-                                    sweep->cutoff_ms, sweep->retention->keep_runs));
-    sweep->result->runs = runs->len;
-    sweep->result->cache_entries = store_integer(
-        store, "SELECT count(*) FROM cache WHERE used_ms <= ?", "i", sweep->cutoff_ms);
-    if (sweep->retention->is_dry_run)
-        return;
-    delete_each(sweep, runs, "DELETE FROM runs WHERE id = ?");
-    store_execute(store, "DELETE FROM cache WHERE used_ms <= ?", "i", sweep->cutoff_ms);
-    g_autoptr(GArray) comparisons = list_ids(
-        store, store_query(store, "SELECT id FROM comparisons WHERE " COMPARISON_IS_UNUSED, ""));
-    delete_each(sweep, comparisons,
-                "DELETE FROM comparisons WHERE id = ? AND " COMPARISON_IS_UNUSED);
+    return list_ids(sweep->store, store_query(sweep->store, sql, "iu", sweep->cutoff_ms,
+                                              sweep->retention->keep_runs));
 }
 
 static void mark(struct sweep *sweep, const char *hex)
@@ -82,62 +65,123 @@ static bool mark_run(struct sweep *sweep, int64_t id, GError **error)
             mark(sweep, run->shards[i].packs[side].hex);
         mark(sweep, run->shards[i].comparison.hex);
     }
-    bool ok = plan_blobs_collect(run->plan, sweep->store->blob_folder, sweep->needed, error);
+    bool ok = plan_blobs_collect(run->plan, run->blobs, sweep->needed, error);
     stored_run_free(run);
     return ok;
 }
 
-/* Whatever a run comes to need after this is in the cache by now, or is a new or touched blob. */
+/* A run that comes to need a blob after this claims it, and so puts it in its grace period. */
 static bool mark_needed(struct sweep *sweep, GError **error)
 {
     struct store *store = sweep->store;
-    int64_t used_after_ms = sweep->retention->is_dry_run ? sweep->cutoff_ms : INT64_MIN;
     sqlite3_stmt *row =
-        store_query(store, "SELECT file FROM cache WHERE used_ms > ?", "i", used_after_ms);
+        store_query(store, "SELECT file FROM cache WHERE used_ms > ?", "i", sweep->cutoff_ms);
     while (store_next(store, row))
         mark(sweep, store_column(row, 0));
-    g_autoptr(GArray) runs =
-        list_ids(store, store_query(store, "SELECT id FROM runs WHERE NOT " RUN_IS_OLD, "iu",
-                                    sweep->cutoff_ms, sweep->retention->keep_runs));
+    g_autoptr(GArray) runs = list_runs(sweep, "SELECT id FROM runs WHERE NOT " RUN_IS_OLD);
     for (unsigned i = 0; i < runs->len && !is_cancelled(sweep); i++)
         if (!mark_run(sweep, g_array_index(runs, int64_t, i), error))
             return false;
     return store_check(store, error);
 }
 
-/* Drafts that a killed process left go the same way, since no digest names them. */
+static bool remove_if_unneeded(const struct digest *digest, void *data, GError **error)
+{
+    struct sweep *sweep = data;
+    if (is_cancelled(sweep) || g_hash_table_contains(sweep->needed, digest->hex) ||
+        blob_uses_last_ms(sweep->uses, digest) > sweep->grace_start_ms)
+        return true;
+    struct blobs *blobs = sweep->store->blobs;
+    struct blob_info info;
+    if (!store_check(sweep->uses, error) || !blobs_find(blobs, digest, &info, error) ||
+        (!sweep->retention->is_dry_run && !blobs_remove(blobs, digest, error)))
+        return false;
+    sweep->result->blobs += info.exists;
+    sweep->result->bytes += info.bytes;
+    g_array_append_val(sweep->removed, *digest);
+    return true;
+}
+
 static bool remove_blobs(struct sweep *sweep, GError **error)
 {
-    g_auto(GStrv) names = files_list(sweep->store->blob_folder, error);
-    int64_t newest_ms = sweep->start_ms - (int64_t)sweep->retention->grace_minutes * 60000;
-    for (char **name = names; name && *name && !is_cancelled(sweep); name++) {
-        g_autofree char *hex = g_strndup(*name, strcspn(*name, "."));
-        g_autofree char *path = g_build_filename(sweep->store->blob_folder, *name, NULL);
-        struct stat status;
-        if (g_hash_table_contains(sweep->needed, hex) || lstat(path, &status) != 0 ||
-            status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1000000 >= newest_ms)
-            continue;
-        if (sweep->retention->is_dry_run || unlink(path) == 0) {
-            sweep->result->blobs++;
-            sweep->result->bytes += status.st_size;
-        }
+    struct store *store = sweep->store;
+    struct retention_result *result = sweep->result;
+    g_autoptr(GArray) runs = list_runs(sweep, OLD_RUNS);
+    result->runs = runs->len;
+    result->cache_entries = store_integer(store, "SELECT count(*) FROM cache WHERE used_ms <= ?",
+                                          "i", sweep->cutoff_ms);
+    return mark_needed(sweep, error) &&
+           blobs_list(store->blobs, remove_if_unneeded, sweep, error) &&
+           (sweep->retention->is_dry_run ||
+            blobs_remove_unfinished(store->blobs, sweep->grace_start_ms, &result->bytes, error));
+}
+
+/* One at a time, so that a coordinator's results never wait long for the store. The log is then
+ * emptied, so that it needs room for only one of them. */
+static void delete_each(struct sweep *sweep, const GArray *ids, const char *sql)
+{
+    for (unsigned i = 0; i < ids->len && !is_cancelled(sweep); i++) {
+        store_execute(sweep->store, sql, "i", g_array_index(ids, int64_t, i));
+        store_execute(sweep->store, "PRAGMA wal_checkpoint(PASSIVE)", "");
     }
-    return names != NULL;
+}
+
+static bool remove_records(struct sweep *sweep, GError **error)
+{
+    struct store *store = sweep->store;
+    g_autoptr(GArray) runs = list_runs(sweep, OLD_RUNS);
+    delete_each(sweep, runs, "DELETE FROM runs WHERE id = ?");
+    store_execute(store, "DELETE FROM cache WHERE used_ms <= ?", "i", sweep->cutoff_ms);
+    g_autoptr(GArray) comparisons = list_ids(
+        store, store_query(store, "SELECT id FROM comparisons WHERE " COMPARISON_IS_UNUSED, ""));
+    delete_each(sweep, comparisons,
+                "DELETE FROM comparisons WHERE id = ? AND " COMPARISON_IS_UNUSED);
+    if (!store_check(store, error))
+        return false;
+
+    store_begin(sweep->uses);
+    for (unsigned i = 0; i < sweep->removed->len; i++)
+        blob_uses_forget(sweep->uses, &g_array_index(sweep->removed, struct digest, i),
+                         sweep->grace_start_ms);
+    return store_commit(sweep->uses, error);
+}
+
+static bool with_databases(struct sweep *sweep, const char *state_folder, bool only_reads,
+                           bool (*work)(struct sweep *, GError **), GError **error)
+{
+    sweep->store = (only_reads ? store_open_to_read : store_open)(state_folder, error);
+    sweep->uses = sweep->store ? blob_uses_open(state_folder, only_reads, error) : NULL;
+    bool done = sweep->uses && work(sweep, error);
+    g_clear_pointer(&sweep->uses, store_close);
+    g_clear_pointer(&sweep->store, store_close);
+    return done;
 }
 
 bool retention_apply(const char *state_folder, const struct retention *retention,
                      struct retention_result *result, GError **error)
 {
     *result = (struct retention_result){0};
-    struct store *store = store_open(state_folder, error);
-    if (!store)
-        return false;
     g_autoptr(GHashTable) needed = plan_blobs_new_set();
+    g_autoptr(GArray) removed = g_array_new(FALSE, FALSE, sizeof(struct digest));
     int64_t now_ms = store_now_ms(), day_ms = G_TIME_SPAN_DAY / G_TIME_SPAN_MILLISECOND;
-    struct sweep sweep = {retention, result, store, now_ms, now_ms - retention->keep_days * day_ms,
-                          needed};
-    remove_records(&sweep);
-    bool ok = mark_needed(&sweep, error) && remove_blobs(&sweep, error);
-    store_close(store);
-    return ok;
+    struct sweep sweep = {
+        .retention = retention,
+        .result = result,
+        .cutoff_ms = now_ms - retention->keep_days * day_ms,
+        .grace_start_ms = now_ms - (int64_t)retention->grace_minutes * 60000,
+        .needed = needed,
+        .removed = removed,
+    };
+    if (retention->is_dry_run)
+        return with_databases(&sweep, state_folder, true, remove_blobs, error);
+
+    /* Files go before records: on a full disk, removing records needs the room that they leave. */
+    if (!scratch_remove_abandoned(state_folder, error) ||
+        !with_databases(&sweep, state_folder, true, remove_blobs, error) ||
+        !state_release_reserve(state_folder, error) ||
+        !with_databases(&sweep, state_folder, false, remove_records, error))
+        return false;
+    /* If there is still no room for it, the next run says so. */
+    state_make_reserve(state_folder, ERROR_NOT_NEEDED);
+    return true;
 }

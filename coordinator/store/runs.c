@@ -20,6 +20,7 @@ struct stored_run *runs_add(struct store *store, struct plan *plan, const char *
 {
     struct stored_run *run = g_new0(struct stored_run, 1);
     run->plan = plan;
+    run->blobs = blobs_ref(store->blobs);
     run->shards = g_new0(struct stored_shard, plan->shards->len);
     run->created_ms = store_now_ms();
 
@@ -86,6 +87,7 @@ static bool load_shards(struct store *store, struct stored_run *run, GError **er
 struct stored_run *runs_load(struct store *store, int64_t id, GError **error)
 {
     struct stored_run *run = g_new0(struct stored_run, 1);
+    run->blobs = blobs_ref(store->blobs);
     run->id = id ? id : store_integer(store, "SELECT max(id) FROM runs", "");
     if (!load_record(store, run, error) || !load_shards(store, run, error))
         g_clear_pointer(&run, stored_run_free);
@@ -100,6 +102,7 @@ void stored_run_free(struct stored_run *run)
         g_free(run->shards[i].failure);
     g_free(run->shards);
     plan_free(run->plan);
+    blobs_unref(run->blobs);
     g_free(run->message);
     g_free(run);
 }
@@ -135,6 +138,16 @@ void runs_end(struct store *store, struct stored_run *run, enum run_state state,
     run->ended_ms = store_now_ms();
     store_execute(store, "UPDATE runs SET state = ?, message = ?, ended_ms = ? WHERE id = ?",
                   "ssii", run_state_name(state), message, run->ended_ms, run->id);
+}
+
+GStrv runs_owners_at_work(struct store *store)
+{
+    g_autoptr(GStrvBuilder) owners = g_strv_builder_new();
+    sqlite3_stmt *row =
+        store_query(store, "SELECT DISTINCT owner FROM runs WHERE state = 'running'", "");
+    while (store_next(store, row))
+        g_strv_builder_add(owners, store_column(row, 0));
+    return g_strv_builder_end(owners);
 }
 
 void runs_cancel_all_of(struct store *store, const char *owner)

@@ -37,6 +37,7 @@ struct stored_run {
     int64_t ended_ms;
     struct plan *plan;
     struct stored_shard *shards; /* one for each of the plan's */
+    struct blobs *blobs;         /* its files on this machine */
     struct http_client *farm;    /* borrowed: who has its packs; NULL if they are at hand */
 };
 
@@ -53,6 +54,8 @@ GArray *runs_unfinished(struct store *store, const char *owner);
 void runs_save_shard(struct store *store, const struct stored_run *run, unsigned number);
 void runs_end(struct store *store, struct stored_run *run, enum run_state state,
               const char *message);
+/* The owners of the runs that have not ended. */
+GStrv runs_owners_at_work(struct store *store);
 /* For an owner that died without ending its runs. */
 void runs_cancel_all_of(struct store *store, const char *owner);
 

@@ -7,17 +7,30 @@
 #include <sqlite3.h>
 
 #include "base/error.h"
+#include "protocol/blobs/blobs.h"
 
 struct store {
     char *folder;
-    char *blob_folder;
+    char *path;
+    struct blobs *blobs; /* the state folder's */
     sqlite3 *database;
     GHashTable *statements;
     GError *failure;
+    int failure_status; /* SQLite's */
 };
 
-/* Makes the database, or migrates it, if need be. */
+/* Makes store.db, or migrates it, if need be. A file that is damaged is renamed, which fails this
+ * call and lets the next one start afresh. */
 struct store *store_open(const char *state_folder, GError **error);
+/* The same for a command that only reads. It also works on a full disk; nobody else can then open
+ * the database until it is closed. */
+struct store *store_open_to_read(const char *state_folder, GError **error);
+/* Either of them for another database of the folder, which has no `blobs`. See schema.h for
+ * `steps`. */
+struct store *store_open_file(const char *state_folder, const char *name, const char *const *steps,
+                              bool only_reads, GError **error);
+/* Has SQLite check every page, and treats damage as opening does. */
+bool store_check_integrity(struct store *store, GError **error);
 void store_close(struct store *store);
 
 /* `sql` is a literal, prepared once. `types` has a letter for each ? in it: s for a string or
@@ -34,6 +47,11 @@ static inline const char *store_column(sqlite3_stmt *statement, int column)
 {
     return (const char *)sqlite3_column_text(statement, column);
 }
+
+/* Several statements, without parameters. */
+void store_run_script(struct store *store, const char *sql);
+/* For a call of SQLite's own. False if the store has failed, now or before. */
+bool store_note_status(struct store *store, int status);
 
 /* Reports and forgets any failure. */
 bool store_check(struct store *store, GError **error);

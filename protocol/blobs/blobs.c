@@ -1,93 +1,140 @@
 #include "protocol/blobs/blobs.h"
 
-#include <fcntl.h>
-#include <sodium.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#include <zstd.h>
-
 #include "base/files.h"
 #include "base/frame.h"
+#include "base/log.h"
+#include "protocol/blobs/decoder.h"
 
-#define CHUNK_BYTES (256 * 1024)
-
-/* A file under a temporary name, which no digest has. */
-struct draft {
-    char *path;
-    int fd;
+struct blobs {
+    struct blob_backend *backend;
+    struct blob_index *index; /* may be NULL */
 };
 
 struct blob_receiver {
-    crypto_generichash_state hash;
-    struct draft draft;
-    char *path;
+    struct blobs *blobs;
     struct digest digest;
-    ZSTD_DCtx *decoder; /* NULL if it is sent plain */
+    struct blob_decoder *decoder;
     bool keeps_decoded;
-    bool inside_frame;
-    uint64_t received_bytes;
-    uint64_t plain_bytes;
+    void *write;
 };
 
-static char *blob_path(const char *folder, const struct digest *digest, enum blob_encoding encoding)
+struct blobs *blobs_new(struct blob_backend *backend, struct blob_index *index)
 {
-    return g_strconcat(folder, "/", digest->hex, encoding == BLOB_ZSTD ? ".zst" : "", NULL);
+    struct blobs *blobs = g_atomic_rc_box_new(struct blobs);
+    *blobs = (struct blobs){backend, index};
+    return blobs;
 }
 
-static bool draft_open(struct draft *draft, const char *folder, GError **error)
+struct blobs *blobs_ref(struct blobs *blobs)
 {
-    draft->path = g_build_filename(folder, "draft-XXXXXX", NULL);
-    draft->fd = g_mkstemp_full(draft->path, O_WRONLY | O_CLOEXEC, 0555);
-    return draft->fd >= 0 || error_errno(error, "cannot write in %s", folder);
+    return g_atomic_rc_box_acquire(blobs);
 }
 
-static bool draft_write(struct draft *draft, struct text text, GError **error)
+static void destroy(void *data)
 {
-    return files_write_all(draft->fd, text) || error_errno(error, "cannot write %s", draft->path);
+    struct blobs *blobs = data;
+    blobs->backend->destroy(blobs->backend);
+    if (blobs->index)
+        blobs->index->destroy(blobs->index);
 }
 
-static bool sync_folder_of(const char *path)
+void blobs_unref(struct blobs *blobs)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd < 0)
+    if (blobs)
+        g_atomic_rc_box_release_full(blobs, destroy);
+}
+
+bool blobs_find(struct blobs *blobs, const struct digest *digest, struct blob_info *info,
+                GError **error)
+{
+    return blobs->backend->find(blobs->backend, digest, info, error);
+}
+
+static bool note_use(struct blobs *blobs, const struct digest *digest, const char *version,
+                     bool *is_checked, GError **error)
+{
+    *is_checked = false;
+    return !blobs->index ||
+           blobs->index->note_use(blobs->index, digest, version, is_checked, error);
+}
+
+static bool note_checked(struct blobs *blobs, const struct digest *digest,
+                         const struct blob_info *info, GError **error)
+{
+    return !blobs->index || blobs->index->note_checked(blobs->index, digest, info->version, error);
+}
+
+static bool matches(const struct digest *digest, enum blob_encoding encoding, GBytes *stored,
+                    blob_chunk_fn on_plain, void *data)
+{
+    struct blob_decoder *decoder = blob_decoder_new(digest, encoding, on_plain, data);
+    bool is_match = blob_decoder_feed(decoder, text_of_bytes(stored), ERROR_NOT_NEEDED) &&
+                    blob_decoder_finish(decoder, ERROR_NOT_NEEDED);
+    blob_decoder_free(decoder);
+    return is_match;
+}
+
+static bool drop_damaged(struct blobs *blobs, const struct digest *digest,
+                         enum blob_encoding encoding, GError **error)
+{
+    log_line("removing the damaged blob %s", digest->hex);
+    return blobs->backend->remove(blobs->backend, digest, encoding, error);
+}
+
+static bool verify(struct blobs *blobs, const struct digest *digest, const struct blob_info *info,
+                   bool *is_sound, GError **error)
+{
+    g_autoptr(GBytes) stored = blobs->backend->load(blobs->backend, digest, info->encoding, error);
+    *is_sound = stored && matches(digest, info->encoding, stored, NULL, NULL);
+    return stored && (*is_sound || drop_damaged(blobs, digest, info->encoding, error));
+}
+
+bool blobs_verify(struct blobs *blobs, const struct digest *digest, bool *is_sound, GError **error)
+{
+    struct blob_info info;
+    *is_sound = false;
+    return blobs_find(blobs, digest, &info, error) &&
+           (!info.exists || verify(blobs, digest, &info, is_sound, error));
+}
+
+bool blobs_claim(struct blobs *blobs, const struct digest *digest, bool *is_sound, GError **error)
+{
+    struct blob_info info;
+    *is_sound = false;
+    if (!blobs_find(blobs, digest, &info, error) ||
+        (info.exists && !note_use(blobs, digest, info.version, is_sound, error)))
         return false;
-    bool synced = fsync(fd) == 0;
-    close(fd);
-    return synced;
+    if (!info.exists || *is_sound)
+        return true;
+    return verify(blobs, digest, &info, is_sound, error) &&
+           (!*is_sound || note_checked(blobs, digest, &info, error));
 }
 
-static bool draft_commit(struct draft *draft, const char *path, bool durable, GError **error)
+/* The use is noted first, or the blob could be collected as soon as it appears. */
+static bool commit(struct blobs *blobs, const struct digest *digest, void *write, bool durable,
+                   GError **error)
 {
-    if (durable && fdatasync(draft->fd) != 0)
-        return error_errno(error, "cannot write %s", path);
-    /* Closed first: a program cannot be started while it is open for writing. */
-    int closed = close(draft->fd);
-    draft->fd = -1;
-    if (closed != 0 || rename(draft->path, path) != 0 || (durable && !sync_folder_of(path)))
-        return error_errno(error, "cannot write %s", path);
-    g_clear_pointer(&draft->path, g_free);
-    return true;
+    bool is_checked;
+    if (!note_use(blobs, digest, "", &is_checked, error) ||
+        !blobs->backend->commit_write(write, durable, error))
+        return false;
+    /* What is not durable may come back from a power cut with other content. */
+    struct blob_info info;
+    return !durable ||
+           (blobs_find(blobs, digest, &info, error) && note_checked(blobs, digest, &info, error));
 }
 
-static void draft_fini(struct draft *draft)
-{
-    if (draft->fd >= 0)
-        close(draft->fd);
-    if (draft->path)
-        unlink(draft->path);
-    g_free(draft->path);
-}
-
-bool blobs_put(const char *folder, struct text content, enum blob_encoding encoding,
+bool blobs_put(struct blobs *blobs, struct text content, enum blob_encoding encoding,
                struct digest *digest, GError **error)
 {
     if (content.length > BLOB_MAX_BYTES)
         return error_input(error, "it is larger than the limit of %d GiB",
                            (int)(BLOB_MAX_BYTES >> 30));
     *digest = digest_of(content);
-    if (blobs_touch(folder, digest))
+    bool is_there;
+    if (!blobs_claim(blobs, digest, &is_there, error))
+        return false;
+    if (is_there)
         return true;
 
     g_autoptr(GString) compressed = g_string_new(NULL);
@@ -95,134 +142,125 @@ bool blobs_put(const char *folder, struct text content, enum blob_encoding encod
         frame_append(compressed, content);
         content = (struct text){compressed->str, compressed->len};
     }
-    g_autofree char *path = blob_path(folder, digest, encoding);
-    struct draft draft;
-    bool stored = draft_open(&draft, folder, error) && draft_write(&draft, content, error) &&
-                  draft_commit(&draft, path, true, error);
-    draft_fini(&draft);
+    struct blob_backend *backend = blobs->backend;
+    void *write = backend->begin_write(backend, digest, encoding, error);
+    if (!write)
+        return false;
+    bool stored =
+        backend->write(write, content, error) && commit(blobs, digest, write, true, error);
+    backend->end_write(write);
     return stored;
 }
 
-bool blobs_put_file(const char *folder, const char *path, enum blob_encoding encoding,
+bool blobs_put_file(struct blobs *blobs, const char *path, enum blob_encoding encoding,
                     struct digest *digest, GError **error)
 {
     struct text content;
     g_autoptr(GMappedFile) file = files_map(path, &content, error);
     if (!file)
         return error_blame_input(error);
-    if (blobs_put(folder, content, encoding, digest, error))
+    if (blobs_put(blobs, content, encoding, digest, error))
         return true;
     g_prefix_error(error, "cannot store %s: ", path);
     return false;
 }
 
-char *blobs_find(const char *folder, const struct digest *digest, enum blob_encoding *encoding)
+static void refuse_as_lost(struct blobs *blobs, const struct digest *digest,
+                           enum blob_encoding encoding, const char *what_happened, GError **error)
 {
-    for (enum blob_encoding tried = BLOB_PLAIN; tried <= BLOB_ZSTD; tried++) {
-        g_autofree char *path = blob_path(folder, digest, tried);
-        if (access(path, F_OK) != 0)
-            continue;
-        if (encoding)
-            *encoding = tried;
-        return g_steal_pointer(&path);
-    }
+    g_autofree char *place = blobs->backend->describe(blobs->backend, digest, encoding);
+    error_system(error, "the stored file %s %s; running the same diff again makes it anew", place,
+                 what_happened);
+}
+
+GBytes *blobs_read_stored(struct blobs *blobs, const struct digest *digest,
+                          enum blob_encoding *encoding, GError **error)
+{
+    struct blob_info info;
+    if (!blobs_find(blobs, digest, &info, error))
+        return NULL;
+    *encoding = info.encoding;
+    if (info.exists)
+        return blobs->backend->load(blobs->backend, digest, info.encoding, error);
+    refuse_as_lost(blobs, digest, BLOB_PLAIN, "is missing", error);
     return NULL;
 }
 
-bool blobs_touch(const char *folder, const struct digest *digest)
+static bool append_plain(void *string, struct text plain, GError **error G_GNUC_UNUSED)
 {
-    g_autofree char *path = blobs_find(folder, digest, NULL);
-    return path && utimensat(AT_FDCWD, path, NULL, 0) == 0;
+    g_string_append_len(string, plain.data, (gssize)plain.length);
+    return true;
 }
 
-GBytes *blobs_read(const char *folder, const struct digest *digest, GError **error)
+GBytes *blobs_read(struct blobs *blobs, const struct digest *digest, GError **error)
 {
     enum blob_encoding encoding;
-    g_autofree char *path = blobs_find(folder, digest, &encoding);
-    if (!path) {
-        error_system(error, "the file %s is not in %s", digest->hex, folder);
+    g_autoptr(GBytes) stored = blobs_read_stored(blobs, digest, &encoding, error);
+    if (!stored)
         return NULL;
-    }
-    struct text stored;
-    g_autoptr(GMappedFile) file = files_map(path, &stored, error);
-    if (!file)
-        return NULL;
-    if (encoding == BLOB_PLAIN)
-        return g_mapped_file_get_bytes(file);
-    return frame_read(&stored, BLOB_MAX_BYTES, error);
+    g_autoptr(GString) plain = encoding == BLOB_ZSTD ? g_string_new(NULL) : NULL;
+    if (matches(digest, encoding, stored, plain ? append_plain : NULL, plain))
+        return plain ? g_string_free_to_bytes(g_steal_pointer(&plain)) : g_steal_pointer(&stored);
+    if (drop_damaged(blobs, digest, encoding, error))
+        refuse_as_lost(blobs, digest, encoding, "was damaged, and has been removed", error);
+    return NULL;
 }
 
-struct blob_receiver *blob_receiver_new(const char *folder, const struct digest *digest,
+bool blobs_list(struct blobs *blobs, blob_fn on_blob, void *data, GError **error)
+{
+    return blobs->backend->list(blobs->backend, on_blob, data, error);
+}
+
+bool blobs_remove(struct blobs *blobs, const struct digest *digest, GError **error)
+{
+    struct blob_info info;
+    return blobs_find(blobs, digest, &info, error) &&
+           (!info.exists || blobs->backend->remove(blobs->backend, digest, info.encoding, error));
+}
+
+bool blobs_remove_unfinished(struct blobs *blobs, int64_t before_unix_ms, uint64_t *bytes,
+                             GError **error)
+{
+    return blobs->backend->remove_unfinished(blobs->backend, before_unix_ms, bytes, error);
+}
+
+struct blob_receiver *blob_receiver_new(struct blobs *blobs, const struct digest *digest,
                                         enum blob_encoding sent, enum blob_encoding kept,
                                         GError **error)
 {
-    /* libsodium wants its state aligned more strictly than malloc's. */
-    struct blob_receiver *receiver =
-        g_aligned_alloc0(1, sizeof *receiver, _Alignof(struct blob_receiver));
-    crypto_generichash_init(&receiver->hash, NULL, 0, DIGEST_BYTES);
-    receiver->path = blob_path(folder, digest, kept);
-    receiver->digest = *digest;
-    receiver->decoder = sent == BLOB_ZSTD ? ZSTD_createDCtx() : NULL;
-    receiver->keeps_decoded = kept != sent;
-    if (!draft_open(&receiver->draft, folder, error))
-        g_clear_pointer(&receiver, blob_receiver_free);
+    struct blob_backend *backend = blobs->backend;
+    void *write = backend->begin_write(backend, digest, kept, error);
+    if (!write)
+        return NULL;
+    struct blob_receiver *receiver = g_new(struct blob_receiver, 1);
+    *receiver = (struct blob_receiver){
+        .blobs = blobs,
+        .digest = *digest,
+        .decoder = blob_decoder_new(digest, sent, kept != sent ? backend->write : NULL, write),
+        .keeps_decoded = kept != sent,
+        .write = write,
+    };
     return receiver;
-}
-
-static bool take_plain(struct blob_receiver *receiver, struct text plain, GError **error)
-{
-    receiver->plain_bytes += plain.length;
-    if (MAX(receiver->plain_bytes, receiver->received_bytes) > BLOB_MAX_BYTES)
-        return error_input(error, "the file %s is larger than the limit of %d GiB",
-                           receiver->digest.hex, (int)(BLOB_MAX_BYTES >> 30));
-    crypto_generichash_update(&receiver->hash, (const unsigned char *)plain.data, plain.length);
-    return !receiver->keeps_decoded || draft_write(&receiver->draft, plain, error);
-}
-
-static bool take_compressed(struct blob_receiver *receiver, struct text chunk, GError **error)
-{
-    g_autofree char *plain = g_malloc(CHUNK_BYTES);
-    ZSTD_inBuffer in = {chunk.data, chunk.length, 0};
-    bool may_hold_output = false;
-    while (in.pos < in.size || may_hold_output) {
-        ZSTD_outBuffer out = {plain, CHUNK_BYTES, 0};
-        size_t wanted = ZSTD_decompressStream(receiver->decoder, &out, &in);
-        if (ZSTD_isError(wanted))
-            return error_input(error, "the file %s is not valid zstd: %s", receiver->digest.hex,
-                               ZSTD_getErrorName(wanted));
-        if (!take_plain(receiver, (struct text){plain, out.pos}, error))
-            return false;
-        receiver->inside_frame = wanted != 0;
-        may_hold_output = receiver->inside_frame && out.pos == out.size;
-    }
-    return true;
 }
 
 bool blob_receiver_write(struct blob_receiver *receiver, struct text chunk, GError **error)
 {
-    receiver->received_bytes += chunk.length;
-    bool taken = receiver->decoder ? take_compressed(receiver, chunk, error)
-                                   : take_plain(receiver, chunk, error);
-    return taken && (receiver->keeps_decoded || draft_write(&receiver->draft, chunk, error));
+    return blob_decoder_feed(receiver->decoder, chunk, error) &&
+           (receiver->keeps_decoded ||
+            receiver->blobs->backend->write(receiver->write, chunk, error));
 }
 
 bool blob_receiver_commit(struct blob_receiver *receiver, bool durable, GError **error)
 {
-    unsigned char bytes[DIGEST_BYTES];
-    crypto_generichash_final(&receiver->hash, bytes, sizeof bytes);
-    struct digest actual = digest_from_bytes(bytes);
-    if (receiver->inside_frame || !digest_equal(&actual, &receiver->digest))
-        return error_input(error, "the content of the file %s does not match its name",
-                           receiver->digest.hex);
-    return draft_commit(&receiver->draft, receiver->path, durable, error);
+    return blob_decoder_finish(receiver->decoder, error) &&
+           commit(receiver->blobs, &receiver->digest, receiver->write, durable, error);
 }
 
 void blob_receiver_free(struct blob_receiver *receiver)
 {
     if (!receiver)
         return;
-    draft_fini(&receiver->draft);
-    ZSTD_freeDCtx(receiver->decoder);
-    g_free(receiver->path);
-    g_aligned_free(receiver);
+    receiver->blobs->backend->end_write(receiver->write);
+    blob_decoder_free(receiver->decoder);
+    g_free(receiver);
 }

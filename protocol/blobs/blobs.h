@@ -1,44 +1,55 @@
-/* A folder of files named by the digest of their content. Any number of threads and processes
- * may share one. A blob is kept plain (DIGEST) or as one zstd stream (DIGEST.zst); the digest is
- * always that of the plain content. */
+/* A store of files that are named by the digest of their plain content. It gives out nothing that
+ * does not match its name, and drops a blob that is damaged, so that it can be made again. Any
+ * thread may call it. */
 #pragma once
 
-#include "base/digest.h"
-#include "base/error.h"
+#include "protocol/blobs/backend.h"
 
 #define BLOB_MAX_BYTES ((uint64_t)8 << 30)
 
-enum blob_encoding {
-    BLOB_PLAIN, /* for what is compressed already, or is read in place */
-    BLOB_ZSTD,
-};
+struct blobs;
 
-/* Stores content unless it is there already. */
-bool blobs_put(const char *folder, struct text content, enum blob_encoding encoding,
+/* Takes both. Without an index, blobs_claim() hashes a blob every time. */
+struct blobs *blobs_new(struct blob_backend *backend, struct blob_index *index);
+struct blobs *blobs_ref(struct blobs *blobs);
+void blobs_unref(struct blobs *blobs);
+
+/* g_autoptr() needs a one-word name. */
+typedef struct blobs blobs_handle;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(blobs_handle, blobs_unref)
+
+/* Stores content, unless a sound copy is there already. */
+bool blobs_put(struct blobs *blobs, struct text content, enum blob_encoding encoding,
                struct digest *digest, GError **error);
-bool blobs_put_file(const char *folder, const char *path, enum blob_encoding encoding,
+bool blobs_put_file(struct blobs *blobs, const char *path, enum blob_encoding encoding,
                     struct digest *digest, GError **error);
 
-/* The blob's file, or NULL if there is none. `encoding` may be NULL. */
-char *blobs_find(const char *folder, const struct digest *digest, enum blob_encoding *encoding);
-/* False if there is no such blob. Otherwise gives it a fresh time, which keeps it from being
- * collected before a run names it. */
-bool blobs_touch(const char *folder, const struct digest *digest);
-/* The plain content; mapped, if it is kept plain. */
-GBytes *blobs_read(const char *folder, const struct digest *digest, GError **error);
+/* Call it before relying on a blob. It tells whether the blob is there and sound, and keeps it
+ * from being collected for a while. A blob is hashed only if it was written since its last check.
+ */
+bool blobs_claim(struct blobs *blobs, const struct digest *digest, bool *is_sound, GError **error);
+/* Hashes it whatever the index says. It is no use of the blob. */
+bool blobs_verify(struct blobs *blobs, const struct digest *digest, bool *is_sound, GError **error);
 
-static inline struct text text_of_bytes(GBytes *bytes)
-{
-    gsize length;
-    const char *data = g_bytes_get_data(bytes, &length);
-    return (struct text){length ? data : "", length};
-}
+/* The plain content. A blob that is missing or damaged is an ERROR_SYSTEM that names its file. */
+GBytes *blobs_read(struct blobs *blobs, const struct digest *digest, GError **error);
+/* The bytes as they are stored, unchecked, for a receiver that checks them. */
+GBytes *blobs_read_stored(struct blobs *blobs, const struct digest *digest,
+                          enum blob_encoding *encoding, GError **error);
 
-/* Takes a blob in chunks, and shows it in the folder only once it is whole and verified. */
+bool blobs_find(struct blobs *blobs, const struct digest *digest, struct blob_info *info,
+                GError **error);
+bool blobs_list(struct blobs *blobs, blob_fn on_blob, void *data, GError **error);
+bool blobs_remove(struct blobs *blobs, const struct digest *digest, GError **error);
+/* See struct blob_backend. */
+bool blobs_remove_unfinished(struct blobs *blobs, int64_t before_unix_ms, uint64_t *bytes,
+                             GError **error);
+
+/* Takes a blob in chunks, and shows it in the store only once it is whole and verified. */
 struct blob_receiver;
 
 /* It arrives as `sent` and is kept as `kept`, which is `sent` or BLOB_PLAIN. */
-struct blob_receiver *blob_receiver_new(const char *folder, const struct digest *digest,
+struct blob_receiver *blob_receiver_new(struct blobs *blobs, const struct digest *digest,
                                         enum blob_encoding sent, enum blob_encoding kept,
                                         GError **error);
 /* Content that is malformed, too large or (on commit) not the digest's is an ERROR_INPUT. */

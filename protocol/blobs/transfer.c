@@ -3,7 +3,7 @@
 struct download {
     struct http_client *client;
     const struct digest *digest;
-    const char *folder;
+    struct blobs *blobs;
     struct blob_receiver *receiver; /* made once the headers have told the encoding */
     uint64_t wire_bytes;
 };
@@ -19,7 +19,7 @@ static bool open_receiver(struct download *download, GError **error)
         const char *encoding = http_client_header(download->client, "Content-Encoding");
         enum blob_encoding sent = g_strcmp0(encoding, "zstd") == 0 ? BLOB_ZSTD : BLOB_PLAIN;
         download->receiver =
-            blob_receiver_new(download->folder, download->digest, sent, BLOB_PLAIN, error);
+            blob_receiver_new(download->blobs, download->digest, sent, BLOB_PLAIN, error);
     }
     return download->receiver != NULL;
 }
@@ -31,18 +31,19 @@ static bool take_chunk(struct text chunk, void *data, GError **error)
     return open_receiver(download, error) && blob_receiver_write(download->receiver, chunk, error);
 }
 
-/* If the coordinator's own copy is the bad one it drops it, so that the next run brings a new. */
+/* If the coordinator's own copy is the bad one, it drops that, so that it can be made again. */
 static void report_damage(struct http_client *client, const char *blob_path)
 {
     g_autofree char *path = g_strconcat(blob_path, "/verify", NULL);
-    http_client_call(client, &(struct http_call){.method = "POST", .path = path}, NULL);
+    /* The download's own error is reported, and the next one asks again. */
+    http_client_call(client, &(struct http_call){.method = "POST", .path = path}, ERROR_NOT_NEEDED);
 }
 
-bool transfer_download(struct http_client *client, const struct digest *digest, const char *folder,
+bool transfer_download(struct http_client *client, const struct digest *digest, struct blobs *blobs,
                        uint64_t *wire_bytes, GError **error)
 {
     g_autofree char *path = path_of(digest);
-    struct download download = {.client = client, .digest = digest, .folder = folder};
+    struct download download = {.client = client, .digest = digest, .blobs = blobs};
     struct http_call call = {.path = path,
                              .headers = (const char *const[]){"Accept-Encoding: zstd", NULL},
                              .sink = take_chunk,
@@ -56,7 +57,15 @@ bool transfer_download(struct http_client *client, const struct digest *digest, 
     if (call.status == 200 && error && error_code_of(*error) == ERROR_INPUT)
         report_damage(client, path);
     g_prefix_error(error, "cannot fetch blob %s: ", digest->hex);
-    return false;
+    return call.status == 401 ? false : error_blame_system(error);
+}
+
+bool transfer_obtain(struct http_client *client, const struct digest *digest, struct blobs *blobs,
+                     GError **error)
+{
+    bool is_here = !client;
+    return (is_here || blobs_claim(blobs, digest, &is_here, error)) &&
+           (is_here || transfer_download(client, digest, blobs, &(uint64_t){0}, error));
 }
 
 bool transfer_upload(struct http_client *client, const struct digest *digest, struct text encoded,

@@ -40,11 +40,11 @@ void tree_set(struct tree *tree, const char *name, const struct digest *digest)
     json_object_set_new(tree->files, key, json_from_digest(digest));
 }
 
-bool tree_add_file(struct tree *tree, const char *name, const char *path, const char *blob_folder,
+bool tree_add_file(struct tree *tree, const char *name, const char *path, struct blobs *blobs,
                    struct digest *digest, GError **error)
 {
     struct digest stored;
-    if (!blobs_put_file(blob_folder, path, BLOB_ZSTD, &stored, error))
+    if (!blobs_put_file(blobs, path, BLOB_ZSTD, &stored, error))
         return false;
     tree_set(tree, name, &stored);
     if (digest)
@@ -52,12 +52,11 @@ bool tree_add_file(struct tree *tree, const char *name, const char *path, const 
     return true;
 }
 
-bool tree_store(const struct tree *tree, const char *blob_folder, struct digest *digest,
-                GError **error)
+bool tree_store(const struct tree *tree, struct blobs *blobs, struct digest *digest, GError **error)
 {
     json_auto_t *json = json_pack("{si sO}", "format", TREE_FORMAT, "files", tree->files);
     g_autofree char *text = json_to_text(json);
-    return blobs_put(blob_folder, text_of(text), BLOB_ZSTD, digest, error);
+    return blobs_put(blobs, text_of(text), BLOB_ZSTD, digest, error);
 }
 
 bool tree_read(struct text stored, tree_file_fn on_file, void *data, GError **error)

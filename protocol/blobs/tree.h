@@ -14,10 +14,10 @@ bool tree_name_is_valid(const char *name);
 bool tree_has(const struct tree *tree, const char *name);
 /* Replaces any file of that name. */
 void tree_set(struct tree *tree, const char *name, const struct digest *digest);
-/* Stores the file at `path` in `blob_folder` and sets it. `digest` may be NULL. */
-bool tree_add_file(struct tree *tree, const char *name, const char *path, const char *blob_folder,
+/* Stores the file at `path` in `blobs` and sets it. `digest` may be NULL. */
+bool tree_add_file(struct tree *tree, const char *name, const char *path, struct blobs *blobs,
                    struct digest *digest, GError **error);
-bool tree_store(const struct tree *tree, const char *blob_folder, struct digest *digest,
+bool tree_store(const struct tree *tree, struct blobs *blobs, struct digest *digest,
                 GError **error);
 
 typedef bool (*tree_file_fn)(const char *name, const struct digest *digest, void *data,

@@ -14,31 +14,51 @@ static bool add_file(const char *name G_GNUC_UNUSED, const struct digest *digest
     return true;
 }
 
-static bool add_tree(const struct digest *digest, const char *blob_folder, GHashTable *set,
+static bool add_tree(const struct digest *digest, struct blobs *blobs, GHashTable *set,
                      GError **error)
 {
     if (!digest_is_set(digest) || !g_hash_table_add(set, g_strdup(digest->hex)))
         return true;
-    g_autofree char *path = blobs_find(blob_folder, digest, NULL);
-    if (!path)
+    bool is_sound;
+    if (!blobs_verify(blobs, digest, &is_sound, error))
+        return false;
+    if (!is_sound)
         return true;
-    g_autoptr(GBytes) tree = blobs_read(blob_folder, digest, error);
+    g_autoptr(GBytes) tree = blobs_read(blobs, digest, error);
     return tree && tree_read(text_of_bytes(tree), add_file, set, error);
 }
 
-bool plan_blobs_collect(const struct plan *plan, const char *blob_folder, GHashTable *set,
+bool plan_blobs_collect(const struct plan *plan, struct blobs *blobs, GHashTable *set,
                         GError **error)
 {
     for (unsigned i = 0; i < plan->toolchains->len; i++) {
         const struct plan_toolchain *planned = plan->toolchains->pdata[i];
-        if (!add_tree(&planned->toolchain.tools, blob_folder, set, error))
+        if (!add_tree(&planned->toolchain.tools, blobs, set, error))
             return false;
     }
     for (unsigned i = 0; i < plan->shards->len; i++) {
         const struct shard_input *input = &plan_shard_at(plan, i)->input;
-        if (!add_tree(&input->references, blob_folder, set, error))
+        if (!add_tree(&input->references, blobs, set, error))
             return false;
-        add_file(NULL, &input->content, set, NULL);
+        g_hash_table_add(set, g_strdup(input->content.hex));
+    }
+    return true;
+}
+
+bool plan_blobs_claim(const struct plan *plan, struct blobs *blobs, GError **error)
+{
+    g_autoptr(GHashTable) needed = plan_blobs_new_set();
+    if (!plan_blobs_collect(plan, blobs, needed, error))
+        return false;
+    g_autoptr(GList) names = g_hash_table_get_keys(needed);
+    for (const GList *name = names; name; name = name->next) {
+        struct digest digest;
+        bool is_sound = false;
+        if (digest_parse(name->data, &digest) && !blobs_claim(blobs, &digest, &is_sound, error))
+            return false;
+        if (!is_sound)
+            return error_input(error, "the plan needs the blob %s; upload it first",
+                               (const char *)name->data);
     }
     return true;
 }

@@ -2,10 +2,10 @@
 stand-in superpmi."""
 
 import json
-import os
 import re
 import signal
-import time
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -199,8 +199,8 @@ def test_gc_spares_what_kept_and_running_runs_need(farm):
     assert "complete" in farm.client("status", "--wait", 3)
 
     farm.coordinator.stop()
-    for blob in farm.state.glob("blobs/*"):
-        os.utime(blob, (0, time.time() - 2 * 86400))
+    with closing(sqlite3.connect(farm.state / "blobs.db")) as uses, uses:
+        uses.execute("UPDATE uses SET used_ms = used_ms - 2 * 86400 * 1000")
     farm.flags = ["--keep-days", 0, "--keep-runs", 0]
     farm.start_coordinator()
     farm.coordinator.wait_for("removed 2 old runs")

@@ -58,8 +58,8 @@ int main(int argc, char **argv)
     struct stored_run *run =
         store ? runs_load(store, g_ascii_strtoll(argv[2], NULL, 10), &error) : NULL;
     if (run) {
-        struct listings *listings = listings_new(store->blob_folder, run);
-        result_each_row(store->blob_folder, run, ROWS_NOT_SAME, print_edit, listings, &error);
+        struct listings *listings = listings_new(run);
+        result_each_row(run, ROWS_NOT_SAME, print_edit, listings, &error);
         listings_free(listings);
     }
     if (error)

@@ -6,13 +6,15 @@
 #include "base/files.h"
 #include "coordinator/dispatch/dispatcher.h"
 #include "coordinator/http/server.h"
+#include "coordinator/store/state.h"
 #include "tests/support/unit.h"
 #include "worker/worker.h"
 
 #define PATIENCE_US (20 * G_TIME_SPAN_SECOND)
 
 struct farm {
-    char *folder, *blobs, *cache, *address;
+    char *folder, *cache, *address;
+    struct blobs *blobs;
     struct farm_key key;
     struct dispatcher *dispatcher;
     struct http_server *server;
@@ -81,11 +83,10 @@ static int setup(void **state)
     folder_setup(state);
     struct farm *farm = g_new0(struct farm, 1);
     farm->folder = *state;
-    farm->blobs = g_build_filename(farm->folder, "blobs", NULL);
+    farm->blobs = state_open_blobs(farm->folder, NULL);
     farm->cache = g_build_filename(farm->folder, "cache", NULL);
     farm->address = g_strconcat("ipc://", farm->folder, "/socket", NULL);
     farm->ends = g_async_queue_new();
-    files_make_folder(farm->blobs, 0700, NULL);
     randombytes_buf(&farm->key, sizeof farm->key);
     start_dispatcher(farm);
     struct http_config config = {"127.0.0.1", 0, &farm->key, farm->blobs,
@@ -111,7 +112,7 @@ static int teardown(void **state)
     stop_worker(farm);
     http_server_stop(farm->server);
     g_async_queue_unref(farm->ends);
-    g_free(farm->blobs);
+    blobs_unref(farm->blobs);
     g_free(farm->cache);
     g_free(farm->address);
     *state = farm->folder;

@@ -3,13 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 #include "base/files.h"
 #include "base/log.h"
+#include "protocol/blobs/folder.h"
 #include "protocol/blobs/transfer.h"
 #include "protocol/wire/key.h"
 #include "worker/cache/eviction.h"
@@ -32,55 +32,53 @@ struct cache {
     _Atomic uint64_t hits, misses, fetched_bytes;
 };
 
-/* Returns a descriptor that holds the lock until it is closed, or -1. */
-static int try_lock(const char *path, int flags)
-{
-    int fd = open(path, O_RDONLY | O_CLOEXEC | flags, 0600);
-    if (fd < 0 || flock(fd, LOCK_EX | LOCK_NB) == 0)
-        return fd;
-    int cause = errno;
-    close(fd);
-    errno = cause;
-    return -1;
-}
-
 static int lock(const struct cache *cache, const char *name, GError **error)
 {
     g_autofree char *path = g_build_filename(cache->locks, name, NULL);
     int fd;
-    while ((fd = try_lock(path, O_CREAT)) < 0 && errno == EWOULDBLOCK && !*cache->config.cancel)
+    while (files_try_lock(path, &fd, error) && fd < 0) {
+        if (*cache->config.cancel || !files_is_folder(cache->locks)) {
+            error_system(error, "cannot lock %s", path);
+            break;
+        }
         g_usleep(LOCK_RETRY_US);
-    if (fd < 0)
-        error_errno(error, "cannot lock %s", path);
+    }
     return fd;
 }
 
 /* A living worker holds the lock on its scratch folder. */
-static void remove_abandoned(const char *jobs)
+static bool remove_abandoned(const char *jobs, GError **error)
 {
-    g_auto(GStrv) names = files_list(jobs, NULL);
+    g_auto(GStrv) names = files_list(jobs, error);
     for (char **name = names; name && *name; name++) {
         g_autofree char *path = g_build_filename(jobs, *name, NULL);
-        int fd = strlen(*name) == sizeof(struct random_id) - 1 ? try_lock(path, O_DIRECTORY) : -1;
+        if (strlen(*name) != sizeof(struct random_id) - 1 || !files_is_folder(path))
+            continue;
+        int fd;
+        if (!files_try_lock(path, &fd, error))
+            return false;
         if (fd >= 0) {
             files_remove_tree(path);
             close(fd);
         }
     }
+    return names != NULL;
 }
 
 static bool make_scratch(struct cache *cache, const char *jobs, GError **error)
 {
     cache->scratch = g_build_filename(jobs, key_random_id().hex, NULL);
     return files_make_folder(cache->scratch, 0700, error) &&
-           ((cache->scratch_lock = try_lock(cache->scratch, O_DIRECTORY)) >= 0 ||
-            error_errno(error, "cannot lock %s", cache->scratch));
+           (cache->scratch_lock = files_lock(cache->scratch, error)) >= 0;
 }
 
 /* The id is a link's target, which appears whole or not at all. */
 static bool read_id(struct cache *cache, const char *folder, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, "id", NULL);
+    if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK) && files_is_plain(path) &&
+        !files_remove(path, error))
+        return false;
     if (symlink(key_random_id().hex, path) != 0 && errno != EEXIST)
         return error_errno(error, "cannot write %s", path);
     return (cache->id = g_file_read_link(path, error)) != NULL;
@@ -91,19 +89,25 @@ static bool prepare(struct cache *cache, const char *folder, GError **error)
     if (!files_make_folder(cache->blobs, 0700, error) ||
         !files_make_folder(cache->locks, 0700, error) || !read_id(cache, folder, error))
         return false;
+    /* A lock on a folder holds on one machine only, so another could take our jobs for dead. */
+    const char *network = files_network_kind(folder);
+    if (network)
+        return error_input(error,
+                           "the cache %s is on %s; name a folder on a local disk with --cache",
+                           folder, network);
     int fd = lock(cache, "jobs", error);
     if (fd < 0)
         return false;
     g_autofree char *jobs = g_build_filename(folder, "jobs", NULL);
-    remove_abandoned(jobs);
-    bool ok = make_scratch(cache, jobs, error);
+    bool ok = files_make_folder(jobs, 0700, error) && remove_abandoned(jobs, error) &&
+              make_scratch(cache, jobs, error);
     close(fd);
     return ok;
 }
 
 struct cache *cache_open(const struct cache_config *config, GError **error)
 {
-    g_autofree char *folder = g_canonicalize_filename(config->folder, NULL);
+    g_autofree char *folder = files_absolute(config->folder);
     struct cache *cache = g_new0(struct cache, 1);
     cache->config = *config;
     cache->config.folder = NULL;
@@ -220,23 +224,14 @@ static bool fetch(struct cache *cache, const struct digest *digest, const char *
 {
     uint64_t wire_bytes = 0;
     g_autofree char *fetched = g_build_filename(cache->scratch, digest->hex, NULL);
-    bool ok = transfer_download(cache->config.client, digest, cache->scratch, &wire_bytes, error) &&
+    g_autoptr(blobs_handle) downloads = blobs_new(blob_folder_new(cache->scratch), NULL);
+    bool ok = transfer_download(cache->config.client, digest, downloads, &wire_bytes, error) &&
               (link(fetched, path) == 0 || error_errno(error, "cannot write %s", path)) &&
               adopt(cache, digest, fetched, error);
     unlink(fetched);
     cache->misses++;
     cache->fetched_bytes += wire_bytes;
     return ok;
-}
-
-/* A blob that is refused or arrives damaged is no fault of the job's. */
-static bool blame_system(GError **error)
-{
-    if (error && *error) {
-        (*error)->domain = JITFARM_ERROR;
-        (*error)->code = ERROR_SYSTEM;
-    }
-    return false;
 }
 
 bool cache_link(struct cache *cache, const struct digest *digest, const char *path, GError **error)
@@ -249,7 +244,7 @@ bool cache_link(struct cache *cache, const struct digest *digest, const char *pa
         return false;
     bool ok = link_cached(cache, digest, path) || fetch(cache, digest, path, error);
     close(fd);
-    return ok || blame_system(error);
+    return ok || error_blame_system(error);
 }
 
 bool cache_publish(struct cache *cache, const char *path, struct digest *digest, GError **error)
@@ -261,5 +256,5 @@ bool cache_publish(struct cache *cache, const char *path, struct digest *digest,
     *digest = digest_of(content);
     return (transfer_upload(cache->config.client, digest, content, BLOB_PLAIN, error) &&
             adopt(cache, digest, path, error)) ||
-           blame_system(error);
+           error_blame_system(error);
 }

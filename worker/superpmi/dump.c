@@ -14,7 +14,7 @@
 #define OUTPUT_MAX_BYTES ((uint64_t)1 << 30)
 
 struct dumper {
-    const char *blob_folder;
+    struct blobs *blobs;
     const struct toolchain *toolchain;
     char *folder;
     struct workspace workspace;
@@ -23,7 +23,7 @@ struct dumper {
 static bool add_tool(const char *name, const struct digest *digest, void *data, GError **error)
 {
     const struct dumper *dumper = data;
-    g_autoptr(GBytes) content = blobs_read(dumper->blob_folder, digest, error);
+    g_autoptr(GBytes) content = blobs_read(dumper->blobs, digest, error);
     if (!content)
         return false;
     if (g_str_equal(name, dumper->toolchain->jit) &&
@@ -35,7 +35,7 @@ static bool add_tool(const char *name, const struct digest *digest, void *data, 
            (chmod(full, 0500) == 0 || error_errno(error, "cannot make %s runnable", full));
 }
 
-struct dumper *dumper_new(const char *blob_folder, const struct toolchain *toolchain, bool sandbox,
+struct dumper *dumper_new(struct blobs *blobs, const struct toolchain *toolchain, bool sandbox,
                           GError **error)
 {
     if (toolchain->engine != ENGINE_SUPERPMI) {
@@ -47,7 +47,7 @@ struct dumper *dumper_new(const char *blob_folder, const struct toolchain *toolc
         return NULL;
     struct dumper *dumper = g_new(struct dumper, 1);
     *dumper = (struct dumper){
-        .blob_folder = blob_folder,
+        .blobs = blobs,
         .toolchain = toolchain,
         .folder = folder,
         .workspace = {.folder = folder,
@@ -55,7 +55,7 @@ struct dumper *dumper_new(const char *blob_folder, const struct toolchain *toolc
                                  .output_bytes = OUTPUT_MAX_BYTES,
                                  .sandbox = sandbox}},
     };
-    g_autoptr(GBytes) tree = blobs_read(blob_folder, &toolchain->tools, error);
+    g_autoptr(GBytes) tree = blobs_read(blobs, &toolchain->tools, error);
     if (!tree || !tree_read(text_of_bytes(tree), add_tool, dumper, error))
         g_clear_pointer(&dumper, dumper_free);
     return dumper;

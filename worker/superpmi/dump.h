@@ -2,13 +2,14 @@
  * that the run stored, because the user's own may have been rebuilt since. */
 #pragma once
 
+#include "protocol/blobs/blobs.h"
 #include "protocol/plan/job_spec.h"
 
 struct dumper;
 
 /* Keeps the pointer to `toolchain`. Fails unless its JIT is a Checked one. Ask for the `sandbox`
  * if the tools may be someone else's. */
-struct dumper *dumper_new(const char *blob_folder, const struct toolchain *toolchain, bool sandbox,
+struct dumper *dumper_new(struct blobs *blobs, const struct toolchain *toolchain, bool sandbox,
                           GError **error);
 void dumper_free(struct dumper *dumper);
 

@@ -15,7 +15,6 @@
 
 struct writer {
     struct artifacts *artifacts;
-    const char *blob_folder;
     const struct stored_run *run;
     GPtrArray *changed; /* for each collection, a GArray of struct changed_context */
 };
@@ -89,7 +88,7 @@ static bool write_listings(const struct writer *writer, unsigned collection, GEr
         return false;
     g_ptr_array_add(writer->artifacts->listing_folders, folder);
     choice_mark(changed, writer->artifacts->flags->metrics ? changed->len : LISTINGS_EACH_WAY);
-    struct listings *listings = listings_new(writer->blob_folder, writer->run);
+    struct listings *listings = listings_new(writer->run);
     unsigned count = 0;
     bool done = true;
     for (unsigned i = 0; done && i < changed->len; i++) {
@@ -109,14 +108,13 @@ static bool write_dumps_of_side(const struct writer *writer, const GArray *chang
     const struct plan *plan = writer->run->plan;
     const struct changed_context *all = (const struct changed_context *)changed->data;
     struct dumper *dumper = dumper_new(
-        writer->blob_folder, &plan_toolchain_of(plan, all->shard, side)->toolchain, false, error);
+        writer->run->blobs, &plan_toolchain_of(plan, all->shard, side)->toolchain, false, error);
     bool done = dumper != NULL;
     for (unsigned i = 0; done && i < changed->len; i++) {
         if (!all[i].chosen)
             continue;
         g_autofree char *name = g_strdup_printf("%u", all[i].number);
-        g_autoptr(GBytes) record =
-            reproduce_record(writer->blob_folder, writer->run, all[i].shard, name, error);
+        g_autoptr(GBytes) record = reproduce_record(writer->run, all[i].shard, name, error);
         g_autoptr(GBytes) dump = record ? dumper_dump(dumper, text_of_bytes(record), error) : NULL;
         done = dump && write_side(folder, side, all[i].number, ".txt", text_of_bytes(dump), error);
     }
@@ -148,21 +146,21 @@ static bool collect(const struct report_source *source, const struct row *row, v
     return true;
 }
 
-bool artifacts_write(const char *blob_folder, const struct stored_run *run,
-                     const struct report *report, void *data, GError **error)
+bool artifacts_write(const struct stored_run *run, const struct report *report, void *data,
+                     GError **error)
 {
     struct artifacts *artifacts = data;
     const struct report_target *target = report->targets->pdata[0];
     g_autoptr(GPtrArray) changed = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (unsigned i = 0; i < run->plan->collections->len; i++)
         g_ptr_array_add(changed, g_array_new(false, false, sizeof(struct changed_context)));
-    struct writer writer = {artifacts, blob_folder, run, changed};
+    struct writer writer = {artifacts, run, changed};
     bool done =
         files_make_folder(artifacts->spmi_location, 0777, error) &&
         write_summary(artifacts, "diff_summary", report_diff_summary(report, target), error) &&
         write_summary(artifacts, "diff_short_summary", report_diff_short_summary(report, target),
                       error) &&
-        result_each_row(blob_folder, run, ROWS_NOT_SAME, collect, &writer, error);
+        result_each_row(run, ROWS_NOT_SAME, collect, &writer, error);
     for (unsigned i = 0; done && i < changed->len; i++)
         done = ((const GArray *)changed->pdata[i])->len == 0 ||
                (write_listings(&writer, i, error) &&

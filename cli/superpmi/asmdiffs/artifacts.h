@@ -14,5 +14,5 @@ struct artifacts {
 };
 
 /* A deliver_more_fn, whose data is a struct artifacts. */
-bool artifacts_write(const char *blob_folder, const struct stored_run *run,
-                     const struct report *report, void *data, GError **error);
+bool artifacts_write(const struct stored_run *run, const struct report *report, void *data,
+                     GError **error);

@@ -23,7 +23,7 @@ char *checkout_spmi_location(const char *root, const char *flag)
 {
     const char *named = flag ? flag : g_getenv("SUPERPMI_CACHE_DIRECTORY");
     if (named && *named)
-        return g_canonicalize_filename(named, NULL);
+        return files_absolute(named);
     return g_canonicalize_filename(root ? "artifacts/spmi" : "spmi", root);
 }
 

@@ -46,7 +46,7 @@ static bool fetch_file(const struct remote_store *store, struct http_client *cli
 static int lock_folder(const char *folder, GError **error)
 {
     if (files_make_folder(folder, 0777, error))
-        return files_lock(folder, true, error);
+        return files_lock(folder, error);
     error_blame_input(error);
     return -1;
 }

@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/files.h"
+
 /* A record is "mc", a length, that many bytes of packets, and "42". A packet is a type byte, a
  * length, that many bytes, and 0x42. */
 #define RECORD_HEAD_BYTES 6
@@ -36,7 +38,7 @@ static const struct target *target_in_name(const char *path)
 
 const struct target *mch_named_target(const char *path)
 {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *absolute = files_absolute(path);
     g_autofree char *folder = g_path_get_dirname(absolute);
     const struct target *target = target_in_name(absolute);
     return target ? target : target_in_name(folder);

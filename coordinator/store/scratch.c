@@ -1,4 +1,4 @@
-#include "coordinator/launch/scratch.h"
+#include "coordinator/store/scratch.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -7,28 +7,56 @@
 #include "coordinator/store/runs.h"
 #include "coordinator/store/state.h"
 
+#define PARENT_NAME "scratch"
+#define FOLDER_PREFIX "local-"
 /* sun_path holds 108 bytes. */
 #define SOCKET_PARENT_MAX_BYTES 70
 
-/* A live command holds the lock on its folder. */
-static bool clear_abandoned(const char *state_folder, const char *parent, GError **error)
+/* A live command holds the lock on its folder. Call it with the parent locked. */
+static bool remove_abandoned(const char *parent, GError **error)
 {
     g_auto(GStrv) names = files_list(parent, error);
-    struct store *store = names ? store_open(state_folder, error) : NULL;
-    if (!store)
-        return false;
-    for (GStrv name = names; *name; name++) {
+    for (GStrv name = names; name && *name; name++) {
         g_autofree char *folder = g_build_filename(parent, *name, NULL);
-        int lock = files_lock(folder, false, NULL);
+        int lock = -1;
+        if (files_is_folder(folder) && !files_try_lock(folder, &lock, error))
+            return false;
         if (lock < 0)
             continue;
-        runs_cancel_all_of(store, *name);
         files_remove_tree(folder);
         close(lock);
     }
-    bool cleared = store_check(store, error);
+    return names != NULL;
+}
+
+/* A command whose folder is gone has ended. */
+static bool cancel_orphaned_runs(const char *state_folder, const char *parent, GError **error)
+{
+    struct store *store = store_open(state_folder, error);
+    if (!store)
+        return false;
+    g_auto(GStrv) owners = runs_owners_at_work(store);
+    for (GStrv owner = owners; *owner; owner++) {
+        g_autofree char *folder = g_build_filename(parent, *owner, NULL);
+        if (g_str_has_prefix(*owner, FOLDER_PREFIX) && !files_is_folder(folder))
+            runs_cancel_all_of(store, *owner);
+    }
+    bool cancelled = store_check(store, error);
     store_close(store);
-    return cleared;
+    return cancelled;
+}
+
+bool scratch_remove_abandoned(const char *state_folder, GError **error)
+{
+    g_autofree char *parent = g_build_filename(state_folder, PARENT_NAME, NULL);
+    if (!files_is_folder(parent))
+        return true;
+    int lock = state_check_local(state_folder, error) ? files_lock(parent, error) : -1;
+    if (lock < 0)
+        return false;
+    bool removed = remove_abandoned(parent, error);
+    close(lock);
+    return removed;
 }
 
 static bool make_private_folder(char **folder, const char *parent, const char *pattern,
@@ -44,13 +72,14 @@ static bool make_private_folder(char **folder, const char *parent, const char *p
 bool scratch_init(struct scratch *scratch, const char *state_folder, GError **error)
 {
     *scratch = (struct scratch){.lock = -1};
-    g_autofree char *parent = state_subfolder(state_folder, "scratch", error);
-    int parent_lock = parent ? files_lock(parent, true, error) : -1;
+    g_autofree char *parent = state_subfolder(state_folder, PARENT_NAME, error);
+    int parent_lock =
+        parent && state_check_local(state_folder, error) ? files_lock(parent, error) : -1;
     if (parent_lock < 0)
         return false;
-    if (clear_abandoned(state_folder, parent, error) &&
-        make_private_folder(&scratch->folder, parent, "local-XXXXXX", error))
-        scratch->lock = files_lock(scratch->folder, true, error);
+    if (remove_abandoned(parent, error) && cancel_orphaned_runs(state_folder, parent, error) &&
+        make_private_folder(&scratch->folder, parent, FOLDER_PREFIX "XXXXXX", error))
+        scratch->lock = files_lock(scratch->folder, error);
     close(parent_lock);
     if (scratch->lock < 0)
         return false;
