@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
-#include "coordinator/planning/release.h"
+#include "jit/engines/common/release.h"
 
 #define FILE_MAX_BYTES (1024 * 1024)
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"

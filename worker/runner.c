@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "protocol/wire/message.h"
-#include "worker/launcher.h"
+#include "worker/sandbox/launcher.h"
 
 /* With less, an engine may not start, and what it says then sounds like a fault of the run's. */
 #define AMPLE_MEMORY_MB 512

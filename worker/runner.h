@@ -3,7 +3,7 @@
 
 #include <uv.h>
 
-#include "worker/job.h"
+#include "worker/jobs/job.h"
 
 typedef json_t *(*job_fn)(const json_t *job, const struct workspace *workspace, GError **error);
 

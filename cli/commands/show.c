@@ -6,7 +6,7 @@
 #include "dashboards/terminal/context_text.h"
 #include "jit/normal/listing_diff.h"
 #include "protocol/blobs/blobs.h"
-#include "worker/superpmi/dump.h"
+#include "worker/jobs/dump.h"
 
 #define CONTEXT_LINES 3
 #define ALL_LINES 1000000

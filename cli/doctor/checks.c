@@ -3,7 +3,7 @@
 #include <sys/statvfs.h>
 
 #include "base/files.h"
-#include "worker/launcher.h"
+#include "worker/sandbox/launcher.h"
 
 #define FREE_MIN_BYTES (1000 * 1000 * 1000)
 #define TRIAL_TIME_MS 30000

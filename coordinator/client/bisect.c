@@ -2,7 +2,7 @@
 
 #include "coordinator/client/replan.h"
 #include "coordinator/client/selection.h"
-#include "coordinator/planning/release.h"
+#include "jit/engines/common/release.h"
 #include "coordinator/results/result.h"
 
 struct probe_reader {

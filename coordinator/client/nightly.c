@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/files.h"
-#include "coordinator/planning/release.h"
+#include "jit/engines/common/release.h"
 #include "coordinator/store/state.h"
 
 int nightly_lock(const char *state_folder, const char *series, GError **error)

@@ -1,7 +1,7 @@
 #include "coordinator/planning/locate.h"
 
 #include "base/files.h"
-#include "coordinator/planning/release.h"
+#include "jit/engines/common/release.h"
 #include "jit/model/binary.h"
 
 #define HOST_JIT "libclrjit.so"

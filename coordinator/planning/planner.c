@@ -1,8 +1,8 @@
 #include "coordinator/planning/planner.h"
 
 #include "base/files.h"
-#include "coordinator/planning/assemblies.h"
-#include "coordinator/planning/replays.h"
+#include "jit/engines/crossgen2/assemblies.h"
+#include "jit/engines/superpmi/collections.h"
 #include "coordinator/store/state.h"
 
 static bool read_targets(struct planning *planning, GError **error)

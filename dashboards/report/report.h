@@ -11,7 +11,7 @@
 #include "dashboards/report/statistics.h"
 #include "dashboards/report/top_changes.h"
 #include "dashboards/report/verdict.h"
-#include "protocol/results/notice.h"
+#include "jit/model/notice.h"
 
 /* Which JIT ran, for one side of one target. */
 struct report_jit {

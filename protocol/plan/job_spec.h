@@ -23,7 +23,7 @@
 #define JOB_COMPARE "compare"
 #define JOB_BINARY "binary" /* superpmi's own comparison of two JITs */
 #define JOB_REPLAY "replay" /* one JIT, for its failures only */
-#define JOB_TIMING "timing" /* what each JIT spends; see worker/timing/timing.h */
+#define JOB_TIMING "timing" /* what each JIT spends; see worker/jobs/timing.h */
 
 enum engine {
     ENGINE_CROSSGEN2,

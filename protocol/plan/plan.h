@@ -3,7 +3,7 @@
 #pragma once
 
 #include "protocol/plan/job_spec.h"
-#include "protocol/results/notice.h"
+#include "jit/model/notice.h"
 #include "protocol/results/source.h"
 
 /* Plans are stored with their runs. A new field must be optional; a field that changes its

@@ -2,7 +2,7 @@
  * all its rows, each in a zstd frame so that a reader pays only for what it wants. */
 #pragma once
 
-#include "protocol/results/notice.h"
+#include "jit/model/notice.h"
 #include "protocol/results/row_fields.h"
 #include "protocol/results/summary.h"
 

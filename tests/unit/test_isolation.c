@@ -1,7 +1,7 @@
 /* Random shards with every kind of fault, through the transcript reader and the isolation. */
 #include "tests/support/unit.h"
 
-#include "worker/superpmi/isolation.h"
+#include "jit/engines/superpmi/isolation.h"
 
 enum behaviour {
     COMPILES,

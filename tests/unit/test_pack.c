@@ -1,7 +1,7 @@
 /* Packs: what goes in comes out, two of them pair exactly, and damage is noticed. */
 #include "tests/support/unit.h"
 
-#include "worker/compare.h"
+#include "worker/jobs/compare.h"
 
 #define CONTEXTS 400
 #define DAMAGE_ROUNDS 500

@@ -5,7 +5,7 @@
 #include "jit/listing/time_log.h"
 #include "protocol/results/cost.h"
 #include "tests/support/unit.h"
-#include "worker/timing/counter.h"
+#include "worker/jobs/counter.h"
 
 #define HEADER                                                                                     \
     "\"Method Name\",\"Assembly or SPMI Index\",\"Min Opts\",\"Importation\","                     \

@@ -8,7 +8,7 @@
 #include "dashboards/markdown/report_markdown.h"
 #include "jit/engines/superpmi/diffable.h"
 #include "protocol/blobs/blobs.h"
-#include "worker/superpmi/dump.h"
+#include "worker/jobs/dump.h"
 
 #define LISTINGS_EACH_WAY 100
 #define DUMPS_EACH_WAY 10

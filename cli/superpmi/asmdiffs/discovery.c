@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "cli/superpmi/download_meter.h"
 #include "cli/superpmi/downloads/checkout.h"
-#include "coordinator/planning/replays.h"
+#include "jit/engines/superpmi/collections.h"
 
 /* Where a build puts its tools, in the order of the search. */
 enum {

@@ -1,4 +1,4 @@
-#include "worker/superpmi/slice.h"
+#include "jit/engines/superpmi/slice.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 #include "base/scan.h"
 #include "jit/engines/superpmi/context_list.h"
 #include "jit/engines/superpmi/mch.h"
-#include "worker/compile.h"
+#include "worker/jobs/compile.h"
 
 /* Each process gets a file of just its contexts. Releases differ in how they number a selection
  * made with -c, but all number a whole file alike. */

@@ -7,7 +7,7 @@
 #include "jit/listing/time_log.h"
 #include "protocol/results/comparison.h"
 #include "protocol/results/cost.h"
-#include "worker/superpmi/slice.h"
+#include "jit/engines/superpmi/slice.h"
 
 json_t *timing_job(const json_t *job, const struct workspace *workspace, GError **error);
 

@@ -1,12 +1,12 @@
-#include "worker/job.h"
+#include "worker/jobs/job.h"
 
 #include <unistd.h>
 
 #include "base/files.h"
-#include "worker/compare.h"
-#include "worker/compile.h"
-#include "worker/superpmi/joint.h"
-#include "worker/timing/timing.h"
+#include "worker/jobs/compare.h"
+#include "worker/jobs/compile.h"
+#include "worker/jobs/binary.h"
+#include "worker/jobs/timing.h"
 
 static const struct {
     const char *kind;

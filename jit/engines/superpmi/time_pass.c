@@ -1,8 +1,8 @@
 /* One pass of superpmi over the contexts of a slice that both sides compile. */
 #include "jit/engines/superpmi/details.h"
-#include "worker/superpmi/joint.h"
-#include "worker/superpmi/one_jit.h"
-#include "worker/timing/timing.h"
+#include "worker/jobs/binary.h"
+#include "jit/engines/superpmi/one_jit.h"
+#include "worker/jobs/timing.h"
 
 /* superpmi's own name for what JitMemStats calls nraUsed. */
 #define DETAILS_BYTES_USED "BytesAllocated"

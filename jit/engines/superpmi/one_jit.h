@@ -1,7 +1,7 @@
 /* Replays contexts under one side's JIT. */
 #pragma once
 
-#include "worker/superpmi/slice.h"
+#include "jit/engines/superpmi/slice.h"
 
 /* Settles `contexts`, which are slots of the slice, with the tools in `folder`. */
 bool one_jit_settle(struct slice *slice, const struct toolchain *toolchain, const char *folder,

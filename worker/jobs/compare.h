@@ -3,7 +3,7 @@
 
 #include "protocol/results/comparison.h"
 #include "protocol/results/pack.h"
-#include "worker/job.h"
+#include "worker/jobs/job.h"
 
 json_t *compare_job(const json_t *job, const struct workspace *workspace, GError **error);
 

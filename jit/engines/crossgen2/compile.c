@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "jit/engines/crossgen2/crossgen2.h"
-#include "worker/compile.h"
-#include "worker/launcher.h"
+#include "worker/jobs/compile.h"
+#include "worker/sandbox/launcher.h"
 
 #define LISTING_FILE LAUNCH_OUTPUT_FOLDER "/listings.dasm"
 #define CONTEXT_HASH_DIGITS 12

@@ -1,10 +1,10 @@
-#include "coordinator/planning/assemblies.h"
+#include "jit/engines/crossgen2/assemblies.h"
 
 #include <fnmatch.h>
 
 #include "base/files.h"
-#include "coordinator/planning/references.h"
-#include "coordinator/planning/release.h"
+#include "jit/engines/crossgen2/references.h"
+#include "jit/engines/common/release.h"
 #include "coordinator/planning/toolchains.h"
 #include "jit/model/binary.h"
 #include "protocol/blobs/blobs.h"

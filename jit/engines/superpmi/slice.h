@@ -4,8 +4,8 @@
 #include "jit/engines/superpmi/superpmi.h"
 #include "protocol/plan/job_spec.h"
 #include "protocol/results/pack.h"
-#include "worker/launcher.h"
-#include "worker/superpmi/isolation.h"
+#include "worker/sandbox/launcher.h"
+#include "jit/engines/superpmi/isolation.h"
 
 struct slot {
     struct replayed replayed; /* first, so that a pointer to it is a pointer to this */

@@ -1,4 +1,4 @@
-#include "worker/superpmi/isolation.h"
+#include "jit/engines/superpmi/isolation.h"
 
 /* More contexts than the buffers of a dead process can hide. */
 #define SEARCH_MAX_CONTEXTS 64

@@ -1,4 +1,4 @@
-#include "coordinator/planning/release.h"
+#include "jit/engines/common/release.h"
 
 #include <glob.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "coordinator/planning/slices.h"
+#include "jit/engines/superpmi/cutter.h"
 
 #include <sys/stat.h>
 

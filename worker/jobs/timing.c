@@ -1,9 +1,9 @@
-#include "worker/timing/timing.h"
+#include "worker/jobs/timing.h"
 
 #include <linux/perf_event.h>
 
-#include "worker/compile.h"
-#include "worker/timing/counter.h"
+#include "worker/jobs/compile.h"
+#include "worker/jobs/counter.h"
 
 /* What is measured of whole processes, by side and round. */
 struct process_samples {

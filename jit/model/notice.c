@@ -1,4 +1,4 @@
-#include "protocol/results/notice.h"
+#include "jit/model/notice.h"
 
 #include "base/json.h"
 #include "base/names.h"

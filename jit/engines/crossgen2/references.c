@@ -1,7 +1,7 @@
-#include "coordinator/planning/references.h"
+#include "jit/engines/crossgen2/references.h"
 
 #include "base/files.h"
-#include "coordinator/planning/release.h"
+#include "jit/engines/common/release.h"
 #include "jit/engines/crossgen2/crossgen2.h"
 #include "jit/model/binary.h"
 #include "protocol/blobs/tree.h"

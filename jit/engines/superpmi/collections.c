@@ -1,7 +1,7 @@
-#include "coordinator/planning/replays.h"
+#include "jit/engines/superpmi/collections.h"
 
 #include "base/files.h"
-#include "coordinator/planning/slices.h"
+#include "jit/engines/superpmi/cutter.h"
 #include "coordinator/planning/toolchains.h"
 #include "jit/engines/superpmi/context_list.h"
 #include "jit/engines/superpmi/mch.h"

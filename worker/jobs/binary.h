@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/results/comparison.h"
-#include "worker/superpmi/slice.h"
+#include "jit/engines/superpmi/slice.h"
 
 /* JOB_BINARY: superpmi compares the two JITs itself, and only what differs is listed. */
 json_t *joint_binary_job(const json_t *job, const struct workspace *workspace, GError **error);

@@ -1,7 +1,7 @@
-#include "worker/superpmi/joint.h"
+#include "worker/jobs/binary.h"
 
-#include "worker/compile.h"
-#include "worker/superpmi/one_jit.h"
+#include "worker/jobs/compile.h"
+#include "jit/engines/superpmi/one_jit.h"
 
 const char *joint_tools(enum side side)
 {

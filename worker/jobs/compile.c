@@ -1,6 +1,6 @@
-#include "worker/compile.h"
+#include "worker/jobs/compile.h"
 
-#include "worker/launcher.h"
+#include "worker/sandbox/launcher.h"
 
 static compile_engine_fn *const engines[ENGINE_COUNT] = {
     [ENGINE_CROSSGEN2] = compile_with_crossgen2,

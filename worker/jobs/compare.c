@@ -1,4 +1,4 @@
-#include "worker/compare.h"
+#include "worker/jobs/compare.h"
 
 #include "jit/analysis/compare.h"
 #include "protocol/plan/job_spec.h"

@@ -1,8 +1,8 @@
 #include "base/files.h"
 #include "jit/analysis/compare.h"
 #include "jit/engines/superpmi/details.h"
-#include "worker/superpmi/joint.h"
-#include "worker/superpmi/one_jit.h"
+#include "worker/jobs/binary.h"
+#include "jit/engines/superpmi/one_jit.h"
 
 #define BASE_JIT_COPY "in/base-jit.so"
 

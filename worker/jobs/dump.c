@@ -1,4 +1,4 @@
-#include "worker/superpmi/dump.h"
+#include "worker/jobs/dump.h"
 
 #include <sys/stat.h>
 
@@ -6,7 +6,7 @@
 #include "jit/engines/superpmi/superpmi.h"
 #include "jit/model/binary.h"
 #include "protocol/blobs/tree.h"
-#include "worker/launcher.h"
+#include "worker/sandbox/launcher.h"
 
 #define INPUT_PATH "in/context.mc"
 #define TIME_LIMIT_MS (10 * 60 * 1000)

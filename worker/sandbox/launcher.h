@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/process.h"
-#include "worker/job.h"
+#include "worker/jobs/job.h"
 
 #define LAUNCH_OUTPUT_FOLDER "out"
 

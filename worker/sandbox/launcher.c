@@ -1,4 +1,4 @@
-#include "worker/launcher.h"
+#include "worker/sandbox/launcher.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "worker/timing/counter.h"
+#include "worker/jobs/counter.h"
 
 #include <linux/perf_event.h>
 #include <stdbool.h>

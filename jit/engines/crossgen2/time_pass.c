@@ -1,7 +1,7 @@
 /* One pass of crossgen2 over an assembly. */
 #include "jit/engines/crossgen2/crossgen2.h"
-#include "worker/compile.h"
-#include "worker/timing/timing.h"
+#include "worker/jobs/compile.h"
+#include "worker/jobs/timing.h"
 
 static bool launch(const struct timing *timing, const struct timing_pass *pass,
                    struct launch_result *result, GError **error)

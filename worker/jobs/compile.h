@@ -3,7 +3,7 @@
 
 #include "protocol/plan/job_spec.h"
 #include "protocol/results/pack.h"
-#include "worker/job.h"
+#include "worker/jobs/job.h"
 
 #define COMPILE_INPUT_FOLDER "in/input"
 #define COMPILE_REFERENCE_FOLDER "in/references"

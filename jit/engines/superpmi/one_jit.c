@@ -1,7 +1,7 @@
-#include "worker/superpmi/one_jit.h"
+#include "jit/engines/superpmi/one_jit.h"
 
 #include "jit/engines/superpmi/details.h"
-#include "worker/compile.h"
+#include "worker/jobs/compile.h"
 
 struct pass {
     struct slice *slice;
