@@ -20,6 +20,7 @@ struct child {
     uint64_t started_ms;
     uint64_t last_output_ms;
     off_t output_bytes;
+    bool has_overflowed;
 };
 
 static bool is_cancelled(const struct process_spec *spec)
@@ -30,6 +31,13 @@ static bool is_cancelled(const struct process_spec *spec)
 static bool is_past(uint64_t limit_ms, uint64_t since_ms, uint64_t now_ms)
 {
     return limit_ms > 0 && now_ms - since_ms >= limit_ms;
+}
+
+static bool is_too_long(const struct child *child, int stream)
+{
+    struct stat output;
+    return child->spec->output_limit_bytes > 0 && fstat(child->streams[stream], &output) == 0 &&
+           (uint64_t)output.st_size > child->spec->output_limit_bytes;
 }
 
 static void on_watch(uv_timer_t *timer)
@@ -45,7 +53,8 @@ static void on_watch(uv_timer_t *timer)
     if (is_past(child->spec->time_limit_ms, child->started_ms, now_ms) ||
         is_past(child->spec->silence_limit_ms, child->last_output_ms, now_ms))
         child->result->timed_out = true;
-    if (child->result->timed_out || is_cancelled(child->spec))
+    child->has_overflowed |= is_too_long(child, STDOUT_FILENO) || is_too_long(child, STDERR_FILENO);
+    if (child->result->timed_out || child->has_overflowed || is_cancelled(child->spec))
         kill(-child->process.pid, SIGKILL);
 }
 
@@ -54,7 +63,7 @@ static void on_child_exit(uv_process_t *process, int64_t exit_status, int signal
     struct child *child = process->data;
     kill(-process->pid, SIGKILL);
     child->result->exit_status = (int)exit_status;
-    child->result->signal = signal;
+    child->result->signal = child->has_overflowed ? SIGXFSZ : signal;
     child->result->elapsed_ms = uv_now(process->loop) - child->started_ms;
     uv_close((uv_handle_t *)process, NULL);
     uv_close((uv_handle_t *)&child->watch, NULL);

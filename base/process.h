@@ -16,6 +16,8 @@ struct process_spec {
     uint64_t time_limit_ms;  /* 0 for none */
     /* It hangs if it writes nothing to stdout_path for this long; 0 for no such limit. */
     uint64_t silence_limit_ms;
+    /* For each of the two streams; 0 for none. Past it, the process ends as if by SIGXFSZ. */
+    uint64_t output_limit_bytes;
     const atomic_bool *cancel; /* may be NULL */
 };
 

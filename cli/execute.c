@@ -90,3 +90,16 @@ bool execute_plan(const struct execute_flags *flags, struct plan *plan, int64_t 
     config.group->destroy(config.group);
     return has_ended;
 }
+
+static bool execute_for_client(struct plan *plan, int64_t *id, void *flags, GError **error)
+{
+    return execute_plan(flags, plan, id, error);
+}
+
+struct client execute_client(const struct execute_flags *flags)
+{
+    struct client client = source_client(&flags->source);
+    client.execute = execute_for_client;
+    client.data = (void *)flags;
+    return client;
+}

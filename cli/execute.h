@@ -24,3 +24,6 @@ void execute_flags_fini(struct execute_flags *flags);
  * state; with `detach`, only until the farm has it. */
 bool execute_plan(const struct execute_flags *flags, struct plan *plan, int64_t *id,
                   GError **error);
+
+/* A client whose plans go to execute_plan(). The flags must outlast it. */
+struct client execute_client(const struct execute_flags *flags);

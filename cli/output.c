@@ -3,12 +3,12 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "cli/timing.h"
+#include "base/files.h"
+#include "cli/print.h"
 #include "coordinator/results/result.h"
+#include "dashboards/kinds/views.h"
 #include "dashboards/markdown/report_markdown.h"
 #include "dashboards/report/gates.h"
-#include "dashboards/report_files.h"
-#include "dashboards/terminal/terminal.h"
 
 GOptionEntry *output_flags_entries(struct output_flags *flags)
 {
@@ -50,7 +50,7 @@ bool output_flags_check(const struct output_flags *flags, GError **error)
         return error_blame_input(error);
     }
     close(fd);
-    unlink(probe);
+    files_discard(probe);
     return true;
 }
 
@@ -60,9 +60,9 @@ void output_flags_fini(struct output_flags *flags)
     command_free_flags(entries);
 }
 
-static char *csv_path(const struct output_flags *flags)
+static char *csv_path(const struct output_flags *flags, const struct report *report)
 {
-    return g_build_filename(flags->out, "contexts.csv", NULL);
+    return g_build_filename(flags->out, report->views->csv_name, NULL);
 }
 
 static enum comparison_rows csv_rows(const struct output_flags *flags)
@@ -73,12 +73,11 @@ static enum comparison_rows csv_rows(const struct output_flags *flags)
 static bool write_files(const struct output_flags *flags, const struct report *report,
                         output_csv_fn write_csv, void *data, GError **error)
 {
-    g_autofree char *csv = csv_path(flags);
+    g_autofree char *csv = csv_path(flags, report);
     unsigned comment_bytes;
-    return report_files_write(report, flags->out, error) &&
-           (!write_csv || write_csv(report, csv_rows(flags), csv, data, error)) &&
+    return (!write_csv || write_csv(report, csv_rows(flags), csv, data, error)) &&
            read_comment_bytes(flags, &comment_bytes, error) &&
-           report_files_write_comment(report, flags->out, comment_bytes, error);
+           report->views->write_files(report, flags->out, comment_bytes, error);
 }
 
 static bool check_gates(const struct output_flags *flags, struct report *report, GError **error)
@@ -89,39 +88,26 @@ static bool check_gates(const struct output_flags *flags, struct report *report,
     return gates != NULL;
 }
 
-static bool has_contexts(const struct report *report)
+static bool print_summary(const struct output_flags *flags, const struct report *report,
+                          GError **error)
 {
-    for (enum status status = 0; status < STATUS_COUNT; status++)
-        if (report_status_count(report, status) > 0)
-            return true;
-    return false;
-}
-
-static int judge(const struct output_flags *flags, const struct report *report, GError **error)
-{
-    if (report_has_failures(report))
-        return EXIT_FINDING;
-    if (!report_is_partial(report) && !has_contexts(report))
-        error_input(error, "the collections hold no method to compile");
-    else if (flags->gates && report_is_partial(report))
-        error_system(error, "the run is unfinished, so its gates are undecided");
-    return report_has_crossed_gates(report) ? EXIT_FINDING : EXIT_OK;
+    g_autofree char *summary = report->views->to_text(report, command_wants_colour());
+    g_autofree char *page =
+        flags->out ? g_build_filename(flags->out, report->views->page_name, NULL) : NULL;
+    g_autofree char *text =
+        page ? g_strdup_printf("%s\nReport: %s\n", summary, page) : g_strdup(summary);
+    return print_text(text, error);
 }
 
 int output_report(const struct output_flags *flags, struct report *report, output_csv_fn write_csv,
                   void *data, GError **error)
 {
-    if (!check_gates(flags, report, error) ||
-        (flags->out && !write_files(flags, report, write_csv, data, error)))
-        return EXIT_OK;
-    g_autofree char *summary = terminal_summary(report, command_wants_colour());
-    fputs(summary, stdout);
-    if (flags->out) {
-        g_autofree char *path = g_build_filename(flags->out, "report.md", NULL);
-        printf("\nReport: %s\n", path);
-    }
-    fflush(stdout);
-    return judge(flags, report, error);
+    bool passes;
+    bool is_judged = check_gates(flags, report, error) &&
+                     (!flags->out || write_files(flags, report, write_csv, data, error)) &&
+                     print_summary(flags, report, error) &&
+                     gates_judge(report, flags->gates != NULL, &passes, error);
+    return is_judged && !passes ? EXIT_FINDING : EXIT_OK;
 }
 
 static bool add_rows(const struct output_flags *flags, const struct stored_run *run,
@@ -129,26 +115,12 @@ static bool add_rows(const struct output_flags *flags, const struct stored_run *
 {
     if (!flags->out)
         return result_add_rows(run, report, error);
-    g_autofree char *csv = csv_path(flags);
+    g_autofree char *csv = csv_path(flags, report);
     return result_add_rows_with_csv(run, report, csv_rows(flags), csv, error);
 }
 
-static int output_timing(const struct output_flags *flags, const struct stored_run *run,
-                         GError **error)
+int output_run(const struct output_flags *flags, const struct stored_run *run, GError **error)
 {
-    struct report *report = report_new();
-    int status = EXIT_OK;
-    if (result_add_totals(run, report, error) && check_gates(flags, report, error) &&
-        timing_output(run, report, flags->out, error))
-        status = judge(flags, report, error);
-    report_free(report);
-    return status;
-}
-
-static int output(const struct output_flags *flags, const struct stored_run *run, GError **error)
-{
-    if (timing_run_is(run->plan))
-        return output_timing(flags, run, error);
     struct report *report = report_new();
     report->is_lean = !flags->out && !flags->write_more;
     int status = EXIT_OK;
@@ -171,14 +143,14 @@ static int output_if_ended_well(const struct output_flags *flags, const struct s
                             "the run was stopped (%s); the same command carries on from the "
                             "finished shards",
                             run->message);
-    int status = output(flags, run, error);
+    int status = output_run(flags, run, error);
     if (run->state == RUN_INCOMPLETE && !*error)
         error_system(error, "%s; the same command tries them again", run->message);
     return status;
 }
 
 static int with_run(const struct output_flags *flags, struct source *source, int64_t id,
-                    __typeof__(output) *action, GError **error)
+                    __typeof__(output_run) *action, GError **error)
 {
     struct stored_run *run = source_load(source, id, error);
     int status = run ? action(flags, run, error) : EXIT_OK;
@@ -189,7 +161,7 @@ static int with_run(const struct output_flags *flags, struct source *source, int
 int output_stored_run(const struct output_flags *flags, struct source *source, int64_t id,
                       GError **error)
 {
-    return with_run(flags, source, id, output, error);
+    return with_run(flags, source, id, output_run, error);
 }
 
 int output_own_run(const struct output_flags *flags, struct source *source, int64_t id,

@@ -33,6 +33,8 @@ void output_flags_fini(struct output_flags *flags);
 int output_stored_run(const struct output_flags *flags, struct source *source, int64_t id,
                       GError **error);
 
+int output_run(const struct output_flags *flags, const struct stored_run *run, GError **error);
+
 /* The same for a finished report that is no run's. `write_csv` is NULL if that is done. */
 int output_report(const struct output_flags *flags, struct report *report, output_csv_fn write_csv,
                   void *data, GError **error);

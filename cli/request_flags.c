@@ -67,10 +67,10 @@ static bool read_mode(const char *mode, unsigned *modes, GError **error)
     return true;
 }
 
-bool request_flags_read_comparing(const char *compare, enum comparing *comparing, GError **error)
+bool request_flags_read_comparing(const char *compare, const struct run_kind **kind, GError **error)
 {
-    *comparing = g_strcmp0(compare, "binary") == 0 ? COMPARE_BINARY : COMPARE_LISTINGS;
-    return !compare || *comparing == COMPARE_BINARY || g_str_equal(compare, "listings") ||
+    *kind = g_strcmp0(compare, "binary") == 0 ? &binary_kind : &diff_kind;
+    return !compare || *kind == &binary_kind || g_str_equal(compare, "listings") ||
            error_input(error, "--compare is listings or binary, not '%s'", compare);
 }
 
@@ -96,5 +96,5 @@ bool request_flags_read(struct request_flags *flags, GStrv collections,
         };
     }
     return read_mode(flags->mode, &request->modes, error) &&
-           request_flags_read_comparing(flags->compare, &request->comparing, error);
+           request_flags_read_comparing(flags->compare, &request->kind, error);
 }

@@ -26,7 +26,8 @@ GOptionEntry *request_flags_entries(struct request_flags *flags);
 void request_flags_fini(struct request_flags *flags);
 
 /* The value of --compare, which may be NULL. */
-bool request_flags_read_comparing(const char *compare, enum comparing *comparing, GError **error);
+bool request_flags_read_comparing(const char *compare, const struct run_kind **kind,
+                                  GError **error);
 
 /* Fills *request with pointers into *flags and `collections`. Call it once. */
 bool request_flags_read(struct request_flags *flags, GStrv collections,

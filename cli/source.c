@@ -57,14 +57,16 @@ void source_fini(struct source *source)
     blobs_unref(source->blobs);
 }
 
+struct client source_client(const struct source *source)
+{
+    return (struct client){
+        .state_folder = source->state, .blobs = source->blobs, .farm = source->farm};
+}
+
 struct stored_run *source_load(struct source *source, int64_t id, GError **error)
 {
-    if (source->farm)
-        return remote_load(source->farm, id, source->blobs, error);
-    struct store *store = store_open_to_read(source->state, error);
-    struct stored_run *run = store ? runs_load(store, id, error) : NULL;
-    store_close(store);
-    return run;
+    struct client client = source_client(source);
+    return client_load_run(&client, id, error);
 }
 
 struct stored_run *source_open_run(struct source *source, GStrv operands, GError **error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "coordinator/client/client.h"
 #include "coordinator/store/runs.h"
 #include "protocol/wire/key.h"
 
@@ -21,6 +22,8 @@ GOptionEntry *source_entries(struct source *source);
 bool source_open(struct source *source, enum access access, GError **error);
 void source_fini(struct source *source);
 
+/* For an open source. It only reads. */
+struct client source_client(const struct source *source);
 /* An `id` of 0 means the latest. */
 struct stored_run *source_load(struct source *source, int64_t id, GError **error);
 /* For a command whose operands are [RUN]: opens the source for reading, and loads that run. */

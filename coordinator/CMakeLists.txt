@@ -1,2 +1,1 @@
-jitfarm_library(coordinator jitfarm_dashboards PkgConfig::sqlite3 PkgConfig::libmicrohttpd
-                PkgConfig::libarchive)
+jitfarm_library(coordinator jitfarm_dashboards PkgConfig::sqlite3 PkgConfig::libmicrohttpd)

@@ -1,1 +1,2 @@
-jitfarm_library(jit jitfarm_base PkgConfig::capstone PkgConfig::libxxhash PkgConfig::libgit2)
+jitfarm_library(jit jitfarm_base PkgConfig::capstone PkgConfig::libxxhash PkgConfig::libgit2
+                PkgConfig::libarchive)

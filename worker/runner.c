@@ -1,30 +1,21 @@
 #include "worker/runner.h"
 
 #include "base/files.h"
+#include "base/log.h"
 #include "protocol/wire/message.h"
 #include "worker/sandbox/launcher.h"
-
-/* With less, an engine may not start, and what it says then sounds like a fault of the run's. */
-#define AMPLE_MEMORY_MB 512
 
 bool runner_check(struct runner *runner, GError **error)
 {
     if (!runner->limits.sandbox)
         return true;
     g_autofree char *folder = g_build_filename(cache_scratch_folder(runner->cache), "check", NULL);
-    struct workspace workspace = {folder, runner->cache, runner->limits, &runner->cancel};
-    struct launch launch = {.argv = (GStrv)(const char *[]){"/bin/true", NULL}};
-    struct launch_result result = {0};
     g_autoptr(GError) cause = NULL;
-    bool works = launcher_add_text(&workspace, text_of(""), "in/empty", &cause) &&
-                 launcher_run(&workspace, &launch, &result, &cause) &&
-                 process_succeeded(&result.process);
-    launch_result_fini(&result);
-    files_remove_tree(folder);
-    return works || error_input(error,
-                                "the sandbox does not work here (%s); install bubblewrap and allow "
-                                "user namespaces, or give --no-sandbox if you trust every JIT",
-                                cause ? cause->message : "a trial run failed");
+    return launcher_try(folder, runner->limits, &cause) ||
+           error_input(error,
+                       "the sandbox does not work here (%s); install bubblewrap and allow "
+                       "user namespaces, or give --no-sandbox if you trust every JIT",
+                       cause->message);
 }
 
 static json_t *run_in(struct runner *runner, const char *folder, GError **error)
@@ -32,8 +23,18 @@ static json_t *run_in(struct runner *runner, const char *folder, GError **error)
     json_auto_t *job = json_from_text(text_of(runner->job), error);
     if (!job || !files_make_folder(folder, 0700, error))
         return NULL;
-    struct workspace workspace = {folder, runner->cache, runner->limits, &runner->cancel};
+    struct workspace workspace =
+        workspace_of(folder, runner->cache, runner->limits, &runner->cancel);
     json_auto_t *result = runner->run_job(job, &workspace, error);
+    /* What an engine says when it is short of memory sounds like a fault of the JIT's. */
+    if (!result && error_code_of(*error) == ERROR_INPUT && workspace_lacks_memory(&workspace)) {
+        log_line("the engine failed: %s", (*error)->message);
+        g_clear_error(error);
+        error_input(error,
+                    "the engine failed, and the worker allows an engine only %u MB; raise its "
+                    "--memory-limit-mb to at least %d",
+                    (unsigned)(runner->limits.memory_bytes >> 20), WORKSPACE_AMPLE_MEMORY_MB);
+    }
     if (result && json_dumpb(result, NULL, 0, JSON_COMPACT) > MESSAGE_PAYLOAD_MAX_BYTES) {
         error_input(error, "the result is larger than the limit of %zu KiB",
                     MESSAGE_PAYLOAD_MAX_BYTES >> 10);
@@ -57,9 +58,6 @@ static void run(uv_work_t *work)
         runner->outcome = json_pack("{s:o, s:I}", "result", result, "elapsed_ms", elapsed_ms);
         return;
     }
-    unsigned memory_mb = runner->limits.memory_bytes >> 20;
-    if (memory_mb > 0 && memory_mb < AMPLE_MEMORY_MB)
-        g_prefix_error(&error, "(the worker allows an engine only %u MB) ", memory_mb);
     if (!runner->cancel)
         cache_trim(runner->cache); /* in case the disk is full */
     runner->outcome =

@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "dashboards/files/report_files.h"
 #include "dashboards/jit_analyze/accounting.h"
 #include "dashboards/jit_analyze/as_report.h"
 #include "dashboards/jit_analyze/exports.h"
 #include "dashboards/jit_analyze/memory.h"
-#include "dashboards/report_files.h"
 
 #define COLLECTION_NAME "listings"
 #define EXIT_STATUS_MASK 0xFF

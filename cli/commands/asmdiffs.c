@@ -43,7 +43,7 @@ static struct plan *make_plan(const struct asmdiffs_flags *flags, const struct d
         .targets = (char *[]){(char *)found->target->name, NULL},
         .contexts = flags->contexts,
     };
-    struct plan *plan = request_flags_read_comparing(flags->compare, &request.comparing, error)
+    struct plan *plan = request_flags_read_comparing(flags->compare, &request.kind, error)
                             ? planner_plan(&request, flags->execute.source.state, error)
                             : NULL;
     if (plan && found->baseline_warning)

@@ -61,18 +61,6 @@ static bool add_regressions(struct bisect *bisect, struct flags *flags, GError *
                         bisect->run->id));
 }
 
-static bool probe(struct bisect *bisect, unsigned jit, struct execute_flags *flags, GError **error)
-{
-    struct plan *plan = bisect_plan_probe(bisect, jit, flags->source.state, error);
-    int64_t id;
-    if (!plan || !execute_plan(flags, plan, &id, error))
-        return false;
-    struct stored_run *run = source_load(&flags->source, id, error);
-    bool taken = run && bisect_take_probe(bisect, jit, run, error);
-    stored_run_free(run);
-    return taken;
-}
-
 static bool search(struct bisect *bisect, struct flags *flags, GStrv sides, GError **error)
 {
     unsigned limit = DEFAULT_LIMIT;
@@ -81,9 +69,9 @@ static bool search(struct bisect *bisect, struct flags *flags, GStrv sides, GErr
     if (!command_read_amount("--limit", flags->limit, INT32_MAX, &limit, error) ||
         !add_jits(bisect, flags->list, sides, error) || !add_regressions(bisect, flags, error))
         return false;
-    for (unsigned jit; bisect_next_jit(bisect, &jit);)
-        if (!probe(bisect, jit, &flags->execute, error))
-            return false;
+    struct client client = execute_client(&flags->execute);
+    if (!bisect_search(bisect, &client, error))
+        return false;
     json_auto_t *json = bisect_to_json(bisect);
     g_autofree char *text = flags->json ? NULL : bisect_text(json, limit);
     return text ? print_text(text, error) : print_json(json, error);

@@ -5,10 +5,9 @@
 #include "cli/output.h"
 #include "cli/request_flags.h"
 #include "cli/run_file.h"
-#include "cli/timing.h"
+#include "cli/timing_flags.h"
 #include "coordinator/client/history_ask.h"
 #include "coordinator/client/nightly.h"
-#include "coordinator/client/replan.h"
 #include "dashboards/terminal/history_text.h"
 
 extern const struct command command_nightly;
@@ -23,67 +22,6 @@ struct flags {
     gboolean new_base;
 };
 
-/* What the history says of a series. All zeroes for a new one. */
-struct last_night {
-    int64_t run;
-    int64_t timing_run;
-};
-
-static bool find_last_night(const struct flags *flags, struct last_night *last, GError **error)
-{
-    const struct source *source = &flags->execute.source;
-    json_auto_t *list = history_ask(source->farm, source->state, &(struct history_query){0}, error);
-    *last = (struct last_night){0};
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const json_t *series = json_array_get(list, i);
-        if (g_strcmp0(json_string_value(json_object_get(series, "name")), flags->series) == 0)
-            *last =
-                (struct last_night){json_integer_value(json_object_get(series, "last_run")),
-                                    json_integer_value(json_object_get(series, "last_timing_run"))};
-    }
-    return list != NULL;
-}
-
-/* Sets *id to tonight's run, or to the last night's if there is nothing new. */
-static bool carry_out(struct flags *flags, const struct plan_request *request, int64_t *id,
-                      GError **error)
-{
-    struct source *source = &flags->execute.source;
-    struct last_night night;
-    struct stored_run *last = NULL;
-    if (!find_last_night(flags, &night, error) ||
-        (night.run && !(last = source_load(source, night.run, error))))
-        return false;
-    struct plan *plan =
-        nightly_plan(*request, flags->series, last, flags->new_base, source->state, error);
-    bool repeats = plan && nightly_repeats(plan, last);
-    stored_run_free(last);
-    if (!repeats)
-        return plan && execute_plan(&flags->execute, plan, id, error);
-    plan_free(plan);
-    *id = night.run;
-    printf("Nothing is new since run %" G_GINT64_FORMAT ", which is reported again.\n", *id);
-    return true;
-}
-
-/* Last night's engine cannot read collections of a later JIT-EE version, and the series must not
- * stop there. If it is tonight's JIT that is refused, it is refused again. */
-static bool carry_out_or_start_anew(struct flags *flags, const struct plan_request *request,
-                                    int64_t *id, GError **error)
-{
-    struct stored_run *run = carry_out(flags, request, id, error)
-                                 ? source_load(&flags->execute.source, *id, error)
-                                 : NULL;
-    if (!run)
-        return false;
-    bool retries = run->state == RUN_REFUSED && run->plan->follows && !flags->new_base;
-    if (retries)
-        fprintf(stderr, "Warning: %s\nTrying tonight's JIT by itself.\n", run->message);
-    stored_run_free(run);
-    flags->new_base |= retries;
-    return !retries || carry_out(flags, request, id, error);
-}
-
 static bool print_flags(const struct flags *flags, GError **error)
 {
     const struct source *source = &flags->execute.source;
@@ -95,51 +33,66 @@ static bool print_flags(const struct flags *flags, GError **error)
     return history != NULL;
 }
 
-static bool start_timing(struct flags *flags, struct last_night *night, GError **error)
-{
-    struct stored_run *run = source_load(&flags->execute.source, night->run, error);
-    if (!run)
-        return false;
-    struct plan *plan = replan_copy(run->plan);
-    stored_run_free(run);
-    plan->series = g_strdup(flags->series);
-    plan->follows = night->run;
-    plan->priority = PLAN_NIGHTLY;
-    if (timing_flags_apply(&flags->timing, plan, error))
-        return execute_plan(&flags->execute, plan, &night->timing_run, error);
-    plan_free(plan);
-    return false;
-}
-
-static int time_night(struct flags *flags, struct last_night *night, GError **error)
+static int time_night(struct flags *flags, const struct client *client,
+                      const struct last_night *night, GError **error)
 {
     if (night->timing_run) {
         printf("\nRun %" G_GINT64_FORMAT " has timed it already.\n", night->timing_run);
         return EXIT_OK;
     }
-    if (!start_timing(flags, night, error))
+    struct plan *plan = nightly_plan_timing(client, night->run, error);
+    if (plan && !timing_flags_apply(&flags->timing, plan, error))
+        g_clear_pointer(&plan, plan_free);
+    int64_t id;
+    if (!plan || !execute_plan(&flags->execute, plan, &id, error))
         return EXIT_OK;
     printf("\n");
     return output_own_run(&(struct output_flags){.out = flags->output.out}, &flags->execute.source,
-                          night->timing_run, error);
+                          id, error);
+}
+
+static void warn(const char *text)
+{
+    fprintf(stderr, "Warning: %s\n", text);
+}
+
+/* For a run that has been reported. */
+static int follow_up(struct flags *flags, const struct client *client, const struct stored_run *run,
+                     GError **error)
+{
+    if (run->message) {
+        printf("Run %" G_GINT64_FORMAT " is not a night: %s. The series keeps its base; --new-base "
+               "starts it from tonight's JIT.\n",
+               run->id, run->message);
+        return EXIT_FINDING;
+    }
+    struct last_night night;
+    if (!nightly_find_last(client, flags->series, &night, error))
+        return EXIT_OK;
+    if (night.run != run->id) {
+        printf("Another run ended first, and is tonight's in the history.\n");
+        return EXIT_OK;
+    }
+    return print_flags(flags, error) && flags->throughput ? time_night(flags, client, &night, error)
+                                                          : EXIT_OK;
 }
 
 static int do_night(struct flags *flags, const struct plan_request *request, GError **error)
 {
-    int64_t id;
-    if (!carry_out_or_start_anew(flags, request, &id, error))
+    struct client client = execute_client(&flags->execute);
+    bool is_repeat;
+    struct stored_run *run = nightly_carry_out(
+        &(struct nightly){&client, flags->series, *request, flags->new_base, warn}, &is_repeat,
+        error);
+    if (!run)
         return EXIT_OK;
-    int status = output_own_run(&flags->output, &flags->execute.source, id, error);
-    struct last_night night;
-    if (*error || !find_last_night(flags, &night, error))
-        return status;
-    if (night.run != id) {
-        printf("Another run ended first, and is tonight's in the history.\n");
-        return status;
-    }
-    int timing_status =
-        print_flags(flags, error) && flags->throughput ? time_night(flags, &night, error) : EXIT_OK;
-    return MAX(status, timing_status);
+    if (is_repeat)
+        printf("Nothing is new since run %" G_GINT64_FORMAT ", which is reported again.\n",
+               run->id);
+    int status = output_own_run(&flags->output, &flags->execute.source, run->id, error);
+    int later_status = *error ? EXIT_OK : follow_up(flags, &client, run, error);
+    stored_run_free(run);
+    return MAX(status, later_status);
 }
 
 /* With no --base, the first night compares the JIT with itself, which compiles it just once. */

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/printable.h"
 #include "cli/context_flags.h"
+#include "coordinator/kinds/kind.h"
 #include "coordinator/results/listings.h"
 #include "coordinator/results/reproduce.h"
 #include "protocol/blobs/blobs.h"
@@ -13,12 +14,15 @@ extern const struct command command_repro;
 static char *write_record(const struct stored_run *run, const struct found_row *match,
                           const char *out, GError **error)
 {
-    if (out && !g_str_has_suffix(out, ".mc")) {
-        error_input(error, "superpmi knows its input by the name, so --out must end in .mc");
+    const struct engine *engine = plan_engine_of(run->plan, match->shard);
+    if (out && !g_str_has_suffix(out, engine->extracted_suffix)) {
+        error_input(error, "%s knows its input by the name, so --out must end in %s", engine->name,
+                    engine->extracted_suffix);
         return NULL;
     }
     g_autoptr(GBytes) record = reproduce_record(run, match->shard, match->row.context, error);
-    g_autofree char *name = g_strdup_printf("repro-%s.mc", match->row.context);
+    g_autofree char *name =
+        g_strdup_printf("repro-%s%s", match->row.context, engine->extracted_suffix);
     g_autofree char *path = files_absolute(out ? out : name);
     if (record && files_write(path, text_of_bytes(record), error))
         return g_steal_pointer(&path);
@@ -32,7 +36,7 @@ static void print_side(const struct plan *plan, const struct found_row *match, e
 {
     const struct row_side *result = &match->row.sides[side];
     g_autofree char *note = printable(result->note ? result->note : "");
-    if (side == SIDE_DIFF || g_strcmp0(plan->joint_job, JOB_REPLAY) != 0)
+    if (side == SIDE_DIFF || run_kind_of(plan)->has_base)
         printf("# %s, %s: %s%s%s\n%s\n", side_name(side), plan_source_of(plan, match->shard).target,
                outcome_name(result->outcome), *note ? ": " : "", note, command);
     g_free(command);
@@ -58,7 +62,7 @@ static bool repro_method(const struct stored_run *run, const struct found_row *m
     struct listings *listings = listings_new(run);
     struct context_listings found;
     bool read = listings_read(listings, match->shard, match->row.context, &found, error);
-    const struct pack_entry *entry =
+    const struct context_entry *entry =
         found.entries[found.entries[SIDE_BASE] ? SIDE_BASE : SIDE_DIFF];
     if (read && entry)
         FOR_EACH_SIDE (side)
@@ -72,7 +76,7 @@ static bool repro(const struct stored_run *run, const struct found_row *match, v
                   GError **error)
 {
     const char *out = *(char **)data;
-    if (plan_toolchain_of(run->plan, match->shard, SIDE_DIFF)->toolchain.engine == ENGINE_SUPERPMI)
+    if (plan_engine_of(run->plan, match->shard)->extract)
         return repro_record(run, match, out, error);
     if (out)
         return error_input(error, "a method of an assembly needs no file; leave out --out");

@@ -36,10 +36,10 @@ static void print_diff(const struct flags *flags, const struct plan *plan,
     g_autofree char *diff =
         listing_diff(found->printed, view, flags->full ? ALL_LINES : CONTEXT_LINES);
     /* A binary comparison lists only the contexts that differ. */
-    const struct pack_entry unlisted = {.context = match->row.context};
-    const struct pack_entry *entry = found->entries[SIDE_BASE]   ? found->entries[SIDE_BASE]
-                                     : found->entries[SIDE_DIFF] ? found->entries[SIDE_DIFF]
-                                                                 : &unlisted;
+    const struct context_entry unlisted = {.context = match->row.context};
+    const struct context_entry *entry = found->entries[SIDE_BASE]   ? found->entries[SIDE_BASE]
+                                        : found->entries[SIDE_DIFF] ? found->entries[SIDE_DIFF]
+                                                                    : &unlisted;
     g_autofree char *base = reproduce_command(plan, match->shard, SIDE_BASE, entry);
     g_autofree char *other = reproduce_command(plan, match->shard, SIDE_DIFF, entry);
 

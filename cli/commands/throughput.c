@@ -2,7 +2,7 @@
 #include "cli/output.h"
 #include "cli/request_flags.h"
 #include "cli/run_file.h"
-#include "cli/timing.h"
+#include "cli/timing_flags.h"
 
 extern const struct command command_throughput;
 
@@ -20,7 +20,7 @@ static int throughput(struct flags *flags, GStrv collections, GError **error)
         !timing_flags_apply(&flags->timing, NULL, error) ||
         !execute_flags_check(&flags->execute, error) || !output_flags_check(&flags->output, error))
         return EXIT_OK;
-    request.comparing = COMPARE_LISTINGS;
+    request.kind = &diff_kind;
     struct plan *plan = planner_plan(&request, flags->execute.source.state, error);
     if (plan && !timing_flags_apply(&flags->timing, plan, error))
         g_clear_pointer(&plan, plan_free);

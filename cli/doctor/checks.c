@@ -23,25 +23,12 @@ static char *find_programs(const char *const *names, GError **error)
     return g_strdup(found->str);
 }
 
-/* Starts `true` just as a worker starts an engine. */
 static bool try_launch(bool sandbox, GError **error)
 {
     g_autofree char *folder = g_dir_make_tmp("jitfarm-XXXXXX", error);
-    if (!folder)
-        return false;
-    struct workspace workspace = {.folder = folder,
-                                  .limits = {.time_ms = TRIAL_TIME_MS, .sandbox = sandbox}};
-    struct launch launch = {.argv = (GStrv)(const char *[]){"/bin/true", NULL}};
-    struct launch_result result = {0};
-    bool works = launcher_add_text(&workspace, text_of(""), "in/empty", error) &&
-                 launcher_run(&workspace, &launch, &result, error);
-    if (works && !process_succeeded(&result.process)) {
-        g_autofree char *end = process_describe_end(&result.process);
-        works = error_system(error, "a trial program %s", end);
-    }
-    launch_result_fini(&result);
-    files_remove_tree(folder);
-    return works;
+    return folder &&
+           launcher_try(
+               folder, (struct engine_limits){.time_ms = TRIAL_TIME_MS, .sandbox = sandbox}, error);
 }
 
 static char *check_launching(const char *state_folder G_GNUC_UNUSED, GError **error)

@@ -2,6 +2,8 @@
 
 #include "base/files.h"
 #include "dashboards/data/contexts_csv.h"
+#include "dashboards/kinds/views.h"
+#include "dashboards/report/coverage.h"
 #include "jit/engines/superpmi/details.h"
 #include "jit/engines/superpmi/mch.h"
 
@@ -85,6 +87,8 @@ int details_report(const struct output_flags *flags, GStrv paths, GError **error
     if (output_flags_check(flags, error) &&
         groupings_parse(flags->groupings, reading.report->groupings, error) &&
         read_files(&reading, paths, error)) {
+        coverage_check(reading.report);
+        views_attach(reading.report, NULL, NULL);
         report_finish(reading.report, NULL, NULL);
         status = output_report(flags, reading.report, write_csv, paths, error);
     }

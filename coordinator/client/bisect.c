@@ -2,8 +2,8 @@
 
 #include "coordinator/client/replan.h"
 #include "coordinator/client/selection.h"
-#include "jit/engines/common/release.h"
 #include "coordinator/results/result.h"
+#include "jit/engines/common/release.h"
 
 struct probe_reader {
     const struct bisect *bisect;
@@ -84,7 +84,7 @@ static struct probe_result result_of_figure(const struct bisect *bisect, const s
 {
     const struct figure *base = figure_of(bisect, row, SIDE_BASE);
     const struct figure *diff = figure_of(bisect, row, SIDE_DIFF);
-    /* superpmi's own comparison gives no listing, and so not every figure, where nothing differs.
+    /* A binary comparison lists nothing where nothing differs, so a figure may be absent.
      */
     if (row->status == STATUS_SAME && !diff)
         return (struct probe_result){.kind = PROBE_GOOD};
@@ -124,7 +124,7 @@ bool bisect_add_row(unsigned shard, const struct row *row, void *data, GError **
     return true;
 }
 
-bool bisect_next_jit(const struct bisect *bisect, unsigned *jit)
+static bool next_jit(const struct bisect *bisect, unsigned *jit)
 {
     if (bisect->tries_every_jit) {
         for (*jit = 0; *jit < bisect->jits->len; ++*jit)
@@ -166,7 +166,7 @@ static struct selection *select_suspects(struct bisect *bisect, unsigned jit)
     return selection;
 }
 
-struct plan *bisect_plan_probe(struct bisect *bisect, unsigned jit, const char *state_folder,
+static struct plan *plan_probe(struct bisect *bisect, unsigned jit, const char *state_folder,
                                GError **error)
 {
     const struct bisect_jit *chosen = bisect->jits->pdata[jit];
@@ -203,7 +203,7 @@ static bool take_row(const struct report_source *source, const struct row *row, 
     return true;
 }
 
-bool bisect_take_probe(struct bisect *bisect, unsigned jit, const struct stored_run *probe,
+static bool take_probe(struct bisect *bisect, unsigned jit, const struct stored_run *probe,
                        GError **error)
 {
     if (probe->state == RUN_REFUSED)
@@ -227,6 +227,19 @@ bool bisect_take_probe(struct bisect *bisect, unsigned jit, const struct stored_
     for (unsigned i = 0; i < bisect->suspects->len; i++) {
         struct bisect_suspect *suspect = bisect->suspects->pdata[i];
         suspect->search = bisection_of(suspect->results, bisect->jits->len);
+    }
+    return true;
+}
+
+bool bisect_search(struct bisect *bisect, const struct client *client, GError **error)
+{
+    for (unsigned jit; next_jit(bisect, &jit);) {
+        struct plan *plan = plan_probe(bisect, jit, client->state_folder, error);
+        struct stored_run *probe = plan ? client_carry_out(client, plan, error) : NULL;
+        bool is_taken = probe && take_probe(bisect, jit, probe, error);
+        stored_run_free(probe);
+        if (!is_taken)
+            return false;
     }
     return true;
 }

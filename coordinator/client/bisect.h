@@ -3,6 +3,7 @@
 #pragma once
 
 #include "coordinator/client/bisection.h"
+#include "coordinator/client/client.h"
 #include "coordinator/planning/planner.h"
 #include "coordinator/query/query.h"
 
@@ -48,13 +49,8 @@ bool bisect_add_jit(struct bisect *bisect, const char *text, GError **error);
 /* A query_row_fn, whose data is the bisect. It passes over a row that is no regression. */
 bool bisect_add_row(unsigned shard, const struct row *row, void *data, GError **error);
 
-/* False when every search is done. */
-bool bisect_next_jit(const struct bisect *bisect, unsigned *jit);
-struct plan *bisect_plan_probe(struct bisect *bisect, unsigned jit, const char *state_folder,
-                               GError **error);
-/* It is an error if the probe is not complete. */
-bool bisect_take_probe(struct bisect *bisect, unsigned jit, const struct stored_run *probe,
-                       GError **error);
+/* Runs probes until every search is done. It is an error if a probe is not complete. */
+bool bisect_search(struct bisect *bisect, const struct client *client, GError **error);
 
 /* docs/hunts.md describes it. */
 json_t *bisect_to_json(const struct bisect *bisect);

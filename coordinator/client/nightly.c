@@ -4,8 +4,10 @@
 #include <sys/stat.h>
 
 #include "base/files.h"
-#include "jit/engines/common/release.h"
+#include "coordinator/client/history_ask.h"
+#include "coordinator/client/replan.h"
 #include "coordinator/store/state.h"
+#include "jit/engines/common/release.h"
 
 int nightly_lock(const char *state_folder, const char *series, GError **error)
 {
@@ -60,9 +62,10 @@ static void label_bases(struct plan *plan, int64_t last)
     }
 }
 
-struct plan *nightly_plan(struct plan_request request, const char *series,
-                          const struct stored_run *last, bool new_base, const char *state_folder,
-                          GError **error)
+/* `last` is the last night's run, whose diff side becomes the base; NULL on the first night. */
+static struct plan *plan_night(struct plan_request request, const char *series,
+                               const struct stored_run *last, bool new_base,
+                               const char *state_folder, GError **error)
 {
     if (last) {
         /* Also for a target that is new tonight. */
@@ -87,11 +90,12 @@ struct plan *nightly_plan(struct plan_request request, const char *series,
 
 static json_t *diff_job(const struct plan *plan, unsigned shard)
 {
-    return job_spec_compile(&plan_toolchain_of(plan, shard, SIDE_DIFF)->toolchain,
-                            &plan_shard_at(plan, shard)->input);
+    return job_spec_one_side(JOB_COMPILE, &plan_toolchain_of(plan, shard, SIDE_DIFF)->toolchain,
+                             plan_input_of(plan, shard, SIDE_DIFF));
 }
 
-bool nightly_repeats(const struct plan *plan, const struct stored_run *last)
+/* Whether the plan's diff side would compile just what the last night's did. */
+static bool repeats_night(const struct plan *plan, const struct stored_run *last)
 {
     bool repeats = last && plan->shards->len == last->plan->shards->len;
     for (unsigned shard = 0; repeats && shard < plan->shards->len; shard++) {
@@ -100,4 +104,66 @@ bool nightly_repeats(const struct plan *plan, const struct stored_run *last)
         repeats = json_equal(tonight, before);
     }
     return repeats;
+}
+
+bool nightly_find_last(const struct client *client, const char *series, struct last_night *last,
+                       GError **error)
+{
+    json_auto_t *list =
+        history_ask(client->farm, client->state_folder, &(struct history_query){0}, error);
+    *last = (struct last_night){0};
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *entry = json_array_get(list, i);
+        if (g_strcmp0(json_string_value(json_object_get(entry, "name")), series) == 0)
+            *last =
+                (struct last_night){json_integer_value(json_object_get(entry, "last_run")),
+                                    json_integer_value(json_object_get(entry, "last_timing_run"))};
+    }
+    return list != NULL;
+}
+
+static struct stored_run *try_night(const struct nightly *nightly, bool new_base, bool *is_repeat,
+                                    GError **error)
+{
+    const struct client *client = nightly->client;
+    struct last_night night;
+    struct stored_run *last = NULL;
+    if (!nightly_find_last(client, nightly->series, &night, error) ||
+        (night.run && !(last = client_load_run(client, night.run, error))))
+        return NULL;
+    struct plan *plan =
+        plan_night(nightly->request, nightly->series, last, new_base, client->state_folder, error);
+    *is_repeat = plan && repeats_night(plan, last);
+    if (*is_repeat) {
+        plan_free(plan);
+        return last;
+    }
+    stored_run_free(last);
+    return plan ? client_carry_out(client, plan, error) : NULL;
+}
+
+struct stored_run *nightly_carry_out(const struct nightly *nightly, bool *is_repeat, GError **error)
+{
+    struct stored_run *run = try_night(nightly, nightly->new_base, is_repeat, error);
+    if (!run || run->state != RUN_REFUSED || !run->plan->follows || nightly->new_base)
+        return run;
+    /* Last night's engine cannot read collections of a later JIT-EE version, and the series must
+     * not stop there. If it is tonight's JIT that is refused, it is refused again. */
+    g_autofree char *warning = g_strdup_printf("%s\nTrying tonight's JIT by itself.", run->message);
+    nightly->on_warning(warning);
+    stored_run_free(run);
+    return try_night(nightly, true, is_repeat, error);
+}
+
+struct plan *nightly_plan_timing(const struct client *client, int64_t night, GError **error)
+{
+    struct stored_run *run = client_load_run(client, night, error);
+    if (!run)
+        return NULL;
+    struct plan *plan = replan_copy(run->plan);
+    plan->series = g_strdup(run->plan->series);
+    plan->follows = night;
+    plan->priority = PLAN_NIGHTLY;
+    stored_run_free(run);
+    return plan;
 }

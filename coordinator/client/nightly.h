@@ -1,6 +1,7 @@
-/* Plans the next night of a series: its newest JIT against that of the night before. */
+/* The next night of a series: its newest JIT against that of the night before. */
 #pragma once
 
+#include "coordinator/client/client.h"
 #include "coordinator/planning/planner.h"
 #include "coordinator/store/runs.h"
 
@@ -13,11 +14,27 @@ int nightly_lock(const char *state_folder, const char *series, GError **error);
 /* A side as it stands, or else the most recently modified path that it matches as a pattern. */
 char *nightly_newest(const char *side, GError **error);
 
-/* `last` is the last night's run, whose diff side becomes the base. On the first night it is
- * NULL, and the base is the request's. With `new_base`, tonight's JIT is its own base. */
-struct plan *nightly_plan(struct plan_request request, const char *series,
-                          const struct stored_run *last, bool new_base, const char *state_folder,
-                          GError **error);
+/* What the history says of a series. All zeroes for a new one. */
+struct last_night {
+    int64_t run;
+    int64_t timing_run; /* 0 if it has had no timing pass */
+};
 
-/* Whether the plan's diff side would compile just what the last night's did. */
-bool nightly_repeats(const struct plan *plan, const struct stored_run *last);
+bool nightly_find_last(const struct client *client, const char *series, struct last_night *last,
+                       GError **error);
+
+struct nightly {
+    const struct client *client;
+    const char *series;
+    struct plan_request request; /* its base counts on the first night only */
+    bool new_base;               /* tonight's JIT is its own base */
+    void (*on_warning)(const char *text);
+};
+
+/* Gives tonight's run. If nothing is new since the last night, it gives that night's, and sets
+ * *is_repeat. */
+struct stored_run *nightly_carry_out(const struct nightly *nightly, bool *is_repeat,
+                                     GError **error);
+
+/* The plan of a night's run, ready to be made its timing pass. */
+struct plan *nightly_plan_timing(const struct client *client, int64_t night, GError **error);

@@ -89,10 +89,10 @@ json_t *remote_cancel(struct http_client *farm, int64_t id, const char *reason, 
     return http_client_json(farm, "POST", path, body, error);
 }
 
-static bool fetch_comparisons(const struct stored_run *run, GError **error)
+static bool fetch_final_results(const struct stored_run *run, GError **error)
 {
     for (unsigned i = 0; i < run->plan->shards->len; i++) {
-        const struct digest *digest = &run->shards[i].comparison;
+        const struct digest *digest = &run->shards[i].final;
         if (digest_is_set(digest) && !transfer_obtain(run->farm, digest, run->blobs, error))
             return false;
     }
@@ -109,7 +109,7 @@ struct stored_run *remote_load(struct http_client *farm, int64_t id, struct blob
         return NULL;
     run->farm = farm;
     run->blobs = blobs_ref(blobs);
-    if (!fetch_comparisons(run, error))
+    if (!fetch_final_results(run, error))
         g_clear_pointer(&run, stored_run_free);
     return run;
 }

@@ -2,12 +2,10 @@
 
 #include "base/process.h"
 #include "coordinator/planning/toolchains.h"
-#include "coordinator/store/state.h"
 
 struct plan *replan_copy(const struct plan *plan)
 {
-    json_auto_t *json = plan_to_json(plan);
-    struct plan *copy = plan_from_json(json, NULL);
+    struct plan *copy = plan_copy(plan);
     g_ptr_array_set_size(copy->notices, 0);
     g_clear_pointer(&copy->title, g_free);
     g_clear_pointer(&copy->submitter, g_free);
@@ -70,16 +68,14 @@ static bool replace_diff(struct planning planning, const unsigned indexes[SIDE_C
 bool replan_diff_side(struct plan *plan, const struct side_request *side, const char *state_folder,
                       GError **error)
 {
-    g_autoptr(blobs_handle) blobs = state_open_blobs(state_folder, error);
-    if (!blobs)
-        return false;
-    struct planning planning = {.plan = plan, .state_folder = state_folder, .blobs = blobs};
+    struct planning planning;
+    bool done = planning_init(&planning, NULL, plan, state_folder, error);
     g_autofree bool *is_replaced = g_new0(bool, plan->toolchains->len);
-    for (unsigned shard = 0; shard < plan->shards->len; shard++) {
+    for (unsigned shard = 0; done && shard < plan->shards->len; shard++) {
         const unsigned *indexes = plan_shard_at(plan, shard)->toolchains;
-        if (!is_replaced[indexes[SIDE_DIFF]] && !replace_diff(planning, indexes, side, error))
-            return false;
+        done = is_replaced[indexes[SIDE_DIFF]] || replace_diff(planning, indexes, side, error);
         is_replaced[indexes[SIDE_DIFF]] = true;
     }
-    return true;
+    planning_fini(&planning);
+    return done;
 }

@@ -27,7 +27,7 @@ void selection_free(struct selection *selection)
 static char *key_of(const struct plan *plan, unsigned shard)
 {
     struct report_source source = plan_source_of(plan, shard);
-    const struct shard_input *input = &plan_shard_at(plan, shard)->input;
+    const struct shard_input *input = plan_input_of(plan, shard, SIDE_BASE);
     return g_strdup_printf("%s\n%s\n%s\n%d %u", source.target, source.collection,
                            source.file ? source.file : input->content.hex, input->minopts,
                            input->first_context);
@@ -75,11 +75,13 @@ static unsigned narrow_shard(struct plan *plan, unsigned number, const char *con
     for (const char *at = contexts; *at; at++)
         count += *at == ',';
     struct plan_shard *shard = plan->shards->pdata[number];
-    if (!plan_source_of(plan, number).file) {
-        g_free(shard->input.selection);
-        shard->input.selection = g_strdup(contexts);
-        shard->cost_ms = 1 + shard->cost_ms * count / MAX(shard->input.context_count, 1);
+    if (!plan_engine_of(plan, number)->has_numbered_contexts)
+        return count;
+    FOR_EACH_SIDE (side) {
+        g_free(shard->inputs[side].selection);
+        shard->inputs[side].selection = g_strdup(contexts);
     }
+    shard->cost_ms = 1 + shard->cost_ms * count / MAX(shard->inputs[SIDE_BASE].context_count, 1);
     return count;
 }
 

@@ -222,7 +222,7 @@ json_t *history_read(struct store *store, const struct history_query *query, GEr
 json_t *history_of_state(const char *state_folder, const struct history_query *query,
                          GError **error)
 {
-    struct store *store = store_open(state_folder, error);
+    struct store *store = store_open_to_read(state_folder, error);
     if (!store)
         return NULL;
     json_t *answer = query->series ? history_read(store, query, error) : history_list(store, error);

@@ -3,11 +3,18 @@
 #pragma once
 
 #include "coordinator/store/runs.h"
+#include "dashboards/report/report.h"
 
-/* Call it when a run has ended, in the same transaction. It makes a night of a complete run that
- * follows its series' last one; of several runs that follow one night, the first to end counts.
- * A timing pass adds its figures to the night that it follows. */
-void history_record(struct store *store, const struct stored_run *run);
+/* What a complete run adds to its series, read before the transaction that stores it. Both *figures
+ * and *refusal stay NULL for a run of no series. A run that compared too little is left out, since
+ * its night would hide a step; *refusal then says so. */
+bool history_prepare(const struct stored_run *run, struct report **figures, char **refusal,
+                     GError **error);
+/* Call it in the transaction that ends the run. It makes a night of a run that follows its series'
+ * last one; of several runs that follow one night, the first to end counts. A timing pass adds its
+ * figures to the night that it follows. */
+void history_record(struct store *store, const struct stored_run *run,
+                    const struct report *figures);
 
 /* [{"name", "nights", "last_run", "last_time_ms", "last_timing_run"}], by name; the last is 0
  * if that night has had no timing pass. */

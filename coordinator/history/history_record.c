@@ -1,8 +1,9 @@
 /* Adds a run to the history of its series. */
-#include "base/log.h"
 #include "coordinator/history/history.h"
+#include "coordinator/kinds/kind.h"
 #include "coordinator/results/result.h"
-#include "coordinator/results/timing_run.h"
+#include "dashboards/report/coverage.h"
+#include "dashboards/report/throughput.h"
 
 static void add_measure(struct store *store, int64_t night, const char *target,
                         const struct report_collection *collection, struct measure measure)
@@ -79,35 +80,43 @@ static void add_costs(struct store *store, int64_t night, const struct throughpu
 
 /* A timing pass follows the night that it times. */
 static void add_timing(struct store *store, const struct stored_run *run,
-                       const struct report *report, GError **error)
+                       const struct report *report)
 {
-    struct throughput *throughput = timing_run_read(run, report, error);
+    const struct throughput *throughput = report->own;
     int64_t night = run->plan->follows;
-    if (throughput && store_integer(store,
-                                    "UPDATE nights SET timing_run = ? WHERE run = ? AND series = ?"
-                                    " AND timing_run IS NULL RETURNING run",
-                                    "iis", run->id, night, run->plan->series)) {
+    if (store_integer(store,
+                      "UPDATE nights SET timing_run = ? WHERE run = ? AND series = ?"
+                      " AND timing_run IS NULL RETURNING run",
+                      "iis", run->id, night, run->plan->series)) {
         add_totals(store, night, report);
         for (unsigned i = 0; i < throughput->parts->len; i++)
             add_costs(store, night, &g_array_index(throughput->parts, struct throughput_part, i));
     }
-    throughput_free(throughput);
 }
 
-void history_record(struct store *store, const struct stored_run *run)
+bool history_prepare(const struct stored_run *run, struct report **figures, char **refusal,
+                     GError **error)
 {
-    if (!run->plan->series || run->state != RUN_COMPLETE || run->plan->shards->len == 0)
-        return;
+    *figures = NULL;
+    *refusal = NULL;
+    if (!run->plan->series || run_kind_of(run->plan)->series_role == SERIES_NONE ||
+        run->plan->shards->len == 0)
+        return true;
     struct report *report = report_new();
-    g_autoptr(GError) failure = NULL;
-    if (result_add_totals(run, report, &failure)) {
-        if (timing_run_is(run->plan))
-            add_timing(store, run, report, &failure);
-        else
-            add_night(store, run, report);
-    }
-    if (failure)
-        log_line("run %" G_GINT64_FORMAT " is left out of its series: %s", run->id,
-                 failure->message);
+    bool is_read = result_add_totals(run, report, error);
+    g_autofree char *shortfall = is_read ? coverage_first_shortfall(report) : NULL;
+    if (shortfall)
+        *refusal = g_strdup_printf("it is left out of its series, since %s", shortfall);
+    else if (is_read)
+        *figures = g_steal_pointer(&report);
     report_free(report);
+    return is_read;
+}
+
+void history_record(struct store *store, const struct stored_run *run, const struct report *figures)
+{
+    if (run_kind_of(run->plan)->series_role == SERIES_COSTS)
+        add_timing(store, run, figures);
+    else
+        add_night(store, run, figures);
 }

@@ -162,11 +162,11 @@ bool embedded_farm_run(const struct embedded_farm_config *config, struct plan *p
                        GError **error)
 {
     struct embedded_farm farm = {.config = config};
-    bool ended =
-        scratch_init(&farm.scratch, config->state_folder, error) &&
-        start_coordinator(&farm, plan, error) &&
-        run_manager_submit(farm.coordinator.manager, g_steal_pointer(&plan), &farm.id, error) &&
-        follow(&farm, error);
+    bool ended = scratch_init(&farm.scratch, config->state_folder, error) &&
+                 start_coordinator(&farm, plan, error) &&
+                 run_manager_submit(farm.coordinator.manager, g_steal_pointer(&plan), NULL,
+                                    &farm.id, error) &&
+                 follow(&farm, error);
     coordinator_stop(&farm.coordinator);
     scratch_fini(&farm.scratch);
     g_free(farm.key_file);

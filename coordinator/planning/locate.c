@@ -6,14 +6,6 @@
 
 #define HOST_JIT "libclrjit.so"
 
-/* Where an engine may be in a folder, best first. */
-static const char *const *const programs[ENGINE_COUNT] = {
-    [ENGINE_CROSSGEN2] = (const char *const[]){"crossgen2", "crossgen2-published/crossgen2",
-                                               "crossgen2/crossgen2.dll", "crossgen2/crossgen2",
-                                               "crossgen2.dll", NULL},
-    [ENGINE_SUPERPMI] = (const char *const[]){"superpmi", NULL},
-};
-
 static char *first_file(const char *folder, const char *const *names)
 {
     for (; *names; names++) {
@@ -38,9 +30,11 @@ static char *resolve(const struct planning *planning, const char *name, char **l
         return files_absolute(name);
     }
     struct release release;
-    if (release_obtain(&release, name, planning->state_folder, error) && label)
+    char *tools = release_obtain(&release, name, planning->state_folder, error)
+                      ? g_steal_pointer(&release.tools)
+                      : NULL;
+    if (tools && label)
         *label = g_strdup_printf("%s (%s)", name, release.version);
-    char *tools = g_steal_pointer(&release.tools);
     release_fini(&release);
     return tools;
 }
@@ -48,11 +42,11 @@ static char *resolve(const struct planning *planning, const char *name, char **l
 static char *find_program(const struct planning *planning, const struct plan_toolchain *toolchain,
                           const char *side_path, GError **error)
 {
-    enum engine engine = toolchain->toolchain.engine;
+    const struct engine *engine = toolchain->toolchain.engine;
     const struct side_request *request = &planning->request->sides[toolchain->side];
     bool is_folder = files_is_folder(side_path);
     g_autofree char *own = is_folder ? g_strdup(side_path) : g_path_get_dirname(side_path);
-    g_autofree char *program = first_file(own, programs[engine]);
+    g_autofree char *program = first_file(own, engine->programs);
     /* --engine is for both sides, so a folder that has its own engine keeps it. */
     if (program && (is_folder || !request->engine))
         return g_steal_pointer(&program);
@@ -61,8 +55,8 @@ static char *find_program(const struct planning *planning, const struct plan_too
         request->engine ? resolve(planning, request->engine, NULL, error) : g_strdup(own);
     if (!named || files_is_plain(named))
         return g_steal_pointer(&named);
-    char *found = first_file(named, programs[engine]);
-    g_autofree char *for_windows = g_strdup_printf("%s/%s.exe", named, engine_name(engine));
+    char *found = first_file(named, engine->programs);
+    g_autofree char *for_windows = g_strdup_printf("%s/%s.exe", named, engine->name);
     if (!found && files_is_plain(for_windows))
         error_input(error,
                     "%s is built to run on Windows, and jitfarm runs on Linux; use a Linux build, "
@@ -70,17 +64,17 @@ static char *find_program(const struct planning *planning, const struct plan_too
                     named);
     else if (!found)
         error_input(error, "there is no %s in %s; name the program or its folder with --engine",
-                    engine_name(engine), named);
+                    engine->name, named);
     return found;
 }
 
-/* A Core_Root's own JITs come before the copies beside its crossgen2, which may be stale. */
+/* A Core_Root's own JITs come before the copies beside its engine, which may be stale. */
 static char *find_jit(const struct plan_toolchain *toolchain, const char *folder, GError **error)
 {
     const struct target *target = toolchain->toolchain.target;
     g_autofree char *cross = target_jit_name(target);
     const char *host = target == target_host() ? HOST_JIT : NULL;
-    bool prefers_host = host && toolchain->toolchain.engine == ENGINE_SUPERPMI;
+    bool prefers_host = host && toolchain->toolchain.engine->prefers_host_jit;
     const char *names[] = {prefers_host ? host : cross, prefers_host ? cross : host, NULL};
 
     g_autofree char *beside_engine = g_path_get_dirname(toolchain->program_path);

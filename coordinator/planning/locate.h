@@ -1,7 +1,7 @@
 /* Finds the engine and the JIT that a side names. */
 #pragma once
 
-#include "coordinator/planning/planner.h"
+#include "coordinator/planning/planning.h"
 
 /* Sets the label, host, paths and JIT version of a toolchain whose side, engine and target are
  * set, after checking that the JIT is one and compiles for the target. */

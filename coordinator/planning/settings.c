@@ -11,20 +11,6 @@
 static const char *const reserved_options[] = {"JitDisasm", "JitStdOutFile", "JitDisasmDiffable",
                                                "JitDisasmWithCodeBytes", "JitDump"};
 
-static const struct {
-    const char *flag;
-    const char *instead;
-} reserved_flags[] = {
-    {"--codegenopt", "--base-option or --diff-option"},
-    {"-r", "--reference"},
-    {"--reference", "--reference"},
-    {"--jitpath", "--base or --diff"},
-    {"--targetos", "--target"},
-    {"--targetarch", "--target"},
-    {"--Od", "--mode"},
-    {"--parallelism", "--jobs"},
-};
-
 static bool is_made_of(const char *text, const char *characters)
 {
     return *text && text[strspn(text, characters)] == '\0';
@@ -61,11 +47,10 @@ static char *read_option(const struct planning *planning, const struct plan_tool
     if (!check_option_name(option, name, error))
         return NULL;
 
-    /* crossgen2 silently drops a number written with 0x, and ignores the case of a name. */
-    bool is_crossgen2 = toolchain->toolchain.engine == ENGINE_CROSSGEN2;
+    /* An engine may silently drop a number that is written with 0x. */
     if (g_ascii_strncasecmp(value, "0x", 2) == 0 && is_made_of(value + 2, HEX_DIGITS))
         value += 2;
-    if (!binary_jit_has_option(jit, name, is_crossgen2))
+    if (!binary_jit_has_option(jit, name, toolchain->toolchain.engine->ignores_option_case))
         plan_add_notice(planning->plan, NOTICE_WARNING,
                         "The %s JIT has no option %s and will ignore it. Check its spelling; many "
                         "options exist only in Checked JITs.",
@@ -119,7 +104,8 @@ static const char *for_target(const char *argument, const struct target *target)
 }
 
 /* Adds the words of one argument, with "--flag=value" and "--flag:value" as two. */
-static bool split_argument(const char *argument, GStrvBuilder *into, GError **error)
+static bool split_argument(const struct engine *engine, const char *argument, GStrvBuilder *into,
+                           GError **error)
 {
     g_auto(GStrv) words = NULL;
     if (!g_shell_parse_argv(argument, NULL, &words, NULL))
@@ -134,10 +120,11 @@ static bool split_argument(const char *argument, GStrvBuilder *into, GError **er
         char *value = **word == '-' ? strpbrk(*word, "=:") : NULL;
         if (value)
             *value++ = '\0';
-        for (size_t i = 0; i < G_N_ELEMENTS(reserved_flags); i++)
-            if (g_str_equal(*word, reserved_flags[i].flag))
+        for (const struct reserved_argument *reserved = engine->reserved_arguments;
+             reserved && reserved->argument; reserved++)
+            if (g_str_equal(*word, reserved->argument))
                 return error_input(error, "use jitfarm's %s in place of the engine argument %s",
-                                   reserved_flags[i].instead, *word);
+                                   reserved->instead, *word);
         g_strv_builder_add_many(into, *word, value, NULL);
     }
     return true;
@@ -149,32 +136,34 @@ static bool add_profile(const struct planning *planning, struct plan_toolchain *
     g_autofree char *typed = toolchain->typed_arguments[index];
     toolchain->typed_arguments[index] = files_absolute(typed);
     struct digest digest;
-    if (!blobs_put_file(planning->blobs, typed, BLOB_ZSTD, &digest, error))
+    if (!planning_store_file(planning, typed, &digest, error))
         return false;
     /* Named by its content, so that the report tells two profiles apart. */
     g_autofree char *name = g_strdup_printf("%.16s.mibc", digest.hex);
     tree_set(tools, name, &digest);
     g_free(toolchain->toolchain.arguments[index]);
-    toolchain->toolchain.arguments[index] = g_build_filename(TOOLCHAIN_FOLDER, name, NULL);
+    toolchain->toolchain.arguments[index] = g_build_filename(WORKSPACE_TOOLS, name, NULL);
     return true;
 }
 
 bool settings_add_arguments(const struct planning *planning, struct plan_toolchain *toolchain,
                             struct tree *tools, GError **error)
 {
+    const struct engine *engine = toolchain->toolchain.engine;
     GStrv typed = planning->request->sides[toolchain->side].arguments;
     if (!check_count(typed, error))
         return false;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (; typed && *typed; typed++) {
         const char *argument = for_target(*typed, toolchain->toolchain.target);
-        if (argument && !split_argument(argument, builder, error))
+        if (argument && !split_argument(engine, argument, builder, error))
             return false;
     }
     GStrv words = toolchain->typed_arguments = g_strv_builder_end(builder);
     toolchain->toolchain.arguments = g_strdupv(words);
     for (unsigned i = 0; words[i] && words[i + 1]; i++) {
-        bool names_profile = g_str_equal(words[i], "--mibc") || g_str_equal(words[i], "-m");
+        bool names_profile =
+            engine->profile_arguments && g_strv_contains(engine->profile_arguments, words[i]);
         if (names_profile && !add_profile(planning, toolchain, i + 1, tools, error))
             return false;
     }

@@ -1,7 +1,7 @@
 /* A side's JIT options and engine arguments, checked. */
 #pragma once
 
-#include "coordinator/planning/planner.h"
+#include "coordinator/planning/planning.h"
 #include "protocol/blobs/tree.h"
 
 /* Sets the options of a located toolchain, and warns of those that its JIT would ignore. */

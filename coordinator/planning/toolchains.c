@@ -3,19 +3,14 @@
 #include "base/files.h"
 #include "coordinator/planning/locate.h"
 #include "coordinator/planning/settings.h"
-#include "jit/engines/superpmi/superpmi.h"
-#include "jit/model/binary.h"
 
-/* Whether a file beside the engine is part of it. Other JITs stay out, so that rebuilding one
- * target's leaves the rest cached. */
-static bool is_engine_file(const struct toolchain *toolchain, const char *name)
+static bool add_file(const struct planning *planning, struct tree *tools, const char *name,
+                     const char *path, struct digest *digest, GError **error)
 {
-    if (toolchain->engine == ENGINE_SUPERPMI)
-        return g_str_equal(name, SUPERPMI_DISASSEMBLER);
-    if (g_str_has_prefix(name, "libjitinterface"))
-        return true;
-    bool is_managed = g_str_has_suffix(toolchain->program, ".dll");
-    return is_managed && (g_str_has_suffix(name, ".dll") || g_str_has_suffix(name, ".json"));
+    if (!planning_store_file(planning, path, digest, error))
+        return false;
+    tree_set(tools, name, digest);
+    return true;
 }
 
 static bool add_engine_files(const struct planning *planning, struct plan_toolchain *planned,
@@ -28,27 +23,23 @@ static bool add_engine_files(const struct planning *planning, struct plan_toolch
     for (GStrv name = names; *name; name++) {
         g_autofree char *path = g_build_filename(folder, *name, NULL);
         bool wanted = g_str_equal(*name, planned->toolchain.program) ||
-                      (is_engine_file(&planned->toolchain, *name) && files_is_plain(path));
-        if (wanted && !tree_add_file(tools, *name, path, planning->blobs, NULL, error))
+                      (planned->toolchain.engine->is_tool_file(planned->toolchain.program, *name) &&
+                       files_is_plain(path));
+        if (wanted && !add_file(planning, tools, *name, path, &(struct digest){0}, error))
             return false;
     }
     return true;
 }
 
-static bool has_option(const char *name, const void *jit)
-{
-    return binary_jit_has_option(*(const struct text *)jit, name, false);
-}
-
 static bool force_options(struct plan_toolchain *planned, GError **error)
 {
-    if (planned->toolchain.engine != ENGINE_SUPERPMI)
+    if (!planned->toolchain.engine->forced_options)
         return true;
     struct text jit;
     g_autoptr(GMappedFile) file = files_map(planned->jit_path, &jit, error);
     if (file)
         planned->toolchain.forced_options =
-            superpmi_forced_options(planned->toolchain.options, has_option, &jit);
+            planned->toolchain.engine->forced_options(planned->toolchain.options, jit);
     return file != NULL;
 }
 
@@ -62,11 +53,11 @@ static bool fill(const struct planning *planning, struct plan_toolchain *planned
     toolchain->jit = g_path_get_basename(planned->jit_path);
 
     struct tree *tools = tree_new();
-    bool stored = settings_add_arguments(planning, planned, tools, error) &&
-                  add_engine_files(planning, planned, tools, error) &&
-                  tree_add_file(tools, toolchain->jit, planned->jit_path, planning->blobs,
-                                &planned->jit_digest, error) &&
-                  tree_store(tools, planning->blobs, &toolchain->tools, error);
+    bool stored =
+        settings_add_arguments(planning, planned, tools, error) &&
+        add_engine_files(planning, planned, tools, error) &&
+        add_file(planning, tools, toolchain->jit, planned->jit_path, &planned->jit_digest, error) &&
+        tree_store(tools, planning->blobs, &toolchain->tools, error);
     tree_free(tools);
     return stored;
 }
@@ -88,53 +79,50 @@ static void warn_if_alike(struct plan *plan, const unsigned indexes[SIDE_COUNT])
                         base->toolchain.target->name);
 }
 
-static const struct plan_toolchain *find_diff(const struct plan *plan, enum engine engine,
-                                              const struct target *target)
+static bool find_toolchain(const struct plan *plan, enum side side, const struct engine *engine,
+                           const struct target *target, unsigned *index)
 {
-    for (unsigned i = 0; plan && i < plan->toolchains->len; i++) {
-        const struct plan_toolchain *planned = plan->toolchains->pdata[i];
-        if (planned->side == SIDE_DIFF && planned->toolchain.engine == engine &&
+    for (*index = 0; *index < plan->toolchains->len; ++*index) {
+        const struct plan_toolchain *planned = plan->toolchains->pdata[*index];
+        if (planned->side == side && planned->toolchain.engine == engine &&
             planned->toolchain.target == target)
-            return planned;
+            return true;
     }
-    return NULL;
+    return false;
 }
 
-struct plan_toolchain *toolchains_add(struct planning *planning, enum side side, enum engine engine,
-                                      const struct target *target, GError **error)
+struct plan_toolchain *toolchains_add(struct planning *planning, enum side side,
+                                      const struct engine *engine, const struct target *target,
+                                      GError **error)
 {
-    const struct plan_toolchain *earlier =
-        side == SIDE_BASE ? find_diff(planning->request->base_from, engine, target) : NULL;
+    const struct plan *before = side == SIDE_BASE ? planning->request->base_from : NULL;
+    unsigned index;
+    bool is_inherited = before && find_toolchain(before, SIDE_DIFF, engine, target, &index);
     struct plan_toolchain *planned =
-        earlier ? plan_copy_toolchain(planning->plan, earlier) : plan_add_toolchain(planning->plan);
+        is_inherited ? plan_copy_toolchain(planning->plan, before->toolchains->pdata[index])
+                     : plan_add_toolchain(planning->plan);
     planned->side = side;
     planned->toolchain.engine = engine;
     planned->toolchain.target = target;
-    return earlier || fill(planning, planned, error) ? planned : NULL;
+    return is_inherited || fill(planning, planned, error) ? planned : NULL;
 }
 
-bool toolchains_get(struct planning *planning, enum engine engine, const struct target *target,
-                    unsigned indexes[SIDE_COUNT], GError **error)
+bool toolchains_get(struct planning *planning, const struct engine *engine,
+                    const struct target *target, unsigned indexes[SIDE_COUNT], GError **error)
 {
     struct plan *plan = planning->plan;
-    bool is_comparing = planning->request->comparing != COMPARE_NOTHING;
-    for (unsigned i = 0; i < plan->toolchains->len; i += SIDE_COUNT) {
-        const struct plan_toolchain *base = plan->toolchains->pdata[i];
-        if (base->toolchain.engine == engine && base->toolchain.target == target) {
-            FOR_EACH_SIDE (side)
-                indexes[side] = i + side;
-            return true;
-        }
+    bool has_base = run_kind_of(plan)->has_base;
+    for (enum side side = has_base ? SIDE_BASE : SIDE_DIFF; side < SIDE_COUNT; side++) {
+        if (find_toolchain(plan, side, engine, target, &indexes[side]) ||
+            toolchains_add(planning, side, engine, target, error))
+            continue;
+        if (has_base)
+            g_prefix_error(error, "the %s side: ", side_name(side));
+        return false;
     }
-    FOR_EACH_SIDE (side) {
-        indexes[side] = plan->toolchains->len;
-        if (!toolchains_add(planning, side, engine, target, error)) {
-            if (is_comparing)
-                g_prefix_error(error, "the %s side: ", side_name(side));
-            return false;
-        }
-    }
-    if (is_comparing)
+    if (has_base)
         warn_if_alike(plan, indexes);
+    else
+        indexes[SIDE_BASE] = indexes[SIDE_DIFF];
     return true;
 }

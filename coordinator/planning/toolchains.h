@@ -1,12 +1,13 @@
 /* The toolchains of a plan: one for each side, engine and target that its shards need. */
 #pragma once
 
-#include "coordinator/planning/planner.h"
+#include "coordinator/planning/planning.h"
 
 /* Finds both sides' toolchains in the plan, adding them if they are new. */
-bool toolchains_get(struct planning *planning, enum engine engine, const struct target *target,
-                    unsigned indexes[SIDE_COUNT], GError **error);
+bool toolchains_get(struct planning *planning, const struct engine *engine,
+                    const struct target *target, unsigned indexes[SIDE_COUNT], GError **error);
 
 /* Appends one side's toolchain, whether or not the plan has its like. */
-struct plan_toolchain *toolchains_add(struct planning *planning, enum side side, enum engine engine,
-                                      const struct target *target, GError **error);
+struct plan_toolchain *toolchains_add(struct planning *planning, enum side side,
+                                      const struct engine *engine, const struct target *target,
+                                      GError **error);

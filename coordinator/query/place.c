@@ -1,5 +1,6 @@
 #include "coordinator/query/place.h"
 
+#include "coordinator/kinds/kind.h"
 #include "coordinator/query/query.h"
 #include "dashboards/report/join.h"
 #include "protocol/blobs/blobs.h"
@@ -18,17 +19,6 @@ static bool is_in(const struct plan *plan, unsigned shard, const struct place *p
            g_str_equal(source.collection, place->collection);
 }
 
-/* An assembly's contexts start with its name, and those of an .mch are numbers. */
-static bool may_hold(const struct shard_input *input, const char *context)
-{
-    const char *extension = strrchr(input->name, '.');
-    if (input->context_count == 0)
-        return strncmp(context, input->name, extension ? extension - input->name : 0) == 0;
-    return g_ascii_string_to_unsigned(context, 10, input->first_context,
-                                      (uint64_t)input->first_context + input->context_count - 1,
-                                      NULL, NULL);
-}
-
 static bool take_if_context(const struct row *row, void *data, GError **error G_GNUC_UNUSED)
 {
     struct hunt *hunt = data;
@@ -42,11 +32,12 @@ bool place_find(const struct stored_run *run, const struct place *place, struct 
 {
     struct hunt hunt = {.context = place->context, .found = found};
     for (unsigned shard = 0; hunt.count == 0 && shard < run->plan->shards->len; shard++) {
-        if (!digest_is_set(&run->shards[shard].comparison) || !is_in(run->plan, shard, place) ||
-            !may_hold(&plan_shard_at(run->plan, shard)->input, place->context))
+        if (!digest_is_set(&run->shards[shard].final) || !is_in(run->plan, shard, place) ||
+            !plan_engine_of(run->plan, shard)
+                 ->may_hold(plan_input_of(run->plan, shard, SIDE_BASE), place->context))
             continue;
         found->shard = shard;
-        g_autoptr(GBytes) file = blobs_read(run->blobs, &run->shards[shard].comparison, error);
+        g_autoptr(GBytes) file = run_kind_read_table(run, shard, error);
         if (!file ||
             !comparison_read_rows(text_of_bytes(file), ROWS_ALL, take_if_context, &hunt, error))
             return false;

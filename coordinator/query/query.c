@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "coordinator/kinds/kind.h"
 #include "coordinator/store/results.h"
 #include "coordinator/store/row_keys.h"
 
@@ -245,7 +246,7 @@ bool query_run(struct store *store, const struct stored_run *run, const struct q
     row_keys_init(&scan.keys);
     for (unsigned shard = 0; shard < run->plan->shards->len; shard++)
         if (takes_shard(query, run->plan, shard))
-            *total += scan_shard(&scan, store, shard, &run->shards[shard].comparison);
+            *total += scan_shard(&scan, store, shard, &run->shards[shard].final);
     row_keys_fini(&scan.keys);
     if (!store_check(store, error))
         return false;
@@ -256,14 +257,24 @@ bool query_run(struct store *store, const struct stored_run *run, const struct q
     return true;
 }
 
+static bool import_shard(struct store *store, const struct stored_run *run, unsigned shard,
+                         GError **error)
+{
+    GBytes *table = run_kind_read_table(run, shard, error);
+    struct result_rows *rows =
+        table ? results_read_rows(store, &run->shards[shard].final, table, error) : NULL;
+    if (!rows)
+        return false;
+    store_begin(store);
+    results_add_rows(store, rows);
+    result_rows_free(rows);
+    return store_commit(store, error);
+}
+
 bool query_import(struct store *store, const struct stored_run *run, GError **error)
 {
-    for (unsigned shard = 0; shard < run->plan->shards->len; shard++) {
-        const struct digest *file = &run->shards[shard].comparison;
-        store_begin(store);
-        bool added = !digest_is_set(file) || results_add_comparison(store, file, error);
-        if (!store_commit(store, added ? error : NULL) || !added)
+    for (unsigned shard = 0; shard < run->plan->shards->len; shard++)
+        if (digest_is_set(&run->shards[shard].final) && !import_shard(store, run, shard, error))
             return false;
-    }
     return true;
 }

@@ -1,5 +1,6 @@
 #include "coordinator/results/cross_target.h"
 
+#include "coordinator/kinds/kind.h"
 #include "protocol/blobs/blobs.h"
 #include "protocol/results/comparison.h"
 
@@ -60,12 +61,12 @@ static bool read_rows(const struct stored_run *run, enum comparison_rows which, 
 {
     for (unsigned shard = 0; shard < run->plan->shards->len; shard++) {
         walk->source = plan_source_of(run->plan, shard);
-        if (!digest_is_set(&run->shards[shard].comparison) ||
+        if (!digest_is_set(&run->shards[shard].final) ||
             !is_joined(walk->join, walk->source.target) ||
             (which == ROWS_ALL &&
              !g_hash_table_contains(walk->changed_places, place_of(&walk->source))))
             continue;
-        g_autoptr(GBytes) file = blobs_read(run->blobs, &run->shards[shard].comparison, error);
+        g_autoptr(GBytes) file = run_kind_read_table(run, shard, error);
         if (!file || !comparison_read_wanted_rows(
                          text_of_bytes(file), which, which == ROWS_ALL ? wants : NULL,
                          which == ROWS_ALL ? complete : offer, walk, error))

@@ -48,8 +48,9 @@ bool listings_read(struct listings *listings, unsigned shard, const char *contex
         g_hash_table_remove_all(listings->packs);
     *out = (struct context_listings){.printed = {text_of(""), text_of("")}};
     FOR_EACH_SIDE (side) {
-        const struct digest *digest = &listings->run->shards[shard].packs[side];
-        if (!digest_is_set(digest))
+        const struct digest *digest =
+            stored_shard_find(&listings->run->shards[shard], side_name(side));
+        if (!digest)
             continue;
         struct pack *pack = open_pack(listings, digest, context, error);
         if (!pack)

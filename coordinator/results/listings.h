@@ -12,8 +12,8 @@ void listings_free(struct listings *listings);
 
 /* Valid until the next call. */
 struct context_listings {
-    const struct pack_entry *entries[SIDE_COUNT]; /* NULL for a side that lacks the context */
-    struct text printed[SIDE_COUNT];              /* then empty */
+    const struct context_entry *entries[SIDE_COUNT]; /* NULL for a side that lacks the context */
+    struct text printed[SIDE_COUNT];                 /* then empty */
 };
 
 bool listings_read(struct listings *listings, unsigned shard, const char *context,

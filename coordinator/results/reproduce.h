@@ -7,13 +7,13 @@
 /* A line for a POSIX shell that makes one side's listing. `entry` is the context's, from either
  * side's pack; for an .mch, only its `context` is used. */
 char *reproduce_command(const struct plan *plan, unsigned shard, enum side side,
-                        const struct pack_entry *entry);
+                        const struct context_entry *entry);
 
 /* The same for a context of an .mch that has been written to a file of its own. */
 char *reproduce_command_for_file(const struct plan *plan, unsigned shard, enum side side,
                                  const char *path);
 
-/* The record of a context of an .mch, from the stored slice: a one-context collection. */
+/* A collection of just this context, from the stored piece. The engine must have `extract`. */
 GBytes *reproduce_record(const struct stored_run *run, unsigned shard, const char *context,
                          GError **error);
 

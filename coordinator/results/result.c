@@ -1,9 +1,12 @@
 #include "coordinator/results/result.h"
 
 #include "base/read_ahead.h"
+#include "coordinator/kinds/kind.h"
 #include "coordinator/results/cross_target.h"
 #include "coordinator/results/listings.h"
 #include "dashboards/data/contexts_csv.h"
+#include "dashboards/kinds/views.h"
+#include "dashboards/report/coverage.h"
 #include "jit/normal/listing_diff.h"
 #include "protocol/blobs/blobs.h"
 
@@ -17,9 +20,9 @@ struct walk {
 static void *read_rows(unsigned shard, void *data, GError **error)
 {
     const struct walk *walk = data;
-    const struct digest *comparison = &walk->run->shards[shard].comparison;
-    g_autoptr(GBytes) file =
-        digest_is_set(comparison) ? blobs_read(walk->run->blobs, comparison, error) : NULL;
+    if (!digest_is_set(&walk->run->shards[shard].final))
+        return NULL;
+    g_autoptr(GBytes) file = run_kind_read_table(walk->run, shard, error);
     return file ? comparison_parse_rows(text_of_bytes(file), walk->which, error) : NULL;
 }
 
@@ -51,7 +54,7 @@ static void add_plan(const struct plan *plan, struct report *report)
                                    .side = planned->side,
                                    .target = toolchain->target->name,
                                    .label = planned->label,
-                                   .engine = engine_name(toolchain->engine),
+                                   .engine = toolchain->engine->name,
                                    .file = toolchain->jit,
                                    .version = planned->jit_version,
                                    .digest = planned->jit_digest.hex,
@@ -70,29 +73,26 @@ static void add_shard_notice(const struct plan *plan, unsigned shard, struct rep
                              enum notice_kind kind, const char *text)
 {
     struct report_source source = plan_source_of(plan, shard);
-    const struct shard_input *input = &plan_shard_at(plan, shard)->input;
-    g_autofree char *place = source.file
-                                 ? g_strdup(source.file)
-                                 : g_strdup_printf("Contexts %u to %u", input->first_context,
-                                                   input->first_context + input->context_count - 1);
+    g_autofree char *place =
+        plan_engine_of(plan, shard)->describe_piece(plan_input_of(plan, shard, SIDE_BASE));
     g_autofree char *notice =
         g_strdup_printf("%s in %s, for %s: %s", place, source.collection, source.target, text);
     report_add_notice(report, kind, notice);
 }
 
-struct comparison_head *result_read_head(const struct stored_run *run, unsigned shard,
+static struct comparison_head *read_head(const struct stored_run *run, unsigned shard,
                                          GError **error)
 {
-    g_autoptr(GBytes) file = blobs_read(run->blobs, &run->shards[shard].comparison, error);
+    g_autoptr(GBytes) file = run_kind_read_table(run, shard, error);
     return file ? comparison_read_head(text_of_bytes(file), error) : NULL;
 }
 
 static void *read_finished_head(unsigned shard, void *data, GError **error)
 {
     const struct walk *walk = data;
-    if (!digest_is_set(&walk->run->shards[shard].comparison))
+    if (!digest_is_set(&walk->run->shards[shard].final))
         return NULL;
-    return result_read_head(walk->run, shard, error);
+    return read_head(walk->run, shard, error);
 }
 
 static bool add_head(unsigned shard, void *thing, void *data, GError **error G_GNUC_UNUSED)
@@ -103,6 +103,7 @@ static bool add_head(unsigned shard, void *thing, void *data, GError **error G_G
     struct report *report = walk->data;
     struct report_source source = plan_source_of(run->plan, shard);
     report_add_summary(report, &source, head->summary);
+    report_add_costs(report, &source, head->costs);
 
     const json_t *notices = head->notices;
     for (size_t i = 0; i < json_array_size(notices); i++) {
@@ -120,16 +121,22 @@ bool result_add_totals(const struct stored_run *run, struct report *report, GErr
     unsigned done = 0;
     for (unsigned shard = 0; shard < run->plan->shards->len; shard++) {
         struct report_source source = plan_source_of(run->plan, shard);
-        report_add_collection(report, source.target, source.collection);
+        report_add_collection(report, source.target, source.collection)->damaged_files =
+            plan_collection_of(run->plan, shard)->damaged_files;
         if (run->shards[shard].failure)
             add_shard_notice(run->plan, shard, report, NOTICE_FAILURE, run->shards[shard].failure);
-        done += digest_is_set(&run->shards[shard].comparison);
+        done += digest_is_set(&run->shards[shard].final);
     }
     report_set_progress(report, done, run->plan->shards->len);
     struct walk walk = {.run = run, .data = report};
     struct read_ahead job = {read_finished_head, add_head, (GDestroyNotify)comparison_head_free,
                              &walk};
-    return read_ahead_run(&job, run->plan->shards->len, error);
+    if (!read_ahead_run(&job, run->plan->shards->len, error))
+        return false;
+    coverage_check(report);
+    report->run = run->id;
+    views_attach(report, run->plan->kind, run->plan->settings);
+    return true;
 }
 
 struct row_takers {
@@ -147,13 +154,35 @@ static bool take_row(const struct report_source *source, const struct row *row, 
     return true;
 }
 
+struct diff_reader {
+    struct listings *listings;
+    GError *failure; /* the first */
+};
+
 static char *diff_of(const struct report_source *source, const struct row *row,
                      unsigned context_lines, void *data)
 {
+    struct diff_reader *reader = data;
     struct context_listings found;
-    if (!listings_read(data, source->shard, row->context, &found, NULL))
-        return NULL;
-    return listing_diff(found.printed, result_view_of(row->status), context_lines);
+    g_autoptr(GError) failure = NULL;
+    if (listings_read(reader->listings, source->shard, row->context, &found, &failure))
+        return listing_diff(found.printed, result_view_of(row->status), context_lines);
+    if (!reader->failure)
+        reader->failure = g_steal_pointer(&failure);
+    return NULL;
+}
+
+static void finish_report(const struct stored_run *run, struct report *report)
+{
+    struct diff_reader reader = {.listings = listings_new(run)};
+    report_finish(report, diff_of, &reader);
+    listings_free(reader.listings);
+    if (!reader.failure)
+        return;
+    report->lost_diffs =
+        g_strdup_printf("Some example diffs are left out: %s", reader.failure->message);
+    report_add_notice(report, NOTICE_WARNING, report->lost_diffs);
+    g_error_free(reader.failure);
 }
 
 unsigned result_view_of(enum status status)
@@ -184,11 +213,8 @@ static bool add_rows(const struct stored_run *run, enum comparison_rows which,
     struct joining joining = {run, takers.report};
     GThread *thread = g_thread_new("join", join_targets, &joining);
     bool added = result_each_row(run, which, take_row, &takers, error);
-    if (added) {
-        struct listings *listings = listings_new(run);
-        report_finish(takers.report, diff_of, listings);
-        listings_free(listings);
-    }
+    if (added)
+        finish_report(run, takers.report);
     g_autoptr(GError) failure = g_thread_join(thread);
     if (!added || !failure)
         return added;
@@ -198,7 +224,8 @@ static bool add_rows(const struct stored_run *run, enum comparison_rows which,
 
 bool result_add_rows(const struct stored_run *run, struct report *report, GError **error)
 {
-    return add_rows(run, ROWS_NOT_SAME, (struct row_takers){report, NULL}, error);
+    return add_rows(run, report->on_row ? ROWS_ALL : ROWS_NOT_SAME,
+                    (struct row_takers){report, NULL}, error);
 }
 
 bool result_add_rows_with_csv(const struct stored_run *run, struct report *report,
@@ -207,7 +234,7 @@ bool result_add_rows_with_csv(const struct stored_run *run, struct report *repor
     struct contexts_csv *csv = contexts_csv_open(path, report, error);
     if (!csv)
         return false;
-    if (add_rows(run, which, (struct row_takers){report, csv}, error))
+    if (add_rows(run, report->on_row ? ROWS_ALL : which, (struct row_takers){report, csv}, error))
         return contexts_csv_close(csv, error);
     contexts_csv_abandon(csv);
     return false;

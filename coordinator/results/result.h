@@ -13,13 +13,11 @@ typedef bool (*result_row_fn)(const struct report_source *source, const struct r
 bool result_each_row(const struct stored_run *run, enum comparison_rows which, result_row_fn on_row,
                      void *data, GError **error);
 
-/* For a shard that has a comparison. */
-struct comparison_head *result_read_head(const struct stored_run *run, unsigned shard,
-                                         GError **error);
-
-/* Adds the JITs, notices and summaries to a new report: its totals, which are cheap. */
+/* Adds the JITs, notices and summaries to a new report: its totals, which are cheap. It
+ * also gives the report the views of the run's kind. */
 bool result_add_totals(const struct stored_run *run, struct report *report, GError **error);
-/* Then adds the rows, and finishes it with its examples. */
+/* Then adds the rows, and finishes it with its examples. Listings that cannot be read are no error
+ * here: see report->lost_diffs. */
 bool result_add_rows(const struct stored_run *run, struct report *report, GError **error);
 /* The same, writing contexts.csv on the way: reading the rows is most of a report's time. */
 bool result_add_rows_with_csv(const struct stored_run *run, struct report *report,

@@ -77,8 +77,9 @@ GBytes *answers_get(struct answers *answers, const char *key, answer_fn work_out
     GBytes *answer = find_or_claim(answers, key);
     if (answer)
         return answer;
-    char *text = work_out(data, error);
+    bool is_lasting = true;
+    char *text = work_out(data, &is_lasting, error);
     answer = text ? g_bytes_new_take(text, strlen(text)) : NULL;
-    settle(answers, key, answer);
+    settle(answers, key, is_lasting ? answer : NULL);
     return answer;
 }

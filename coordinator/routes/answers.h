@@ -8,8 +8,9 @@ struct answers;
 struct answers *answers_new(void);
 void answers_free(struct answers *answers);
 
-/* Returns the text, for the answers to own; or NULL with *error set. */
-typedef char *(*answer_fn)(void *data, GError **error);
+/* Returns the text, for the answers to own; or NULL with *error set. It clears *is_lasting
+ * for an answer that must not be kept. */
+typedef char *(*answer_fn)(void *data, bool *is_lasting, GError **error);
 
 /* The answer kept under `key`, which must name all that decides it; or else what `work_out`
  * gives. A second caller for one key waits for the first. */

@@ -98,7 +98,7 @@ static char *whole_diff(const struct text listings[SIDE_COUNT], unsigned view)
 static json_t *commands_to_json(const struct plan *plan, unsigned shard,
                                 const struct context_listings *listings)
 {
-    const struct pack_entry *entry =
+    const struct context_entry *entry =
         listings->entries[listings->entries[SIDE_BASE] ? SIDE_BASE : SIDE_DIFF];
     if (!entry)
         return json_null();

@@ -1,19 +1,18 @@
 /* What a whole run came to: its report, the join of its targets, and its timeline. */
 #include "coordinator/results/cross_target.h"
 #include "coordinator/results/result.h"
-#include "coordinator/results/timing_run.h"
 #include "coordinator/routes/routes.h"
 #include "coordinator/runs/status.h"
 #include "dashboards/data/join_json.h"
 #include "dashboards/data/report_json.h"
-#include "dashboards/kinds/throughput_view.h"
+#include "dashboards/kinds/views.h"
 #include "protocol/blobs/blobs.h"
 
 #define JOINED_OF_EACH_KIND 2000
 #define STEPS_LISTED_MAX 10000
 
 typedef json_t *(*derive_fn)(const struct http_request *request, const struct stored_run *run,
-                             GError **error);
+                             bool *is_lasting, GError **error);
 
 struct question {
     const struct http_request *request;
@@ -22,11 +21,11 @@ struct question {
     derive_fn derive;
 };
 
-static char *work_out(void *data, GError **error)
+static char *work_out(void *data, bool *is_lasting, GError **error)
 {
     const struct question *question = data;
     struct stored_run *run = runs_load(question->store, question->id, error);
-    json_auto_t *json = run ? question->derive(question->request, run, error) : NULL;
+    json_auto_t *json = run ? question->derive(question->request, run, is_lasting, error) : NULL;
     stored_run_free(run);
     return json ? json_dumps(json, JSON_COMPACT | REPORT_JSON_FLAGS) : NULL;
 }
@@ -48,36 +47,8 @@ static bool reply_derived(struct http_request *request, struct store *store, int
     return answer && http_reply_text(request, "application/json", text_of_bytes(answer));
 }
 
-/* A timing pass compares no code, so it has no verdict on that. */
-static json_t *describe_timing(const struct stored_run *run, struct report *report,
-                               enum report_detail detail, GError **error)
-{
-    report_finish(report, NULL, NULL);
-    struct throughput *throughput = timing_run_read(run, report, error);
-    if (!throughput)
-        return NULL;
-    json_t *json = NULL;
-    if (detail < REPORT_PAGE || timing_run_add_rows(run, throughput, error)) {
-        json = report_to_json_in(report, detail);
-        json_object_update_new(json, json_pack("{sn ss so}", "verdict", "title", "timing pass",
-                                               "throughput", throughput_view_json(throughput)));
-    }
-    throughput_free(throughput);
-    return json;
-}
-
-static json_t *describe_diff(const struct stored_run *run, struct report *report,
-                             enum report_detail detail, GError **error)
-{
-    if (detail < REPORT_PAGE)
-        report_finish(report, NULL, NULL);
-    else if (!result_add_rows(run, report, error))
-        return NULL;
-    return report_to_json_in(report, detail);
-}
-
 static json_t *derive_report(const struct http_request *request, const struct stored_run *run,
-                             GError **error)
+                             bool *is_lasting, GError **error)
 {
     const char *asked = http_request_query(request, "detail");
     enum report_detail detail = REPORT_WHOLE;
@@ -85,10 +56,13 @@ static json_t *derive_report(const struct http_request *request, const struct st
         return NULL;
     struct report *report = report_new();
     report->is_lean = detail < REPORT_WHOLE;
-    json_t *json = NULL;
-    if (result_add_totals(run, report, error))
-        json = timing_run_is(run->plan) ? describe_timing(run, report, detail, error)
-                                        : describe_diff(run, report, detail, error);
+    bool is_read = result_add_totals(run, report, error);
+    if (is_read && detail < REPORT_PAGE)
+        report_finish(report, NULL, NULL);
+    else if (is_read)
+        is_read = result_add_rows(run, report, error);
+    json_t *json = is_read ? report->views->to_json(report, detail) : NULL;
+    *is_lasting = !report->lost_diffs;
     report_free(report);
     return json;
 }
@@ -101,7 +75,7 @@ static bool reply_report(struct http_request *request, struct store *store, int6
 }
 
 static json_t *derive_join(const struct http_request *request, const struct stored_run *run,
-                           GError **error)
+                           bool *is_lasting G_GNUC_UNUSED, GError **error)
 {
     const char *metric = http_request_query(request, "metric");
     if (metric && !metric_name_is_valid(metric)) {

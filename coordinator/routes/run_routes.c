@@ -122,13 +122,13 @@ static bool post_run(struct http_request *request, GError **error)
 {
     struct plan *plan = check_manager(request, error) ? read_plan(request, error) : NULL;
     int64_t id;
-    return plan && run_manager_submit(manager_of(request), plan, &id, error) &&
+    return plan && run_manager_submit(manager_of(request), plan, NULL, &id, error) &&
            http_reply_json(request, json_pack("{s:I}", "id", (json_int_t)id));
 }
 
 static GBytes *excerpt_of(struct pack *pack, const char *context, GError **error)
 {
-    const struct pack_entry *entry = pack_find(pack, context);
+    const struct context_entry *entry = pack_find(pack, context);
     struct text printed;
     if (entry && !pack_read_printed(pack, entry, &printed, error))
         return NULL;

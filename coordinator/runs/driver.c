@@ -1,17 +1,19 @@
 #include "coordinator/runs/driver.h"
 
 #include "base/log.h"
-#include "coordinator/history/history.h"
-#include "coordinator/results/result.h"
-#include "coordinator/runs/step.h"
-#include "coordinator/store/results.h"
-#include "protocol/blobs/blobs.h"
+#include "coordinator/runs/shard_results.h"
 
-/* Comparing takes about this fraction of compiling one side. */
+/* A step that runs no engine takes about this fraction of compiling one side. */
 #define COMPARE_COST_DIVISOR 20
+
+struct shard_state {
+    GSList *waiting; /* the names of its steps that are with the dispatcher */
+    bool was_redone; /* a result proved lost or damaged; that is forgiven once */
+};
 
 struct active_run {
     struct stored_run *run;
+    struct shard_state *shards;
     struct run_progress progress;
     unsigned shards_failed;
     int64_t adopted_ms;
@@ -20,13 +22,14 @@ struct active_run {
 struct waiter {
     struct active_run *active;
     unsigned shard;
-    enum step step;
+    struct step step; /* without its job */
     uint64_t cost_ms;
 };
 
 struct driver {
     struct store *store;
     struct dispatcher *dispatcher;
+    struct changes *changes;
     GPtrArray *runs;     /* of struct active_run */
     GHashTable *waiters; /* from a task's key to a GArray of struct waiter */
 };
@@ -34,6 +37,9 @@ struct driver {
 static void free_active(void *data)
 {
     struct active_run *active = data;
+    for (unsigned i = 0; i < active->progress.shards_total; i++)
+        g_slist_free(active->shards[i].waiting);
+    g_free(active->shards);
     stored_run_free(active->run);
     g_free(active);
 }
@@ -42,7 +48,7 @@ struct driver *driver_new(struct store *store, struct dispatcher *dispatcher)
 {
     struct driver *driver = g_new(struct driver, 1);
     *driver = (struct driver){
-        store, dispatcher, g_ptr_array_new_with_free_func(free_active),
+        store, dispatcher, changes_new(store), g_ptr_array_new_with_free_func(free_active),
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref)};
     return driver;
 }
@@ -51,6 +57,7 @@ void driver_free(struct driver *driver)
 {
     if (!driver)
         return;
+    changes_free(driver->changes);
     g_hash_table_unref(driver->waiters);
     g_ptr_array_unref(driver->runs);
     g_free(driver);
@@ -80,42 +87,53 @@ static void withdraw_tasks(struct driver *driver, const struct active_run *activ
     }
 }
 
+/* Takes `figures`, which may be NULL. */
 static void end_run(struct driver *driver, struct active_run *active, enum run_state state,
-                    const char *message)
+                    const char *message, struct report *figures)
 {
-    runs_end(driver->store, active->run, state, message);
-    history_record(driver->store, active->run);
+    struct stored_run *run = active->run;
+    run->state = state;
+    run->message = g_strdup(message);
+    run->ended_ms = store_now_ms();
+    changes_end_run(driver->changes, run, figures);
     withdraw_tasks(driver, active);
-    log_line("run %" G_GINT64_FORMAT " is %s%s%s", active->run->id, run_state_name(state),
+    log_line("run %" G_GINT64_FORMAT " is %s%s%s", run->id, run_state_name(state),
              message ? ": " : "", message ? message : "");
 }
 
 static void end_if_finished(struct driver *driver, struct active_run *active)
 {
-    if (active->run->state != RUN_RUNNING ||
-        active->progress.shards_done < active->progress.shards_total)
+    const struct run_progress *progress = &active->progress;
+    if (active->run->state != RUN_RUNNING || progress->shards_done < progress->shards_total)
         return;
-    g_autofree char *message = g_strdup_printf(
-        "%u of %u shards could not be done", active->shards_failed, active->progress.shards_total);
+    struct report *figures = NULL;
+    g_autofree char *message = NULL;
+    g_autoptr(GError) failure = NULL;
     if (active->shards_failed > 0)
-        end_run(driver, active, RUN_INCOMPLETE, message);
-    else
-        end_run(driver, active, RUN_COMPLETE, NULL);
+        error_system(&failure, "%u of %u shards could not be done", active->shards_failed,
+                     progress->shards_total);
+    else if (!history_prepare(active->run, &figures, &message, &failure))
+        g_prefix_error(&failure, "the run cannot be added to its series: ");
+    end_run(driver, active, failure ? RUN_INCOMPLETE : RUN_COMPLETE,
+            failure ? failure->message : message, figures);
+}
+
+static struct shard_at_work shard_of(struct driver *driver, struct active_run *active,
+                                     unsigned number)
+{
+    return (struct shard_at_work){driver->store, driver->changes, active->run, number};
 }
 
 static void wait_for(struct driver *driver, struct task *task, struct waiter waiter)
 {
     const struct plan_shard *planned = plan_shard_at(waiter.active->run->plan, waiter.shard);
-    task->cost_ms = planned->input.selection
-                        ? planned->cost_ms
-                        : results_cost_ms(driver->store, &task->data, planned->cost_ms);
-    if (waiter.step == STEP_COMPARE) {
-        task->cost_ms /= COMPARE_COST_DIVISOR;
-    } else {
-        task->cost_ms *= waiter.step == STEP_JOINT ? SIDE_COUNT : 1;
-        waiter.cost_ms = task->cost_ms;
-        waiter.active->progress.work_total_ms += task->cost_ms;
-    }
+    uint64_t side_ms = planned->inputs[waiter.step.side].selection
+                           ? planned->cost_ms
+                           : results_cost_ms(driver->store, &task->data, planned->cost_ms);
+    waiter.cost_ms = side_ms * waiter.step.engine_runs;
+    waiter.step.job = NULL;
+    waiter.active->progress.work_total_ms += waiter.cost_ms;
+    task->cost_ms = waiter.step.engine_runs ? waiter.cost_ms : side_ms / COMPARE_COST_DIVISOR;
 
     GArray *waiters = g_hash_table_lookup(driver->waiters, task->key.hex);
     if (!waiters) {
@@ -123,63 +141,84 @@ static void wait_for(struct driver *driver, struct task *task, struct waiter wai
         g_hash_table_insert(driver->waiters, g_strdup(task->key.hex), waiters);
     }
     g_array_append_val(waiters, waiter);
+    struct shard_state *state = &waiter.active->shards[waiter.shard];
+    state->waiting = g_slist_prepend(state->waiting, (char *)waiter.step.name);
     dispatcher_add(driver->dispatcher, task);
 }
 
-/* Sets *file from the cache, or else queues the step. */
-static void seek(struct driver *driver, struct active_run *active, unsigned shard, enum step step,
-                 struct digest *file)
+/* Takes each step that is due from the cache, or else queues it. True if any was cached. */
+static bool start_steps(struct driver *driver, struct active_run *active, unsigned number)
 {
-    struct task task = step_task(active->run, shard, step);
-    struct digest cached;
-    if (step_is_cacheable(active->run->plan, step) &&
-        results_find(driver->store, &task.key, &cached) &&
-        (step != STEP_COMPARE || results_add_comparison(driver->store, &cached, NULL))) {
-        *file = cached;
-        active->progress.compiles_cached += step != STEP_COMPARE;
-    } else {
-        wait_for(driver, &task, (struct waiter){active, shard, step, 0});
+    struct shard_at_work shard = shard_of(driver, active, number);
+    const struct shard_state *state = &active->shards[number];
+    g_autoptr(GArray) steps = step_list_next(active->run, number);
+    bool has_gained = false;
+    for (unsigned i = 0; i < steps->len; i++) {
+        const struct step *step = &g_array_index(steps, struct step, i);
+        if (g_slist_find_custom(state->waiting, step->name, (GCompareFunc)strcmp))
+            continue;
+        struct task task = step_task(active->run, number, step);
+        if (!state->was_redone && shard_results_take_cached(&shard, step, &task.key)) {
+            active->progress.compiles_cached += step->engine_runs;
+            has_gained = true;
+        } else {
+            wait_for(driver, &task, (struct waiter){active, number, *step, 0});
+        }
+        step_task_fini(&task);
     }
-    step_task_fini(&task);
+    return has_gained;
 }
 
-/* Call it when a shard that was not finished has gained something. */
-static void carry_on(struct driver *driver, struct active_run *active, unsigned number)
+static void accept_result(struct driver *driver, struct active_run *active, unsigned number)
 {
-    struct stored_shard *shard = &active->run->shards[number];
-    if (!stored_shard_is_finished(shard) && digest_is_set(&shard->packs[SIDE_BASE]) &&
-        digest_is_set(&shard->packs[SIDE_DIFF]))
-        seek(driver, active, number, STEP_COMPARE, &shard->comparison);
-    runs_save_shard(driver->store, active->run, number);
-    active->progress.shards_done += stored_shard_is_finished(shard);
-    active->shards_failed += shard->failure != NULL;
-    struct comparison_head *head =
-        digest_is_set(&shard->comparison) ? result_read_head(active->run, number, NULL) : NULL;
-    if (head)
-        run_progress_add_totals(
-            &active->progress,
-            plan_toolchain_of(active->run->plan, number, SIDE_BASE)->toolchain.target,
-            head->summary);
-    comparison_head_free(head);
+    struct shard_at_work shard = shard_of(driver, active, number);
+    struct shard_state *state = &active->shards[number];
+    g_autoptr(GError) failure = NULL;
+    if (shard_results_accept(&shard, !state->was_redone, &active->progress, &failure))
+        return;
+    if (state->was_redone)
+        active->run->shards[number].failure =
+            g_strdup_printf("its result cannot be read: %s", failure->message);
+    else
+        log_line("run %" G_GINT64_FORMAT " shard %u is done again: %s", active->run->id, number,
+                 failure->message);
+    state->was_redone = true;
+}
+
+/* Takes a shard that is not counted as done as far as it can go now. */
+static void advance(struct driver *driver, struct active_run *active, unsigned number)
+{
+    struct shard_at_work shard = shard_of(driver, active, number);
+    const struct stored_shard *stored = &active->run->shards[number];
+    while (!stored_shard_is_finished(stored)) {
+        if (shard_results_has_final(&shard))
+            accept_result(driver, active, number);
+        else if (!start_steps(driver, active, number))
+            break;
+    }
+    changes_save_shard(driver->changes, active->run, number);
+    changes_commit_if_large(driver->changes);
+    active->progress.shards_done += stored_shard_is_finished(stored);
+    active->shards_failed += stored->failure != NULL;
 }
 
 void driver_adopt(struct driver *driver, struct stored_run *run)
 {
     struct active_run *active = g_new0(struct active_run, 1);
     active->run = run;
+    active->shards = g_new0(struct shard_state, run->plan->shards->len);
     active->adopted_ms = store_now_ms();
     active->progress.shards_total = run->plan->shards->len;
     g_ptr_array_add(driver->runs, active);
 
     for (unsigned number = 0; number < run->plan->shards->len; number++) {
-        struct stored_shard *shard = &run->shards[number];
-        if (!stored_shard_is_finished(shard) && run->plan->joint_job)
-            seek(driver, active, number, STEP_JOINT, &shard->comparison);
-        FOR_EACH_SIDE (side)
-            if (!stored_shard_is_finished(shard) && !run->plan->joint_job &&
-                !digest_is_set(&shard->packs[side]))
-                seek(driver, active, number, (enum step)side, &shard->packs[side]);
-        carry_on(driver, active, number);
+        /* After a restart, what the shard had is checked and accepted again. */
+        struct shard_at_work shard = shard_of(driver, active, number);
+        const char *final_name = run_kind_of(run->plan)->final_result;
+        run->shards[number].final = (struct digest){0};
+        if (shard_results_drop_lost(&shard))
+            stored_shard_remove(&run->shards[number], final_name);
+        advance(driver, active, number);
     }
     log_line("run %" G_GINT64_FORMAT " of %s is under way, with %u of %u shards done", run->id,
              run->plan->submitter ? run->plan->submitter : "nobody", active->progress.shards_done,
@@ -187,97 +226,62 @@ void driver_adopt(struct driver *driver, struct stored_run *run)
     end_if_finished(driver, active);
 }
 
-static bool read_file_name(struct driver *driver, const json_t *result, const char *key,
-                           struct digest *file, GError **error)
-{
-    struct digest named;
-    bool is_sound = false;
-    if (digest_parse(json_string_value(json_object_get(result, key)), &named) &&
-        !blobs_claim(driver->store->blobs, &named, &is_sound, error))
-        return false;
-    if (!is_sound)
-        return error_system(error, "the worker sent no %s", key);
-    *file = named;
-    return true;
-}
-
-static bool take_pack(struct driver *driver, const struct waiter *waiter,
-                      const struct task_end *end, GError **error)
-{
-    const struct stored_run *run = waiter->active->run;
-    struct digest *pack = &run->shards[waiter->shard].packs[waiter->step];
-    if (!read_file_name(driver, end->result, "pack", pack, error))
-        return false;
-    if (!json_is_true(json_object_get(end->result, "reusable")))
-        return true;
-    if (step_is_cacheable(run->plan, waiter->step))
-        results_remember(driver->store, &end->key, pack);
-    struct digest data = step_data(run->plan, waiter->shard);
-    if (!plan_shard_at(run->plan, waiter->shard)->input.selection)
-        results_remember_cost(driver->store, &data, end->elapsed_ms);
-    return true;
-}
-
-static bool take_comparison(struct driver *driver, const struct waiter *waiter,
-                            const struct task_end *end, GError **error)
-{
-    const struct stored_run *run = waiter->active->run;
-    struct stored_shard *shard = &run->shards[waiter->shard];
-    struct digest file;
-    if ((waiter->step == STEP_JOINT && !job_spec_packs(end->result, shard->packs, error)) ||
-        !read_file_name(driver, end->result, "comparison", &file, error) ||
-        !results_add_comparison(driver->store, &file, error))
-        return false;
-    shard->comparison = file;
-    if (step_is_cacheable(run->plan, waiter->step))
-        results_remember(driver->store, &end->key, &file);
-    return true;
-}
-
 static void refuse(struct driver *driver, const struct waiter *waiter, const char *cause)
 {
     const struct plan *plan = waiter->active->run->plan;
     struct report_source source = plan_source_of(plan, waiter->shard);
+    enum side side = waiter->step.side;
     g_autofree char *target =
         g_strconcat(source.target, source.file ? NULL : ", on ", source.collection, NULL);
     g_autofree char *message =
-        waiter->step < STEP_COMPARE
-            ? g_strdup_printf(
-                  "the %s side, %s, for %s: %s", step_name(waiter->step),
-                  plan_toolchain_of(plan, waiter->shard, (enum side)waiter->step)->label, target,
-                  cause)
+        waiter->step.engine_runs == 1 && run_kind_of(plan)->has_base
+            ? g_strdup_printf("the %s side, %s, for %s: %s", side_name(side),
+                              plan_toolchain_of(plan, waiter->shard, side)->label, target, cause)
             : g_strdup_printf("for %s: %s", target, cause);
-    end_run(driver, waiter->active, RUN_REFUSED, message);
+    end_run(driver, waiter->active, RUN_REFUSED, message, NULL);
+}
+
+static void take_outcome(struct driver *driver, const struct waiter *waiter,
+                         const struct task_end *end)
+{
+    struct shard_at_work shard = shard_of(driver, waiter->active, waiter->shard);
+    struct shard_state *state = &waiter->active->shards[waiter->shard];
+    g_autoptr(GError) failure = end->failure ? g_error_copy(end->failure) : NULL;
+    if (!failure && shard_results_take_new(&shard, &waiter->step, &end->key, end->result,
+                                           end->elapsed_ms, &failure))
+        return;
+    /* Its result, or one that it needed, may have been lost on the way. */
+    if (!state->was_redone && (shard_results_drop_lost(&shard) || !end->failure))
+        state->was_redone = true;
+    else
+        shard.run->shards[waiter->shard].failure =
+            g_strdup_printf("its %s step failed: %s", waiter->step.name, failure->message);
 }
 
 static void serve_waiter(struct driver *driver, const struct waiter *waiter,
                          const struct task_end *end)
 {
     struct active_run *active = waiter->active;
-    struct stored_shard *shard = &active->run->shards[waiter->shard];
-    if (active->run->state != RUN_RUNNING || stored_shard_is_finished(shard))
+    struct shard_state *state = &active->shards[waiter->shard];
+    state->waiting = g_slist_remove(state->waiting, waiter->step.name);
+    if (active->run->state != RUN_RUNNING ||
+        stored_shard_is_finished(&active->run->shards[waiter->shard]))
         return;
     if (end->failure && error_code_of(end->failure) == ERROR_INPUT) {
         refuse(driver, waiter, end->failure->message);
         return;
     }
 
-    g_autoptr(GError) failure = end->failure ? g_error_copy(end->failure) : NULL;
-    if (!failure)
-        (waiter->step < STEP_COMPARE ? take_pack : take_comparison)(driver, waiter, end, &failure);
-    if (failure)
-        shard->failure =
-            g_strdup_printf("its %s step failed: %s", step_name(waiter->step), failure->message);
-    runs_add_step(driver->store, active->run->id, waiter->shard, step_name(waiter->step),
-                  end->worker, end->elapsed_ms);
-
-    if (waiter->step != STEP_COMPARE) {
+    take_outcome(driver, waiter, end);
+    changes_add_step(driver->changes, active->run, waiter->shard, waiter->step.name, end->worker,
+                     end->elapsed_ms);
+    if (waiter->step.engine_runs > 0) {
         active->progress.work_done_ms += waiter->cost_ms;
         active->progress.work_done_at_ms = age_ms(active);
         active->progress.contexts_compiled +=
             (uint32_t)json_integer_value(json_object_get(end->result, "contexts"));
     }
-    carry_on(driver, active, waiter->shard);
+    advance(driver, active, waiter->shard);
     end_if_finished(driver, active);
 }
 
@@ -292,18 +296,28 @@ void driver_take_end(struct driver *driver, const struct task_end *end)
         serve_waiter(driver, &g_array_index(waiters, struct waiter, i), end);
 }
 
+bool driver_commit(struct driver *driver, GError **error)
+{
+    return changes_commit(driver->changes, error);
+}
+
 void driver_settle(struct driver *driver, const struct digest *key)
 {
     dispatcher_settle(driver->dispatcher, key);
-    /* A shard that came to need this job just after it failed was ignored by the dispatcher. */
+    /* A shard that came to need this job just after it ended was ignored by the dispatcher. */
     const GArray *waiters = g_hash_table_lookup(driver->waiters, key->hex);
     if (!waiters)
         return;
     const struct waiter *waiter = &g_array_index(waiters, struct waiter, 0);
-    struct task task = step_task(waiter->active->run, waiter->shard, waiter->step);
-    task.cost_ms = waiter->cost_ms;
-    dispatcher_add(driver->dispatcher, &task);
-    step_task_fini(&task);
+    g_autoptr(GArray) steps = step_list_next(waiter->active->run, waiter->shard);
+    for (unsigned i = 0; i < steps->len; i++) {
+        struct task task =
+            step_task(waiter->active->run, waiter->shard, &g_array_index(steps, struct step, i));
+        task.cost_ms = waiter->cost_ms;
+        if (digest_equal(&task.key, key))
+            dispatcher_add(driver->dispatcher, &task);
+        step_task_fini(&task);
+    }
 }
 
 bool driver_cancel(struct driver *driver, int64_t id, const char *reason)
@@ -311,7 +325,7 @@ bool driver_cancel(struct driver *driver, int64_t id, const char *reason)
     for (unsigned i = 0; i < driver->runs->len; i++) {
         struct active_run *active = driver->runs->pdata[i];
         if (active->run->id == id && active->run->state == RUN_RUNNING) {
-            end_run(driver, active, RUN_CANCELLED, reason);
+            end_run(driver, active, RUN_CANCELLED, reason, NULL);
             return true;
         }
     }

@@ -1,6 +1,6 @@
 /* Moves runs along: decides which steps each shard still needs, asks the dispatcher for those
  * that are not cached, and records their results. Runs that need one job share its task.
- * One thread at a time, always within a transaction of the store. */
+ * One thread at a time. Nothing is stored until driver_commit(). */
 #pragma once
 
 #include "coordinator/dispatch/dispatcher.h"
@@ -16,6 +16,8 @@ void driver_adopt(struct driver *driver, struct stored_run *run);
 void driver_take_end(struct driver *driver, const struct task_end *end);
 /* False if it is not carrying out such a run. */
 bool driver_cancel(struct driver *driver, int64_t id, const char *reason);
+
+bool driver_commit(struct driver *driver, GError **error);
 
 /* After the commit of a task's end: lets the dispatcher acknowledge it. */
 void driver_settle(struct driver *driver, const struct digest *key);

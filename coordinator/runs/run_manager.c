@@ -1,5 +1,6 @@
 #include "coordinator/runs/run_manager.h"
 
+#include "coordinator/kinds/kind.h"
 #include "coordinator/runs/driver.h"
 
 #define ENDS_PER_TRANSACTION_MAX 512
@@ -14,7 +15,7 @@ struct run_manager {
     GAsyncQueue *ends; /* of struct task_end; the run manager itself means "stop" */
     GThread *thread;
 
-    GMutex writing; /* held for a whole transaction; guards the next three */
+    GMutex writing; /* held from a change until its commit; guards the next three */
     struct dispatcher *dispatcher;
     struct store *store;
     struct driver *driver;
@@ -61,19 +62,11 @@ static void take_snapshot(int64_t id, const struct run_progress *progress, void 
                          g_memdup2(&snapshot, sizeof snapshot));
 }
 
-/* Call these two with `writing` held. */
-static bool begin(struct run_manager *manager, GError **error)
-{
-    if (!run_manager_check(manager, error))
-        return false;
-    store_begin(manager->store);
-    return true;
-}
-
+/* Call it with `writing` held. A failure stays with the manager. */
 static bool commit(struct run_manager *manager, GError **error)
 {
     GError *failure = NULL;
-    bool committed = store_commit(manager->store, &failure);
+    bool committed = driver_commit(manager->driver, &failure);
     g_mutex_lock(&manager->reading);
     if (committed)
         driver_publish(manager->driver, take_snapshot, manager);
@@ -86,12 +79,12 @@ static bool commit(struct run_manager *manager, GError **error)
 static void record_ends(struct run_manager *manager, const GPtrArray *ends)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&manager->writing);
-    if (!begin(manager, NULL))
+    if (!run_manager_check(manager, ERROR_NOT_NEEDED))
         return;
     dispatcher_begin_batch(manager->dispatcher);
     for (unsigned i = 0; i < ends->len; i++)
         driver_take_end(manager->driver, ends->pdata[i]);
-    bool is_stored = commit(manager, NULL);
+    bool is_stored = commit(manager, ERROR_NOT_NEEDED);
     for (unsigned i = 0; is_stored && i < ends->len; i++)
         driver_settle(manager->driver, &((struct task_end *)ends->pdata[i])->key);
     dispatcher_end_batch(manager->dispatcher);
@@ -126,7 +119,6 @@ bool run_manager_start(struct run_manager *manager, struct dispatcher *dispatche
         struct stored_run *run = runs_load(manager->store, g_array_index(ids, int64_t, i), error);
         if (!run)
             return false;
-        store_begin(manager->store);
         driver_adopt(manager->driver, run);
         if (!commit(manager, error))
             return false;
@@ -157,14 +149,27 @@ void run_manager_free(struct run_manager *manager)
     g_free(manager);
 }
 
-bool run_manager_submit(struct run_manager *manager, struct plan *plan, int64_t *id, GError **error)
+static struct stored_run *add_run(struct run_manager *manager, struct plan *plan, const char *token,
+                                  GError **error)
+{
+    store_begin(manager->store);
+    struct stored_run *run = runs_add(manager->store, plan, manager->owner, token);
+    if (!store_commit(manager->store, error))
+        g_clear_pointer(&run, stored_run_free);
+    return run;
+}
+
+bool run_manager_submit(struct run_manager *manager, struct plan *plan, const char *token,
+                        int64_t *id, GError **error)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&manager->writing);
-    if (!begin(manager, error)) {
+    if (!run_kind_check(plan, error) || !run_manager_check(manager, error)) {
         plan_free(plan);
         return false;
     }
-    struct stored_run *run = runs_add(manager->store, plan, manager->owner);
+    struct stored_run *run = add_run(manager, plan, token, error);
+    if (!run)
+        return false;
     *id = run->id;
     dispatcher_begin_batch(manager->dispatcher);
     driver_adopt(manager->driver, run);
@@ -175,7 +180,7 @@ bool run_manager_submit(struct run_manager *manager, struct plan *plan, int64_t 
 bool run_manager_cancel(struct run_manager *manager, int64_t id, const char *reason, GError **error)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&manager->writing);
-    if (!begin(manager, error))
+    if (!run_manager_check(manager, error))
         return false;
     bool found = driver_cancel(manager->driver, id, reason);
     return commit(manager, error) &&

@@ -17,9 +17,10 @@ bool run_manager_start(struct run_manager *manager, struct dispatcher *dispatche
 void run_manager_stop(struct run_manager *manager);
 void run_manager_free(struct run_manager *manager);
 
-/* Takes the plan, whose blobs must be in the state folder. The run is on disk on return. */
-bool run_manager_submit(struct run_manager *manager, struct plan *plan, int64_t *id,
-                        GError **error);
+/* Takes the plan, whose blobs must be in the state folder. The run is on disk on return.
+ * `token` is the name of the token that starts it, or NULL. */
+bool run_manager_submit(struct run_manager *manager, struct plan *plan, const char *token,
+                        int64_t *id, GError **error);
 /* An ERROR_INPUT if the run has ended or is not this coordinator's. */
 bool run_manager_cancel(struct run_manager *manager, int64_t id, const char *reason,
                         GError **error);

@@ -1,16 +1,29 @@
 #include "coordinator/store/record.h"
 
+/* Every shard has these keys, null where it has no such result. */
+static const char *const first_names[] = {"base", "diff", RESULT_COMPARISON, NULL};
+
+static json_t *shard_to_json(const struct stored_shard *shard)
+{
+    json_t *results = json_object();
+    for (unsigned i = 0; i < shard->result_count; i++)
+        json_object_set_new(results, shard->results[i].name,
+                            json_from_digest(&shard->results[i].file));
+    json_t *json =
+        json_pack("{so so so}", "results", results, "final", json_from_digest(&shard->final),
+                  "failure", json_from_string(shard->failure));
+    for (const char *const *name = first_names; *name; name++) {
+        json_t *file = json_object_get(results, *name);
+        json_object_set(json, *name, file ? file : json_null());
+    }
+    return json;
+}
+
 json_t *record_to_json(const struct stored_run *run)
 {
     json_t *shards = json_array();
-    for (unsigned i = 0; i < run->plan->shards->len; i++) {
-        const struct stored_shard *shard = &run->shards[i];
-        json_array_append_new(shards, json_pack("{s:o, s:o, s:o, s:o}", "base",
-                                                json_from_digest(&shard->packs[SIDE_BASE]), "diff",
-                                                json_from_digest(&shard->packs[SIDE_DIFF]),
-                                                "comparison", json_from_digest(&shard->comparison),
-                                                "failure", json_from_string(shard->failure)));
-    }
+    for (unsigned i = 0; i < run->plan->shards->len; i++)
+        json_array_append_new(shards, shard_to_json(&run->shards[i]));
     return json_pack("{s:I, s:s, s:o, s:I, s:I, s:o, s:o}", "id", (json_int_t)run->id, "state",
                      run_state_name(run->state), "message", json_from_string(run->message),
                      "created_unix_ms", (json_int_t)run->created_ms, "ended_unix_ms",
@@ -20,9 +33,15 @@ json_t *record_to_json(const struct stored_run *run)
 static bool read_shard(const json_t *json, struct stored_shard *shard)
 {
     shard->failure = json_copy_string(json, "failure");
-    return json_to_digest(json_object_get(json, "base"), &shard->packs[SIDE_BASE]) &&
-           json_to_digest(json_object_get(json, "diff"), &shard->packs[SIDE_DIFF]) &&
-           json_to_digest(json_object_get(json, "comparison"), &shard->comparison);
+    const char *name;
+    json_t *value;
+    json_object_foreach (json_object_get(json, "results"), name, value) {
+        struct digest file;
+        if (!digest_parse(json_string_value(value), &file))
+            return false;
+        stored_shard_set(shard, name, &file);
+    }
+    return json_to_digest(json_object_get(json, "final"), &shard->final);
 }
 
 static bool read_run(json_t *json, struct stored_run *run)

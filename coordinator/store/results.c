@@ -11,22 +11,27 @@ struct insertion {
     struct row_keys *keys;
 };
 
-bool results_find(struct store *store, const struct digest *job, struct digest *file)
+bool results_find(struct store *store, const struct digest *job, struct digest *file,
+                  bool *is_checked)
 {
-    g_autofree char *hex =
-        store_text(store, "UPDATE cache SET used_ms = ? WHERE job = ? RETURNING file", "is",
-                   store_now_ms(), job->hex);
-    struct digest found;
-    bool is_sound = false;
-    if (digest_parse(hex, &found) &&
-        blobs_claim(store->blobs, &found, &is_sound, &store->failure) && is_sound)
-        *file = found;
-    return is_sound;
+    bool is_found = false;
+    sqlite3_stmt *row =
+        store_query(store, "SELECT file, is_checked FROM cache WHERE job = ?", "s", job->hex);
+    while (store_next(store, row)) {
+        is_found = digest_parse(store_column(row, 0), file);
+        *is_checked = sqlite3_column_int(row, 1);
+    }
+    return is_found;
+}
+
+void results_forget(struct store *store, const struct digest *file)
+{
+    store_execute(store, "DELETE FROM cache WHERE file = ?", "s", file->hex);
 }
 
 void results_remember(struct store *store, const struct digest *job, const struct digest *file)
 {
-    store_execute(store, "INSERT OR REPLACE INTO cache VALUES (?, ?, ?)", "ssi", job->hex,
+    store_execute(store, "INSERT OR REPLACE INTO cache VALUES (?, ?, ?, 1)", "ssi", job->hex,
                   file->hex, store_now_ms());
 }
 
@@ -43,15 +48,14 @@ void results_remember_cost(struct store *store, const struct digest *data, uint6
                   (int64_t)cost_ms);
 }
 
-static bool insert_row(const struct row *row, void *data, GError **error G_GNUC_UNUSED)
+static void insert_row(const struct insertion *insertion, const struct row *row)
 {
-    const struct insertion *insertion = data;
     sqlite3_stmt *insert = store_query(insertion->store,
                                        "INSERT INTO rows VALUES (NULL, ?, ?,?, ?,?, ?,?,"
                                        " ?,?,?,?,?,?,?, ?,?,?, ?,?,?)",
                                        "i", insertion->comparison);
     if (!insert)
-        return true;
+        return;
     int parameter = 2;
     for (size_t i = 0; i < ROW_KEY_METRICS; i++) {
         FOR_EACH_SIDE (side) {
@@ -69,33 +73,52 @@ static bool insert_row(const struct row *row, void *data, GError **error G_GNUC_
         sqlite3_bind_text(insert, parameter++, fields[i], -1, SQLITE_STATIC);
     store_next(insertion->store, insert);
     row_keys_add(insertion->keys, sqlite3_last_insert_rowid(insertion->store->database), row);
-    return true;
 }
 
-bool results_add_comparison(struct store *store, const struct digest *file, GError **error)
+static bool has_rows(struct store *store, const struct digest *file)
 {
-    if (store_integer(store, "SELECT id FROM comparisons WHERE file = ?", "s", file->hex))
-        return true;
-    g_autoptr(GBytes) bytes = blobs_read(store->blobs, file, error);
-    struct comparison_head *head = bytes ? comparison_read_head(text_of_bytes(bytes), error) : NULL;
-    if (!head)
-        return false;
-    comparison_head_free(head);
+    return store_integer(store, "SELECT id FROM comparisons WHERE file = ?", "s", file->hex) != 0;
+}
 
-    store_execute(store, "INSERT INTO comparisons (file) VALUES (?)", "s", file->hex);
+static bool parse_rows(struct result_rows *rows, GError **error)
+{
+    rows->rows = comparison_parse_rows(text_of_bytes(rows->table), ROWS_NOT_SAME, error);
+    return rows->rows != NULL;
+}
+
+struct result_rows *results_read_rows(struct store *store, const struct digest *file, GBytes *table,
+                                      GError **error)
+{
+    struct result_rows *rows = g_new(struct result_rows, 1);
+    *rows = (struct result_rows){*file, table, NULL};
+    if (!has_rows(store, file) && !parse_rows(rows, error))
+        g_clear_pointer(&rows, result_rows_free);
+    return rows;
+}
+
+void results_add_rows(struct store *store, struct result_rows *rows)
+{
+    /* gc may have removed them since they were read. */
+    if (has_rows(store, &rows->file) || store->failure ||
+        (!rows->rows && !parse_rows(rows, &store->failure)))
+        return;
+    store_execute(store, "INSERT INTO comparisons (file) VALUES (?)", "s", rows->file.hex);
     g_autoptr(GString) scratch = g_string_new(NULL);
     struct row_keys keys;
     row_keys_init(&keys);
     struct insertion insertion = {store, sqlite3_last_insert_rowid(store->database), scratch,
                                   &keys};
-    bool read =
-        comparison_read_rows(text_of_bytes(bytes), ROWS_NOT_SAME, insert_row, &insertion, error);
-    if (read)
-        row_keys_save(store, insertion.comparison, &keys);
-    else
-        store_execute(store, "DELETE FROM comparisons WHERE id = ?", "i", insertion.comparison);
+    for (unsigned i = 0; i < rows->rows->len; i++)
+        insert_row(&insertion, &g_array_index(rows->rows, struct row, i));
+    row_keys_save(store, insertion.comparison, &keys);
     row_keys_fini(&keys);
-    return read;
+}
+
+void result_rows_free(struct result_rows *rows)
+{
+    g_bytes_unref(rows->table);
+    g_clear_pointer(&rows->rows, g_array_unref);
+    g_free(rows);
 }
 
 bool results_read_row(sqlite3_stmt *statement, int first_column, struct row *row, GError **error)

@@ -61,9 +61,8 @@ static bool mark_run(struct sweep *sweep, int64_t id, GError **error)
     if (!run)
         return false;
     for (unsigned i = 0; i < run->plan->shards->len; i++) {
-        FOR_EACH_SIDE (side)
-            mark(sweep, run->shards[i].packs[side].hex);
-        mark(sweep, run->shards[i].comparison.hex);
+        for (unsigned j = 0; j < run->shards[i].result_count; j++)
+            mark(sweep, run->shards[i].results[j].file.hex);
     }
     bool ok = plan_blobs_collect(run->plan, run->blobs, sweep->needed, error);
     stored_run_free(run);

@@ -16,7 +16,8 @@ enum run_state run_state_named(const char *name)
     return state;
 }
 
-struct stored_run *runs_add(struct store *store, struct plan *plan, const char *owner)
+struct stored_run *runs_add(struct store *store, struct plan *plan, const char *owner,
+                            const char *token)
 {
     struct stored_run *run = g_new0(struct stored_run, 1);
     run->plan = plan;
@@ -28,9 +29,9 @@ struct stored_run *runs_add(struct store *store, struct plan *plan, const char *
     g_autofree char *text = json_to_text(json);
     store_execute(store,
                   "INSERT INTO runs (state, owner, title, submitter, series, created_ms,"
-                  " shard_count, plan) VALUES ('running', ?, ?, ?, ?, ?, ?, ?)",
-                  "ssssius", owner, plan->title, plan->submitter, plan->series, run->created_ms,
-                  plan->shards->len, text);
+                  " shard_count, plan, token) VALUES ('running', ?, ?, ?, ?, ?, ?, ?, ?)",
+                  "ssssiuss", owner, plan->title, plan->submitter, plan->series, run->created_ms,
+                  plan->shards->len, text, token);
     run->id = sqlite3_last_insert_rowid(store->database);
     for (unsigned number = 0; number < plan->shards->len; number++) {
         struct report_source source = plan_source_of(plan, number);
@@ -68,18 +69,27 @@ static bool load_record(struct store *store, struct stored_run *run, GError **er
 
 static bool load_shards(struct store *store, struct stored_run *run, GError **error)
 {
-    run->shards = g_new0(struct stored_shard, run->plan->shards->len);
+    unsigned count = run->plan->shards->len;
+    run->shards = g_new0(struct stored_shard, count);
     sqlite3_stmt *row = store_query(store,
-                                    "SELECT number, base_pack, diff_pack, file, failure FROM shards"
+                                    "SELECT number, file, failure FROM shards"
                                     " LEFT JOIN comparisons ON comparisons.id = comparison"
                                     " WHERE run = ? AND number BETWEEN 0 AND ? - 1",
-                                    "iu", run->id, run->plan->shards->len);
+                                    "iu", run->id, count);
     while (store_next(store, row)) {
         struct stored_shard *shard = &run->shards[sqlite3_column_int(row, 0)];
-        digest_parse(store_column(row, 1), &shard->packs[SIDE_BASE]);
-        digest_parse(store_column(row, 2), &shard->packs[SIDE_DIFF]);
-        digest_parse(store_column(row, 3), &shard->comparison);
-        shard->failure = g_strdup(store_column(row, 4));
+        digest_parse(store_column(row, 1), &shard->final);
+        shard->failure = g_strdup(store_column(row, 2));
+    }
+    /* Read second, so that a shard that has just finished has all its results. */
+    row = store_query(store,
+                      "SELECT shard, name, file FROM shard_results"
+                      " WHERE run = ? AND shard BETWEEN 0 AND ? - 1",
+                      "iu", run->id, count);
+    while (store_next(store, row)) {
+        struct digest file;
+        if (digest_parse(store_column(row, 2), &file))
+            stored_shard_set(&run->shards[sqlite3_column_int(row, 0)], store_column(row, 1), &file);
     }
     return store_check(store, error);
 }
@@ -99,7 +109,7 @@ void stored_run_free(struct stored_run *run)
     if (!run)
         return;
     for (unsigned i = 0; run->shards && i < run->plan->shards->len; i++)
-        g_free(run->shards[i].failure);
+        stored_shard_fini(&run->shards[i]);
     g_free(run->shards);
     plan_free(run->plan);
     blobs_unref(run->blobs);
@@ -122,22 +132,21 @@ GArray *runs_unfinished(struct store *store, const char *owner)
 void runs_save_shard(struct store *store, const struct stored_run *run, unsigned number)
 {
     const struct stored_shard *shard = &run->shards[number];
+    store_execute(store, "DELETE FROM shard_results WHERE run = ? AND shard = ?", "iu", run->id,
+                  number);
+    for (unsigned i = 0; i < shard->result_count; i++)
+        store_execute(store, "INSERT INTO shard_results VALUES (?, ?, ?, ?)", "iuss", run->id,
+                      number, shard->results[i].name, shard->results[i].file.hex);
     store_execute(store,
-                  "UPDATE shards SET base_pack = nullif(?, ''), diff_pack = nullif(?, ''),"
-                  " comparison = (SELECT id FROM comparisons WHERE file = ?), failure = ?"
-                  " WHERE run = ? AND number = ?",
-                  "ssssiu", shard->packs[SIDE_BASE].hex, shard->packs[SIDE_DIFF].hex,
-                  shard->comparison.hex, shard->failure, run->id, number);
+                  "UPDATE shards SET comparison = (SELECT id FROM comparisons WHERE file = ?),"
+                  " failure = ? WHERE run = ? AND number = ?",
+                  "ssiu", shard->final.hex, shard->failure, run->id, number);
 }
 
-void runs_end(struct store *store, struct stored_run *run, enum run_state state,
-              const char *message)
+void runs_save_end(struct store *store, const struct stored_run *run)
 {
-    run->state = state;
-    run->message = g_strdup(message);
-    run->ended_ms = store_now_ms();
     store_execute(store, "UPDATE runs SET state = ?, message = ?, ended_ms = ? WHERE id = ?",
-                  "ssii", run_state_name(state), message, run->ended_ms, run->id);
+                  "ssii", run_state_name(run->state), run->message, run->ended_ms, run->id);
 }
 
 GStrv runs_owners_at_work(struct store *store)

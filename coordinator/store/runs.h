@@ -1,6 +1,7 @@
 /* Runs and their shards in the store. The writers leave failures to store_commit(). */
 #pragma once
 
+#include "coordinator/store/shard.h"
 #include "coordinator/store/store.h"
 #include "protocol/plan/plan.h"
 
@@ -17,22 +18,11 @@ const char *run_state_name(enum run_state state);
 /* RUN_STATE_COUNT for an unknown name. */
 enum run_state run_state_named(const char *name);
 
-struct stored_shard {
-    struct digest packs[SIDE_COUNT];
-    struct digest comparison;
-    char *failure;
-};
-
-static inline bool stored_shard_is_finished(const struct stored_shard *shard)
-{
-    return digest_is_set(&shard->comparison) || shard->failure;
-}
-
 /* A run as the store had it at one moment. */
 struct stored_run {
     int64_t id;
     enum run_state state;
-    char *message; /* why it is not complete; or NULL */
+    char *message; /* why it is not complete, or is not in its series; or NULL */
     int64_t created_ms;
     int64_t ended_ms;
     struct plan *plan;
@@ -41,8 +31,10 @@ struct stored_run {
     struct http_client *farm;    /* borrowed: who has its packs; NULL if they are at hand */
 };
 
-/* Stores a new run. The result owns the plan. */
-struct stored_run *runs_add(struct store *store, struct plan *plan, const char *owner);
+/* Stores a new run. The result owns the plan. `token` names the token that started it, or is NULL.
+ */
+struct stored_run *runs_add(struct store *store, struct plan *plan, const char *owner,
+                            const char *token);
 /* An `id` of 0 means the latest. It is an ERROR_INPUT if there is no such run. */
 struct stored_run *runs_load(struct store *store, int64_t id, GError **error);
 void stored_run_free(struct stored_run *run);
@@ -50,10 +42,10 @@ void stored_run_free(struct stored_run *run);
 /* The int64_t ids of an owner's runs that have not ended, oldest first. */
 GArray *runs_unfinished(struct store *store, const char *owner);
 
-/* Stores what run->shards[number] now holds. Its comparison must have been added. */
+/* Stores what run->shards[number] now holds. Its final result must have been added. */
 void runs_save_shard(struct store *store, const struct stored_run *run, unsigned number);
-void runs_end(struct store *store, struct stored_run *run, enum run_state state,
-              const char *message);
+/* Stores its state, message and end time. */
+void runs_save_end(struct store *store, const struct stored_run *run);
 /* The owners of the runs that have not ended. */
 GStrv runs_owners_at_work(struct store *store);
 /* For an owner that died without ending its runs. */

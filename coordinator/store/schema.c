@@ -60,5 +60,26 @@ const char *const schema_steps[] = {
 
     /* How long one side of a shard last took. */
     "CREATE TABLE costs (data TEXT PRIMARY KEY, cost_ms INTEGER NOT NULL) WITHOUT ROWID;",
+
+    /* Version 2. A shard keeps its results by name. `comparison` now stands for its final result,
+     * whatever the kind of run. */
+    "CREATE TABLE shard_results (run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
+    "  shard INTEGER NOT NULL, name TEXT NOT NULL, file TEXT NOT NULL,"
+    "  PRIMARY KEY (run, shard, name)) WITHOUT ROWID;"
+    "INSERT INTO shard_results"
+    "  SELECT run, number, 'base', base_pack FROM shards WHERE base_pack NOTNULL"
+    "  UNION ALL SELECT run, number, 'diff', diff_pack FROM shards WHERE diff_pack NOTNULL"
+    "  UNION ALL SELECT run, number, 'comparison', file FROM shards"
+    "    JOIN comparisons ON comparisons.id = comparison;"
+    "ALTER TABLE shards DROP COLUMN base_pack;"
+    "ALTER TABLE shards DROP COLUMN diff_pack;"
+
+    /* Version 1 cached packs without checking them, so each is checked when it is next used. */
+    "ALTER TABLE cache ADD COLUMN is_checked INTEGER NOT NULL DEFAULT 0;"
+
+    /* Named tokens, by the digest of their text, and the one that started each run. */
+    "CREATE TABLE tokens (name TEXT PRIMARY KEY, digest TEXT NOT NULL UNIQUE,"
+    "  max_priority TEXT NOT NULL, created_ms INTEGER NOT NULL) WITHOUT ROWID;"
+    "ALTER TABLE runs ADD COLUMN token TEXT;",
     NULL,
 };

@@ -155,16 +155,17 @@ static json_t *remarks_to_json(const struct summary *summary)
     return list;
 }
 
-static json_t *named_totals(const char *name, const struct summary *summary,
-                            const struct spread *spreads)
+static json_t *named_totals(const struct report *report, const char *name,
+                            const struct summary *summary, const struct spread *spreads)
 {
     json_t *json = json_object();
     set_text(json, "name", name);
-    json_object_update_new(json, report_totals_to_json(summary, spreads));
+    json_object_update_new(json, report_totals_to_json(report, summary, spreads));
     return json;
 }
 
-static json_t *collection_to_json(const struct report_collection *collection)
+static json_t *collection_to_json(const struct report *report,
+                                  const struct report_collection *collection)
 {
     json_t *examples = json_array();
     for (unsigned i = 0; i < collection->examples.count; i++) {
@@ -174,7 +175,7 @@ static json_t *collection_to_json(const struct report_collection *collection)
                                                   report_kept_to_json(example->kept), "text",
                                                   json_from_string(example->text)));
     }
-    json_t *json = named_totals(collection->name, collection->summary, NULL);
+    json_t *json = named_totals(report, collection->name, collection->summary, NULL);
     json_object_set_new(json, "examples", examples);
     return json;
 }
@@ -183,8 +184,9 @@ static json_t *target_to_json(const struct report *report, const struct report_t
 {
     json_t *collections = json_array();
     for (unsigned i = 0; i < target->collections->len; i++)
-        json_array_append_new(collections, collection_to_json(target->collections->pdata[i]));
-    json_t *json = named_totals(target->name, target->summary, target->spreads);
+        json_array_append_new(collections,
+                              collection_to_json(report, target->collections->pdata[i]));
+    json_t *json = named_totals(report, target->name, target->summary, target->spreads);
     json_object_set_new(json, "remarks", remarks_to_json(target->summary));
     json_object_set_new(json, "problems", problems_to_json(&target->problems));
     json_object_set_new(json, "distributions", distributions_to_json(target));
@@ -237,9 +239,9 @@ json_t *report_to_json(const struct report *report)
     for (unsigned i = 0; i < report->targets->len; i++)
         json_array_append_new(targets, target_to_json(report, report->targets->pdata[i]));
 
-    json_t *json =
-        json_pack("{si ss sb}", "version", REPORT_JSON_VERSION, "verdict",
-                  verdict_name(report_verdict(report)), "failed", report_has_failures(report));
+    json_t *json = json_pack("{si ss sb}", "version", REPORT_JSON_VERSION, "verdict",
+                             report_verdict_name(report, report_verdict(report)), "failed",
+                             report_has_failed(report));
     set_text(json, "title", describe_verdict(report).text);
     json_object_set_new(json, "partial",
                         report_is_partial(report)

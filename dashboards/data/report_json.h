@@ -32,4 +32,5 @@ json_t *report_ranking_to_json(const struct ranking *ranking);
 json_t *report_patterns_to_json(const struct patterns *patterns);
 json_t *report_groups_to_json(const struct report *report, const struct report_target *target);
 /* `spreads` is a target's, for the medians, or NULL. */
-json_t *report_totals_to_json(const struct summary *summary, const struct spread *spreads);
+json_t *report_totals_to_json(const struct report *report, const struct summary *summary,
+                              const struct spread *spreads);

@@ -116,7 +116,8 @@ static json_t *outcome_pair_to_json(const char *base, const char *diff,
                      (json_int_t)pair->count, "bytes", sides_to_json(pair->bytes));
 }
 
-json_t *report_totals_to_json(const struct summary *summary, const struct spread *spreads)
+json_t *report_totals_to_json(const struct report *report, const struct summary *summary,
+                              const struct spread *spreads)
 {
     json_t *statuses = json_object();
     for (enum status status = 0; status < STATUS_COUNT; status++)
@@ -127,7 +128,8 @@ json_t *report_totals_to_json(const struct summary *summary, const struct spread
         json_array_append_new(metrics,
                               measure_to_json(summary, measure, spread_of(spreads, measure)));
     }
-    return json_pack("{ss so so so so}", "verdict", verdict_name(verdict_of(summary)), "contexts",
+    return json_pack("{ss so so so so}", "verdict",
+                     report_verdict_name(report, verdict_of(summary)), "contexts",
                      contexts_to_json(summary), "statuses", statuses, "outcomes",
                      summary_outcomes_to_json(summary, outcome_pair_to_json), "metrics", metrics);
 }

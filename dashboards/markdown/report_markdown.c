@@ -41,14 +41,16 @@ static const struct detail details[] = {
 
 static bool has_diffs(const struct report_target *target)
 {
-    return verdict_of(target->summary) >= VERDICT_IMPROVED;
+    return summary_compared_count(target->summary, SCOPE_DIFFS, OPTS_ALL) > 0;
 }
 
 static void add_lack_of_diffs(struct markdown *md, const struct report_target *target)
 {
     uint64_t addresses = summary_status_count(target->summary, STATUS_ADDRESS_ONLY, OPTS_ALL);
-    if (verdict_of(target->summary) == VERDICT_NO_DATA)
+    if (summary_compared_count(target->summary, SCOPE_ALL, OPTS_ALL) == 0)
         markdown_printf(md, "No data: no context was compiled by both sides.\n\n");
+    else if (target->summary->is_inconclusive)
+        markdown_printf(md, "No data: too little was compared. What was has no diffs.\n\n");
     else if (addresses)
         markdown_printf(md, "No diffs found. In %s, only addresses differ.\n\n",
                         format_count_of(addresses, "context").text);

@@ -4,14 +4,14 @@ static const char *gravest_trouble(const struct report *report)
 {
     if (report_has_failures(report))
         return ", with failures";
-    if (report_has_crossed_gates(report))
-        return ", with a gate crossed";
-    return report_status_count(report, STATUS_DAMAGED) ? ", with damaged listings" : "";
+    if (report_status_count(report, STATUS_DAMAGED))
+        return ", with damaged listings";
+    return report_has_crossed_gates(report) ? ", with a gate crossed" : "";
 }
 
 struct short_text describe_verdict(const struct report *report)
 {
-    const char *verdict = verdict_name(report_verdict(report));
+    const char *verdict = report_verdict_name(report, report_verdict(report));
     const char *trouble = gravest_trouble(report);
     if (!report_is_partial(report))
         return short_text_printf("%s%s", verdict, trouble);

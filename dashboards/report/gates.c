@@ -1,6 +1,7 @@
 #include "dashboards/report/gates.h"
 
 #include "dashboards/format/format.h"
+#include "dashboards/report/coverage.h"
 
 /* One gate in one target or collection. */
 struct trial {
@@ -8,14 +9,19 @@ struct trial {
     struct report *report;
     const char *place;
     const struct summary *summary;
+    char *shortfall; /* why too little was compared there; or NULL */
 };
 
-/* Takes `finding`. */
+/* Takes `finding`. A gate that holds over too little of its input counts as crossed. */
 static void record(const struct trial *trial, bool crossed, char *finding)
 {
     g_autofree char *text =
-        g_strdup_printf("%s on %s: %s", trial->gate->text, trial->place, finding);
-    report_add_notice(trial->report, crossed ? NOTICE_GATE_CROSSED : NOTICE_GATE_HELD, text);
+        trial->shortfall && !crossed
+            ? g_strdup_printf("%s on %s: it cannot be checked, since %s", trial->gate->text,
+                              trial->place, trial->shortfall)
+            : g_strdup_printf("%s on %s: %s", trial->gate->text, trial->place, finding);
+    report_add_notice(trial->report,
+                      crossed || trial->shortfall ? NOTICE_GATE_CROSSED : NOTICE_GATE_HELD, text);
     g_free(finding);
 }
 
@@ -96,7 +102,9 @@ static void check_metric(const struct trial *trial)
         if (g_ascii_strcasecmp(measure.metric, trial->gate->metric) == 0)
             checked |= check_measure(trial, measure);
     }
-    if (!checked && !report_is_partial(trial->report))
+    if (!checked && trial->shortfall)
+        record(trial, false, NULL);
+    else if (!checked && !report_is_partial(trial->report))
         record(trial, true,
                g_strdup_printf("it cannot be checked, since %s is not known of both sides; "
                                "report.json lists the metrics that are",
@@ -113,6 +121,26 @@ static void check(const struct trial *trial)
         check_metric(trial);
 }
 
+static char *find_shortfall(const struct gate *gate, const struct report *report,
+                            const struct report_collection *collection)
+{
+    enum coverage_extra extra = g_str_equal(gate->metric, GATE_FAILURES) ? COVERAGE_WITH_FAILED
+                                : g_str_equal(gate->metric, GATE_MISSES) ? COVERAGE_WITH_MISSED
+                                                                         : COVERAGE_COMPARED_ONLY;
+    g_autofree char *shortfall =
+        report_is_partial(report) ? NULL : coverage_shortfall(collection, extra);
+    return shortfall ? g_strdup_printf("in %s %s", collection->name, shortfall) : NULL;
+}
+
+static void check_total(const struct gate *gate, struct report *report,
+                        const struct report_target *target)
+{
+    g_autofree char *shortfall = NULL;
+    for (unsigned i = 0; !shortfall && i < target->collections->len; i++)
+        shortfall = find_shortfall(gate, report, target->collections->pdata[i]);
+    check(&(struct trial){gate, report, target->name, target->summary, shortfall});
+}
+
 /* Returns the number of places that the gate applies to. */
 static unsigned check_target(const struct gate *gate, struct report *report,
                              const struct report_target *target)
@@ -120,7 +148,7 @@ static unsigned check_target(const struct gate *gate, struct report *report,
     if (gate->target && !g_pattern_match_simple(gate->target, target->name))
         return 0;
     if (!gate->collection) {
-        check(&(struct trial){gate, report, target->name, target->summary});
+        check_total(gate, report, target);
         return 1;
     }
     unsigned places = 0;
@@ -129,7 +157,8 @@ static unsigned check_target(const struct gate *gate, struct report *report,
         if (!g_pattern_match_simple(gate->collection, collection->name))
             continue;
         g_autofree char *place = g_strdup_printf("%s, %s", target->name, collection->name);
-        check(&(struct trial){gate, report, place, collection->summary});
+        g_autofree char *shortfall = find_shortfall(gate, report, collection);
+        check(&(struct trial){gate, report, place, collection->summary, shortfall});
         places++;
     }
     return places;
@@ -143,7 +172,28 @@ void gates_check(const GArray *gates, struct report *report)
         for (unsigned j = 0; j < report->targets->len; j++)
             places += check_target(gate, report, report->targets->pdata[j]);
         if (places == 0)
-            record(&(struct trial){gate, report, "this run", NULL}, true,
+            record(&(struct trial){gate, report, "this run", NULL, NULL}, true,
                    g_strdup("it cannot be checked, since no target and collection match"));
     }
+}
+
+static bool has_contexts(const struct report *report)
+{
+    for (enum status status = 0; status < STATUS_COUNT; status++)
+        if (report_status_count(report, status) > 0)
+            return true;
+    return false;
+}
+
+bool gates_judge(const struct report *report, bool has_gates, bool *passes, GError **error)
+{
+    *passes = !report_has_failed(report) && !report_has_crossed_gates(report);
+    if (report->lost_diffs)
+        return error_system(error, "%s", report->lost_diffs);
+    if (report_has_failed(report))
+        return true;
+    if (!report_is_partial(report))
+        return has_contexts(report) ||
+               error_input(error, "the collections hold no method to compile");
+    return !has_gates || error_system(error, "the run is unfinished, so its gates are undecided");
 }

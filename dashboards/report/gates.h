@@ -31,3 +31,7 @@ GArray *gates_parse(GStrv texts, GError **error);
 /* Adds a notice for each gate in each place where it applies.
  * A gate that cannot be checked is crossed, unless the figures are yet to come. */
 void gates_check(const GArray *gates, struct report *report);
+
+/* Whether a run passes: nothing failed, and no gate was crossed. It is an error if the report
+ * cannot tell, or lacks a part. */
+bool gates_judge(const struct report *report, bool has_gates, bool *passes, GError **error);

@@ -62,6 +62,9 @@ void report_free(struct report *report)
 {
     if (!report)
         return;
+    if (report->own)
+        report->free_own(report->own);
+    g_free(report->lost_diffs);
     g_ptr_array_unref(report->targets);
     g_ptr_array_unref(report->jits);
     g_ptr_array_unref(report->joins);
@@ -154,9 +157,10 @@ static struct report_file *open_file(struct report_collection *collection, const
     return file;
 }
 
-void report_add_collection(struct report *report, const char *target, const char *collection)
+struct report_collection *report_add_collection(struct report *report, const char *target,
+                                                const char *collection)
 {
-    open_collection(open_target(report, target), collection);
+    return open_collection(open_target(report, target), collection);
 }
 
 void report_set_progress(struct report *report, unsigned shards_done, unsigned shards_total)
@@ -181,6 +185,15 @@ void report_add_summary(struct report *report, const struct report_source *sourc
         file->rise[headline] += sums_delta(tally_sums(&tally, SCOPE_DIFFS, MOVE_UP));
         file->base[headline] += tally_sums(&tally, SCOPE_ALL, MOVE_ANY).base;
     }
+}
+
+void report_add_costs(struct report *report, const struct report_source *source,
+                      const json_t *costs)
+{
+    struct report_collection *collection =
+        report_add_collection(report, source->target, source->collection);
+    collection->shards_with_costs += costs != NULL;
+    costs_add_json(collection->costs, costs);
 }
 
 static void offer_uncompared(struct report_target *target, struct candidate *candidate)
@@ -244,6 +257,8 @@ static void offer_compared(const struct report *report, struct report_target *ta
 void report_add_row(struct report *report, const struct report_source *source,
                     const struct row *row)
 {
+    if (report->on_row)
+        report->on_row(report->own, source, row);
     if (row->status == STATUS_SAME)
         return;
     struct report_target *target = open_target(report, source->target);
@@ -254,21 +269,6 @@ void report_add_row(struct report *report, const struct report_source *source,
         offer_uncompared(target, &candidate);
     embedded_diffs_offer(&target->embedded, &candidate);
     candidate_fini(&candidate);
-}
-
-/* Beside other collections, one that tested nothing would pass for one without diffs. */
-static void warn_if_all_missed(struct report *report, const struct report_target *target,
-                               const struct report_collection *collection)
-{
-    uint64_t count = summary_context_count(collection->summary);
-    if (count == 0 || summary_status_count(collection->summary, STATUS_MISSED, OPTS_ALL) < count)
-        return;
-    g_autofree char *text = g_strdup_printf(
-        "Every context of %s missed for %s, so nothing in it was compared. Either it was recorded "
-        "for another target or JIT-EE version, or the JIT now asks the runtime something new and "
-        "needs a new collection.",
-        collection->name, target->name);
-    report_add_notice(report, NOTICE_WARNING, text);
 }
 
 /* It starts with what the page of a run links to, from its top down. */
@@ -302,7 +302,6 @@ void report_finish(struct report *report, report_diff_fn diff_of, void *data)
             groups_sort(&target->groups[grouping], GROUPS_BY_BYTES);
         for (unsigned j = 0; j < target->collections->len; j++) {
             struct report_collection *collection = target->collections->pdata[j];
-            warn_if_all_missed(report, target, collection);
             examples_choose(&collection->examples, diff_of, data);
         }
         if (!report->is_lean)
@@ -325,6 +324,11 @@ bool report_has_failures(const struct report *report)
     return report->notices[NOTICE_FAILURE]->len || report_status_count(report, STATUS_FAILED);
 }
 
+bool report_has_failed(const struct report *report)
+{
+    return report_has_failures(report) || report_status_count(report, STATUS_DAMAGED) > 0;
+}
+
 bool report_has_crossed_gates(const struct report *report)
 {
     return report->notices[NOTICE_GATE_CROSSED]->len > 0;
@@ -340,9 +344,17 @@ enum verdict report_verdict(const struct report *report)
     enum verdict verdict = report->targets->len ? VERDICT_NO_DIFFS : VERDICT_NO_DATA;
     for (unsigned i = 0; i < report->targets->len; i++) {
         const struct report_target *target = report->targets->pdata[i];
+        if (target->summary->is_inconclusive)
+            return VERDICT_NO_DATA;
         verdict = verdict_join(verdict, verdict_of(target->summary));
     }
     return verdict;
+}
+
+const char *report_verdict_name(const struct report *report, enum verdict verdict)
+{
+    return report->own_verdict && verdict != VERDICT_NO_DATA ? report->own_verdict
+                                                             : verdict_name(verdict);
 }
 
 static int compare_files(const void *one_entry, const void *other_entry, void *data)

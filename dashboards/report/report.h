@@ -12,13 +12,14 @@
 #include "dashboards/report/top_changes.h"
 #include "dashboards/report/verdict.h"
 #include "jit/model/notice.h"
+#include "protocol/results/cost.h"
 
 /* Which JIT ran, for one side of one target. */
 struct report_jit {
     enum side side;
     const char *target;
     const char *label;   /* the side as the user named it */
-    const char *engine;  /* "crossgen2" */
+    const char *engine;  /* its name */
     const char *file;    /* "libclrjit_unix_x64_x64.so" */
     const char *version; /* NULL if the library does not say */
     const char *digest;
@@ -42,7 +43,10 @@ struct report_collection {
     struct summary *summary;
     struct top_changes top_changes;
     struct examples examples;
-    GHashTable *files; /* from name to struct report_file */
+    GHashTable *files;      /* from name to struct report_file */
+    unsigned damaged_files; /* left out of the run */
+    struct cost costs[COST_KIND_COUNT];
+    unsigned shards_with_costs;
 };
 
 struct report_target {
@@ -71,6 +75,15 @@ struct report {
     bool is_lean; /* it needs no embedded diffs or joins; set it likewise */
     unsigned shards_done;
     unsigned shards_total;
+    char *lost_diffs; /* why some examples have no diff; or NULL */
+
+    /* For the views of its kind of run; see dashboards/kinds/views.h. */
+    int64_t run;
+    const struct kind_views *views;
+    const char *own_verdict; /* in place of one on code, if the run compares none; or NULL */
+    void *own;               /* what the views keep; may be NULL, like the next two */
+    GDestroyNotify free_own;
+    void (*on_row)(void *own, const struct report_source *source, const struct row *row);
 };
 
 struct report *report_new(void);
@@ -79,13 +92,17 @@ void report_free(struct report *report);
 void report_add_jit(struct report *report, const struct report_jit *jit);
 /* This one may also be called on a finished report. */
 void report_add_notice(struct report *report, enum notice_kind kind, const char *text);
-void report_add_collection(struct report *report, const char *target, const char *collection);
+struct report_collection *report_add_collection(struct report *report, const char *target,
+                                                const char *collection);
 /* While shards_done < shards_total, the report is marked as partial. */
 void report_set_progress(struct report *report, unsigned shards_done, unsigned shards_total);
 
 /* Several summaries may have one source; they add up. */
 void report_add_summary(struct report *report, const struct report_source *source,
                         const struct summary *summary);
+/* `costs` is from the head of a shard's table, and may be NULL. */
+void report_add_costs(struct report *report, const struct report_source *source,
+                      const json_t *costs);
 /* For the lists and examples only: totals come from the summaries. Ignores a `same` row. */
 void report_add_row(struct report *report, const struct report_source *source,
                     const struct row *row);
@@ -95,10 +112,14 @@ void report_finish(struct report *report, report_diff_fn diff_of, void *data);
 
 /* Whether a context failed, or there is a NOTICE_FAILURE. */
 bool report_has_failures(const struct report *report);
+/* The same, or a listing is damaged. */
+bool report_has_failed(const struct report *report);
 uint64_t report_status_count(const struct report *report, enum status status);
 bool report_has_crossed_gates(const struct report *report);
 bool report_is_partial(const struct report *report);
 enum verdict report_verdict(const struct report *report);
+/* The word for a verdict on the report, or on a part of it. */
+const char *report_verdict_name(const struct report *report, enum verdict verdict);
 
 /* The files of a target in which a ranked headline fell, on balance, or else those in which it
  * rose or cancelled out: the largest change first. The caller unrefs the array alone. */

@@ -27,6 +27,8 @@ struct throughput *throughput_new(const struct report *report, int64_t run, unsi
                                            .collection = target->collections->pdata[j],
                                            .costliest.capacity = WORST_LISTED,
                                            .hungriest.capacity = WORST_LISTED};
+            part.shards = part.collection->shards_with_costs;
+            memcpy(part.costs, part.collection->costs, sizeof part.costs);
             part.context_cost_metric = first_known(&part, cost_metric(COST_JIT_INSTRUCTIONS),
                                                    cost_metric(COST_JIT_CYCLES));
             part.memory_metric = first_known(&part, METRIC_MEMORY_USED, METRIC_MEMORY_RESERVED);
@@ -59,14 +61,6 @@ static struct throughput_part *part_of(const struct throughput *throughput,
             return part;
     }
     g_assert_not_reached();
-}
-
-void throughput_add_costs(struct throughput *throughput, const struct report_source *source,
-                          const json_t *costs)
-{
-    struct throughput_part *part = part_of(throughput, source);
-    part->shards += costs != NULL;
-    costs_add_json(part->costs, costs);
 }
 
 static void offer(struct ranking *ranking, const char *metric, struct candidate *candidate)

@@ -29,9 +29,6 @@ struct throughput {
 struct throughput *throughput_new(const struct report *report, int64_t run, unsigned rounds);
 void throughput_free(struct throughput *throughput);
 
-/* `costs` is from the head of a shard's comparison, and may be NULL. */
-void throughput_add_costs(struct throughput *throughput, const struct report_source *source,
-                          const json_t *costs);
 void throughput_add_row(struct throughput *throughput, const struct report_source *source,
                         const struct row *row);
 

@@ -44,7 +44,7 @@ enum move verdict_signal(const struct summary *summary, unsigned headline)
 
 enum verdict verdict_of(const struct summary *summary)
 {
-    if (summary_compared_count(summary, SCOPE_ALL, OPTS_ALL) == 0)
+    if (summary->is_inconclusive || summary_compared_count(summary, SCOPE_ALL, OPTS_ALL) == 0)
         return VERDICT_NO_DATA;
     if (summary_compared_count(summary, SCOPE_DIFFS, OPTS_ALL) == 0)
         return VERDICT_NO_DIFFS;

@@ -151,7 +151,7 @@ char *terminal_summary(const struct report *report, bool colour)
     add_notices(&terminal, GREEN, "gate held", report->notices[NOTICE_GATE_HELD]);
     add_notices(&terminal, RED, "gate crossed", report->notices[NOTICE_GATE_CROSSED]);
     g_string_append(terminal.out, "verdict: ");
-    add_styled(&terminal, report_has_failures(report) ? RED : style_of(report_verdict(report)),
+    add_styled(&terminal, report_has_failed(report) ? RED : style_of(report_verdict(report)),
                describe_verdict(report).text);
     g_string_append_c(terminal.out, '\n');
     return g_string_free(terminal.out, false);

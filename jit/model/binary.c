@@ -5,38 +5,7 @@
 #define STRING_MAX_BYTES 200
 #define COMMIT_DIGITS 12
 
-/* Offsets in a PE file (ECMA-335, II.25). */
-#define PE_POINTER 0x3c
-#define PE_SECTION_COUNT 6
-#define PE_OPTIONAL_SIZE 20
-#define PE_OPTIONAL 24
-#define PE_MAGIC_64 0x20b
-#define PE_DIRECTORIES_32 96
-#define PE_DIRECTORIES_64 112
-#define PE_CLI_DIRECTORY (14 * 8)
-#define PE_SECTION_BYTES 40
-#define PE_SECTION_ADDRESS 12
-#define PE_SECTION_RAW_SIZE 16
-#define PE_SECTION_RAW_START 20
-/* And in its metadata (II.24). */
-#define CLI_METADATA 8
-#define METADATA_SIGNATURE 0x424a5342
-#define METADATA_VERSION_LENGTH 12
-#define METADATA_VERSION 16
-#define STREAM_NAME 8
-#define TABLES_PRESENT 8
-#define TABLE_MODULE 0x00
-#define TABLE_METHOD_DEF 0x06
-
-/* Where the headers of a PE file are. */
-struct image {
-    uint64_t sections;
-    uint64_t section_count;
-    uint64_t cli_address;
-};
-
-/* Little-endian; 0 past the end of the file. */
-static uint64_t number_at(struct text file, uint64_t offset, unsigned bytes)
+uint64_t binary_number_at(struct text file, uint64_t offset, unsigned bytes)
 {
     uint64_t value = 0;
     for (unsigned i = 0; i < bytes && offset + bytes <= file.length; i++)
@@ -47,7 +16,7 @@ static uint64_t number_at(struct text file, uint64_t offset, unsigned bytes)
 const struct target *binary_host(struct text file, GError **error)
 {
     if (text_starts_with(file, ELFMAG)) {
-        uint64_t machine = number_at(file, offsetof(Elf64_Ehdr, e_machine), 2);
+        uint64_t machine = binary_number_at(file, offsetof(Elf64_Ehdr, e_machine), 2);
         if (machine == EM_X86_64 || machine == EM_AARCH64)
             return target_find(machine == EM_X86_64 ? "linux-x64" : "linux-arm64", error);
         error_input(error, "it is built to run on neither x64 nor arm64");
@@ -115,7 +84,7 @@ static bool is_name_at(struct text file, size_t at, const char *name, unsigned w
                        bool ignore_case)
 {
     for (size_t i = 0;; i++) {
-        uint64_t unit = number_at(file, at + i * width, width);
+        uint64_t unit = binary_number_at(file, at + i * width, width);
         char found = (char)unit;
         if (unit > G_MAXINT8 ||
             (ignore_case ? g_ascii_tolower(found) != g_ascii_tolower(name[i]) : found != name[i]))
@@ -125,7 +94,7 @@ static bool is_name_at(struct text file, size_t at, const char *name, unsigned w
     }
     /* The linker may keep a name as the tail of a longer one. That is believed only of a name
      * that starts as options do, or "EnableHeadTailMerge" would pass. */
-    uint64_t before = at >= width ? number_at(file, at - width, width) : 0;
+    uint64_t before = at >= width ? binary_number_at(file, at - width, width) : 0;
     return before > G_MAXINT8 || !g_ascii_isalnum((char)before) ||
            g_ascii_strncasecmp(name, "jit", 3) == 0;
 }
@@ -144,72 +113,4 @@ bool binary_jit_has_option(struct text jit, const char *name, bool ignore_case)
         }
     }
     return false;
-}
-
-static bool read_image(struct text file, struct image *image, GError **error)
-{
-    *image = (struct image){0};
-    if (!text_starts_with(file, "MZ"))
-        return error_input(error, "it is not a .NET assembly");
-    uint64_t header = number_at(file, PE_POINTER, 4);
-    uint64_t optional = header + PE_OPTIONAL;
-    image->sections = optional + number_at(file, header + PE_OPTIONAL_SIZE, 2);
-    image->section_count = number_at(file, header + PE_SECTION_COUNT, 2);
-    if (image->sections + image->section_count * PE_SECTION_BYTES > file.length ||
-        memcmp(file.data + header, "PE\0\0", 4) != 0)
-        return error_input(error, "it is damaged or cut short");
-
-    bool is_64 = number_at(file, optional, 2) == PE_MAGIC_64;
-    uint64_t cli = optional + (is_64 ? PE_DIRECTORIES_64 : PE_DIRECTORIES_32) + PE_CLI_DIRECTORY;
-    image->cli_address = cli < image->sections ? number_at(file, cli, 4) : 0;
-    return image->cli_address != 0 || error_input(error, "it is a native DLL, not a .NET assembly");
-}
-
-static uint64_t section_field(struct text file, const struct image *image, uint64_t section,
-                              unsigned field)
-{
-    return number_at(file, image->sections + section * PE_SECTION_BYTES + field, 4);
-}
-
-bool binary_check_assembly(struct text file, GError **error)
-{
-    struct image image;
-    if (!read_image(file, &image, error))
-        return false;
-    for (uint64_t i = 0; i < image.section_count; i++) {
-        uint64_t end = section_field(file, &image, i, PE_SECTION_RAW_START) +
-                       section_field(file, &image, i, PE_SECTION_RAW_SIZE);
-        if (end > file.length)
-            return error_input(error, "it is damaged or cut short");
-    }
-    return true;
-}
-
-/* The end of the file if no section holds the address. */
-static uint64_t offset_of_address(struct text file, const struct image *image, uint64_t address)
-{
-    for (uint64_t i = 0; i < image->section_count; i++) {
-        uint64_t start = section_field(file, image, i, PE_SECTION_ADDRESS);
-        if (address >= start &&
-            address - start < section_field(file, image, i, PE_SECTION_RAW_SIZE))
-            return section_field(file, image, i, PE_SECTION_RAW_START) + address - start;
-    }
-    return file.length;
-}
-
-bool binary_is_facade(struct text file)
-{
-    struct image image;
-    if (!read_image(file, &image, NULL))
-        return false;
-    uint64_t cli = offset_of_address(file, &image, image.cli_address);
-    uint64_t root = offset_of_address(file, &image, number_at(file, cli + CLI_METADATA, 4));
-    /* Past the version, the flags and the count of streams. Compilers put the tables first. */
-    uint64_t stream =
-        root + METADATA_VERSION + number_at(file, root + METADATA_VERSION_LENGTH, 4) + 4;
-    if (number_at(file, root, 4) != METADATA_SIGNATURE ||
-        number_at(file, stream + STREAM_NAME, 3) != number_at(text_of("#~"), 0, 2))
-        return false;
-    uint64_t present = number_at(file, root + number_at(file, stream, 4) + TABLES_PRESENT, 8);
-    return (present >> TABLE_MODULE & 1) && !(present >> TABLE_METHOD_DEF & 1);
 }

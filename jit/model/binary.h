@@ -1,5 +1,7 @@
-/* What can be told about a JIT, an engine or an assembly from its bytes, without running it. */
+/* What can be told about a JIT or an engine from its bytes, without running it. */
 #pragma once
+
+#include <stdint.h>
 
 #include "base/text.h"
 #include "jit/model/target.h"
@@ -17,7 +19,5 @@ bool binary_jit_fits(struct text jit, const struct target *target);
 /* A JIT ignores an option that it lacks without a word, so look for the name among its strings. */
 bool binary_jit_has_option(struct text jit, const char *name, bool ignore_case);
 
-/* The error says why the file is not a .NET assembly. */
-bool binary_check_assembly(struct text file, GError **error);
-/* Whether an assembly plainly defines no method, like one that only forwards types. */
-bool binary_is_facade(struct text file);
+/* A little-endian number of up to 8 bytes; 0 past the end of the file. */
+uint64_t binary_number_at(struct text file, uint64_t offset, unsigned bytes);

@@ -77,8 +77,10 @@ static bool matches(const struct digest *digest, enum blob_encoding encoding, GB
 static bool drop_damaged(struct blobs *blobs, const struct digest *digest,
                          enum blob_encoding encoding, GError **error)
 {
-    log_line("removing the damaged blob %s", digest->hex);
-    return blobs->backend->remove(blobs->backend, digest, encoding, error);
+    if (!blobs->backend->remove(blobs->backend, digest, encoding, error))
+        return false;
+    log_line("removed the damaged blob %s", digest->hex);
+    return true;
 }
 
 static bool verify(struct blobs *blobs, const struct digest *digest, const struct blob_info *info,

@@ -28,28 +28,10 @@ bool tree_name_is_valid(const char *name)
            !g_str_equal(name, "..");
 }
 
-bool tree_has(const struct tree *tree, const char *name)
-{
-    g_autofree char *key = g_utf8_make_valid(name, -1);
-    return json_object_get(tree->files, key) != NULL;
-}
-
 void tree_set(struct tree *tree, const char *name, const struct digest *digest)
 {
     g_autofree char *key = g_utf8_make_valid(name, -1);
     json_object_set_new(tree->files, key, json_from_digest(digest));
-}
-
-bool tree_add_file(struct tree *tree, const char *name, const char *path, struct blobs *blobs,
-                   struct digest *digest, GError **error)
-{
-    struct digest stored;
-    if (!blobs_put_file(blobs, path, BLOB_ZSTD, &stored, error))
-        return false;
-    tree_set(tree, name, &stored);
-    if (digest)
-        *digest = stored;
-    return true;
 }
 
 bool tree_store(const struct tree *tree, struct blobs *blobs, struct digest *digest, GError **error)

@@ -11,12 +11,8 @@ void tree_free(struct tree *tree);
 /* Whether `name` is one file's name, with no folder in it. */
 bool tree_name_is_valid(const char *name);
 
-bool tree_has(const struct tree *tree, const char *name);
 /* Replaces any file of that name. */
 void tree_set(struct tree *tree, const char *name, const struct digest *digest);
-/* Stores the file at `path` in `blobs` and sets it. `digest` may be NULL. */
-bool tree_add_file(struct tree *tree, const char *name, const char *path, struct blobs *blobs,
-                   struct digest *digest, GError **error);
 bool tree_store(const struct tree *tree, struct blobs *blobs, struct digest *digest,
                 GError **error);
 

@@ -1,27 +1,13 @@
 #include "protocol/plan/job_spec.h"
 
 #include "jit/analysis/compare.h"
+#include "jit/engines/engines.h"
 #include "protocol/blobs/tree.h"
-
-static const char *const engine_names[ENGINE_COUNT] = {"crossgen2", "superpmi"};
-
-const char *engine_name(enum engine engine)
-{
-    return engine_names[engine];
-}
-
-static bool engine_parse(const char *name, enum engine *engine)
-{
-    for (*engine = 0; *engine < ENGINE_COUNT; (*engine)++)
-        if (g_str_equal(engine_names[*engine], name))
-            return true;
-    return false;
-}
 
 json_t *toolchain_to_json(const struct toolchain *toolchain)
 {
-    json_t *json = json_pack("{ss ss}", "engine", engine_name(toolchain->engine), "target",
-                             toolchain->target->name);
+    json_t *json =
+        json_pack("{ss ss}", "engine", toolchain->engine->name, "target", toolchain->target->name);
     json_object_set_new(json, "tools", json_from_digest(&toolchain->tools));
     json_object_set_new(json, "program", json_from_string(toolchain->program));
     json_object_set_new(json, "jit", json_from_string(toolchain->jit));
@@ -42,7 +28,7 @@ bool toolchain_from_json(struct toolchain *toolchain, const json_t *json, GError
     const char *tools;
     if (json_unpack((json_t *)json, "{ss ss ss}", "engine", &engine, "target", &target, "tools",
                     &tools) != 0 ||
-        !engine_parse(engine, &toolchain->engine) || !digest_parse(tools, &toolchain->tools) ||
+        !(toolchain->engine = engines_find(engine)) || !digest_parse(tools, &toolchain->tools) ||
         !tree_name_is_valid(toolchain->program) || !tree_name_is_valid(toolchain->jit) ||
         !json_to_strv(json_object_get(json, "options"), &toolchain->options) ||
         !json_to_strv(json_object_get(json, "forced_options"), &toolchain->forced_options) ||
@@ -50,16 +36,6 @@ bool toolchain_from_json(struct toolchain *toolchain, const json_t *json, GError
         return error_input(error, "a toolchain is malformed");
     toolchain->target = target_find(target, error);
     return toolchain->target != NULL;
-}
-
-void toolchain_fini(struct toolchain *toolchain)
-{
-    g_free(toolchain->program);
-    g_free(toolchain->jit);
-    g_strfreev(toolchain->options);
-    g_strfreev(toolchain->forced_options);
-    g_strfreev(toolchain->arguments);
-    *toolchain = (struct toolchain){0};
 }
 
 json_t *shard_input_to_json(const struct shard_input *input)
@@ -95,37 +71,38 @@ bool shard_input_from_json(struct shard_input *input, const json_t *json, GError
     return true;
 }
 
-void shard_input_fini(struct shard_input *input)
+json_t *job_spec_one_side(const char *kind, const struct toolchain *toolchain,
+                          const struct shard_input *input)
 {
-    g_free(input->name);
-    g_free(input->selection);
-    *input = (struct shard_input){0};
-}
-
-json_t *job_spec_compile(const struct toolchain *toolchain, const struct shard_input *input)
-{
-    return json_pack("{ss si so so}", "kind", JOB_COMPILE, "version", COMPILE_VERSION, "toolchain",
+    return json_pack("{ss si so so}", "kind", kind, "version", COMPILE_VERSION, "toolchain",
                      toolchain_to_json(toolchain), "input", shard_input_to_json(input));
 }
 
 json_t *job_spec_compare(const struct digest packs[SIDE_COUNT], bool mask_addresses)
 {
-    return json_pack("{ss si so sb}", "kind", JOB_COMPARE, "version", ANALYSIS_VERSION, "packs",
-                     job_spec_packs_to_json(packs), "mask_addresses", mask_addresses);
+    return json_pack("{ss si s[ss] sb}", "kind", JOB_COMPARE, "version", ANALYSIS_VERSION, "packs",
+                     packs[SIDE_BASE].hex, packs[SIDE_DIFF].hex, "mask_addresses", mask_addresses);
 }
 
-json_t *job_spec_joint(const char *kind, const struct toolchain *const toolchains[SIDE_COUNT],
-                       const struct shard_input *input, bool mask_addresses)
+json_t *job_spec_both_sides(const char *kind, const struct toolchain *const toolchains[SIDE_COUNT],
+                            const struct shard_input inputs[SIDE_COUNT])
 {
-    return json_pack("{ss s[oo] so sb}", "kind", kind, "toolchains",
-                     toolchain_to_json(toolchains[SIDE_BASE]),
-                     toolchain_to_json(toolchains[SIDE_DIFF]), "input", shard_input_to_json(input),
-                     "mask_addresses", mask_addresses);
+    return json_pack(
+        "{ss s[oo] s[oo]}", "kind", kind, "toolchains", toolchain_to_json(toolchains[SIDE_BASE]),
+        toolchain_to_json(toolchains[SIDE_DIFF]), "inputs", shard_input_to_json(&inputs[SIDE_BASE]),
+        shard_input_to_json(&inputs[SIDE_DIFF]));
 }
 
-json_t *job_spec_packs_to_json(const struct digest packs[SIDE_COUNT])
+bool job_spec_read_sides(const json_t *job, struct toolchain toolchains[SIDE_COUNT],
+                         struct shard_input inputs[SIDE_COUNT], GError **error)
 {
-    return json_pack("[ss]", packs[SIDE_BASE].hex, packs[SIDE_DIFF].hex);
+    FOR_EACH_SIDE (side)
+        if (!toolchain_from_json(&toolchains[side],
+                                 json_array_get(json_object_get(job, "toolchains"), side), error) ||
+            !shard_input_from_json(&inputs[side],
+                                   json_array_get(json_object_get(job, "inputs"), side), error))
+            return false;
+    return true;
 }
 
 bool job_spec_packs(const json_t *json, struct digest packs[SIDE_COUNT], GError **error)

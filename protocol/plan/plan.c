@@ -2,6 +2,9 @@
 
 #include "base/names.h"
 
+#define KIND_KEY "joint_job"
+#define SETTINGS_KEY "joint_settings"
+
 static const char *const priority_names[] = {"nightly", "normal", "pull-request", NULL};
 static const char *const side_names[] = {"base", "diff", NULL};
 
@@ -30,7 +33,8 @@ static void free_collection(void *data)
 static void free_shard(void *data)
 {
     struct plan_shard *shard = data;
-    shard_input_fini(&shard->input);
+    FOR_EACH_SIDE (side)
+        shard_input_fini(&shard->inputs[side]);
     g_free(shard);
 }
 
@@ -49,6 +53,7 @@ struct plan *plan_new(void)
         .collections = g_ptr_array_new_with_free_func(free_collection),
         .shards = g_ptr_array_new_with_free_func(free_shard),
         .notices = g_ptr_array_new_with_free_func(free_notice),
+        .kind = PLAN_DEFAULT_KIND,
         .use_cache = true,
         .mask_addresses = true,
         .priority = PLAN_NORMAL,
@@ -64,8 +69,7 @@ void plan_free(struct plan *plan)
     g_ptr_array_unref(plan->collections);
     g_ptr_array_unref(plan->shards);
     g_ptr_array_unref(plan->notices);
-    g_free(plan->joint_job);
-    json_decref(plan->joint_settings);
+    json_decref(plan->settings);
     g_free(plan->title);
     g_free(plan->submitter);
     g_free(plan->series);
@@ -115,11 +119,12 @@ void plan_add_notice(struct plan *plan, enum notice_kind kind, const char *forma
 struct report_source plan_source_of(const struct plan *plan, unsigned shard)
 {
     const struct toolchain *toolchain = &plan_toolchain_of(plan, shard, SIDE_BASE)->toolchain;
-    bool is_assembly = toolchain->engine == ENGINE_CROSSGEN2;
     return (struct report_source){
         .target = toolchain->target->name,
         .collection = plan_collection_of(plan, shard)->name,
-        .file = is_assembly ? plan_shard_at(plan, shard)->input.name : NULL,
+        .file = toolchain->engine->has_numbered_contexts
+                    ? NULL
+                    : plan_input_of(plan, shard, SIDE_BASE)->name,
         .shard = shard,
     };
 }
@@ -142,17 +147,24 @@ static json_t *toolchain_json(const void *element)
 static json_t *collection_json(const void *element)
 {
     const struct plan_collection *from = element;
-    return json_pack("{so so so}", "name", json_from_string(from->name), "path",
-                     json_from_string(from->path), "reference_folders",
-                     json_from_strv(from->reference_folders));
+    return json_pack("{si so so so}", "damaged_files", from->damaged_files, "name",
+                     json_from_string(from->name), "path", json_from_string(from->path),
+                     "reference_folders", json_from_strv(from->reference_folders));
+}
+
+static bool has_two_inputs(const struct plan_shard *shard)
+{
+    return !shard_input_equal(&shard->inputs[SIDE_BASE], &shard->inputs[SIDE_DIFF]);
 }
 
 static json_t *shard_json(const void *element)
 {
     const struct plan_shard *from = element;
-    return json_pack("{si s[ii] so sI}", "collection", from->collection, "toolchains",
+    return json_pack("{si s[ii] so so* sI}", "collection", from->collection, "toolchains",
                      from->toolchains[SIDE_BASE], from->toolchains[SIDE_DIFF], "input",
-                     shard_input_to_json(&from->input), "cost_ms", (json_int_t)from->cost_ms);
+                     shard_input_to_json(&from->inputs[SIDE_BASE]), "diff_input",
+                     has_two_inputs(from) ? shard_input_to_json(&from->inputs[SIDE_DIFF]) : NULL,
+                     "cost_ms", (json_int_t)from->cost_ms);
 }
 
 static json_t *notice_json(const void *element)
@@ -169,21 +181,37 @@ static json_t *list_json(const GPtrArray *list, json_t *(*element_json)(const vo
     return array;
 }
 
+static int lowest_format(const struct plan *plan)
+{
+    static const char *const first_kinds[] = {PLAN_DEFAULT_KIND, JOB_BINARY, JOB_REPLAY, JOB_TIMING,
+                                              NULL};
+    bool fits = g_strv_contains(first_kinds, plan->kind);
+    for (unsigned i = 0; fits && i < plan->shards->len; i++)
+        fits = !has_two_inputs(plan_shard_at(plan, i));
+    return fits ? 1 : PLAN_FORMAT;
+}
+
 json_t *plan_to_json(const struct plan *plan)
 {
-    json_t *json = json_pack("{si ss? sb sb ss}", "format", PLAN_FORMAT, "joint_job",
-                             plan->joint_job, "use_cache", plan->use_cache, "mask_addresses",
-                             plan->mask_addresses, "priority", priority_names[plan->priority]);
+    const char *kind = g_str_equal(plan->kind, PLAN_DEFAULT_KIND) ? NULL : plan->kind;
+    json_t *json = json_pack("{si ss? sb sb ss}", "format", lowest_format(plan), KIND_KEY, kind,
+                             "use_cache", plan->use_cache, "mask_addresses", plan->mask_addresses,
+                             "priority", priority_names[plan->priority]);
     json_object_set_new(json, "title", json_from_string(plan->title));
     json_object_set_new(json, "submitter", json_from_string(plan->submitter));
     json_object_set_new(json, "series", json_from_string(plan->series));
     json_object_set_new(json, "follows", json_integer(plan->follows));
-    json_object_set_new(json, "joint_settings", json_deep_copy(plan->joint_settings));
+    json_object_set_new(json, SETTINGS_KEY, json_deep_copy(plan->settings));
     json_object_set_new(json, "toolchains", list_json(plan->toolchains, toolchain_json));
     json_object_set_new(json, "collections", list_json(plan->collections, collection_json));
     json_object_set_new(json, "shards", list_json(plan->shards, shard_json));
     json_object_set_new(json, "notices", list_json(plan->notices, notice_json));
     return json;
+}
+
+const char *plan_priority_name(enum plan_priority priority)
+{
+    return priority_names[priority];
 }
 
 bool plan_priority_parse(const char *name, enum plan_priority *priority, GError **error)
@@ -206,7 +234,7 @@ static bool read_toolchain(struct plan *plan, json_t *json)
     to->program_path = json_copy_string(json, "program_path");
     to->jit_path = json_copy_string(json, "jit_path");
     return side >= 0 && to->label && to->host && to->program_path && to->jit_path &&
-           toolchain_from_json(&to->toolchain, json, NULL) &&
+           toolchain_from_json(&to->toolchain, json, ERROR_NOT_NEEDED) &&
            json_to_digest(json_object_get(json, "jit_digest"), &to->jit_digest) &&
            json_to_strv(json_object_get(json, "typed_arguments"), &to->typed_arguments);
 }
@@ -223,6 +251,7 @@ static bool read_collection(struct plan *plan, json_t *json)
     struct plan_collection *to = plan_add_collection(plan);
     to->name = json_copy_string(json, "name");
     to->path = json_copy_string(json, "path");
+    to->damaged_files = (unsigned)json_integer_value(json_object_get(json, "damaged_files"));
     return to->name && to->path &&
            json_to_strv(json_object_get(json, "reference_folders"), &to->reference_folders);
 }
@@ -237,10 +266,13 @@ static bool read_shard(struct plan *plan, json_t *json)
                     "cost_ms", &cost_ms) != 0)
         return false;
     to->cost_ms = (uint64_t)cost_ms;
+    const json_t *diff_input = json_object_get(json, "diff_input");
     return cost_ms >= 0 && cost_ms <= UINT32_MAX && to->collection < plan->collections->len &&
            to->toolchains[SIDE_BASE] < plan->toolchains->len &&
            to->toolchains[SIDE_DIFF] < plan->toolchains->len &&
-           shard_input_from_json(&to->input, input, NULL);
+           shard_input_from_json(&to->inputs[SIDE_BASE], input, ERROR_NOT_NEEDED) &&
+           shard_input_from_json(&to->inputs[SIDE_DIFF], diff_input ? diff_input : input,
+                                 ERROR_NOT_NEEDED);
 }
 
 static bool read_notice(struct plan *plan, json_t *json)
@@ -267,20 +299,24 @@ static bool read_list(struct plan *plan, const json_t *json, const char *key,
 
 struct plan *plan_from_json(const json_t *json, GError **error)
 {
-    if (json_integer_value(json_object_get(json, "format")) != PLAN_FORMAT) {
-        error_input(error, "the plan is not of format %d; use one version of jitfarm throughout",
+    json_int_t format = json_integer_value(json_object_get(json, "format"));
+    if (format < 1 || format > PLAN_FORMAT) {
+        error_input(error,
+                    "the plan is not of format 1 to %d; use one version of jitfarm throughout",
                     PLAN_FORMAT);
         return NULL;
     }
     struct plan *plan = plan_new();
-    plan->joint_job = json_copy_string(json, "joint_job");
+    const char *kind = json_string_value(json_object_get(json, KIND_KEY));
+    if (kind)
+        plan->kind = g_intern_string(kind);
     plan->use_cache = !json_is_false(json_object_get(json, "use_cache"));
     plan->mask_addresses = !json_is_false(json_object_get(json, "mask_addresses"));
     plan->title = json_copy_string(json, "title");
     plan->submitter = json_copy_string(json, "submitter");
     plan->series = json_copy_string(json, "series");
     plan->follows = json_integer_value(json_object_get(json, "follows"));
-    plan->joint_settings = json_deep_copy(json_object_get(json, "joint_settings"));
+    plan->settings = json_deep_copy(json_object_get(json, SETTINGS_KEY));
     if (!plan_priority_parse(json_string_value(json_object_get(json, "priority")), &plan->priority,
                              error) ||
         !read_list(plan, json, "toolchains", read_toolchain, error) ||
@@ -289,6 +325,12 @@ struct plan *plan_from_json(const json_t *json, GError **error)
         !read_list(plan, json, "notices", read_notice, error))
         g_clear_pointer(&plan, plan_free);
     return plan;
+}
+
+struct plan *plan_copy(const struct plan *plan)
+{
+    json_auto_t *json = plan_to_json(plan);
+    return plan_from_json(json, ERROR_NOT_NEEDED);
 }
 
 bool plan_check_place(const struct plan *plan, const char *target, const char *collection,

@@ -2,13 +2,15 @@
  * blobs can carry it out. Paths are only for telling the user how to reproduce a context. */
 #pragma once
 
-#include "protocol/plan/job_spec.h"
 #include "jit/model/notice.h"
+#include "protocol/plan/job_spec.h"
 #include "protocol/results/source.h"
 
-/* Plans are stored with their runs. A new field must be optional; a field that changes its
- * meaning needs a new number here and a reader for the old one. */
-#define PLAN_FORMAT 1
+/* Plans are stored with their runs, and scripts read them. A new field must be optional, or needs a
+ * new number here and a reader for the old one. A plan is written in the lowest format that holds
+ * it. Format 2 adds an input for the diff side, and kinds beyond the first four. */
+#define PLAN_FORMAT 2
+#define PLAN_DEFAULT_KIND "diff"
 #define PLAN_MAX_SHARDS 1000000
 
 enum plan_priority {
@@ -33,12 +35,13 @@ struct plan_collection {
     char *name; /* unique in the plan */
     char *path; /* the .mch, or the folder of assemblies */
     GStrv reference_folders;
+    unsigned damaged_files; /* left out, with however many contexts they hold */
 };
 
 struct plan_shard {
     unsigned collection;
-    unsigned toolchains[SIDE_COUNT];
-    struct shard_input input;
+    unsigned toolchains[SIDE_COUNT]; /* the same, in a kind of run that has one side */
+    struct shard_input inputs[SIDE_COUNT];
     uint64_t cost_ms; /* a guess for one side, used until one has been measured */
 };
 
@@ -53,8 +56,8 @@ struct plan {
     GPtrArray *collections; /* struct plan_collection */
     GPtrArray *shards;      /* struct plan_shard, in the order of contexts.csv */
     GPtrArray *notices;     /* struct plan_notice */
-    char *joint_job;        /* the kind of job that does a whole shard, or NULL; see job_spec.h */
-    json_t *joint_settings; /* that job's "settings", or NULL */
+    const char *kind;       /* interned; see coordinator/kinds/kind.h */
+    json_t *settings;       /* the kind's own; may be NULL */
     bool use_cache;
     bool mask_addresses;
     enum plan_priority priority;
@@ -88,6 +91,17 @@ static inline const struct plan_toolchain *plan_toolchain_of(const struct plan *
     return plan->toolchains->pdata[plan_shard_at(plan, shard)->toolchains[side]];
 }
 
+static inline const struct shard_input *plan_input_of(const struct plan *plan, unsigned shard,
+                                                      enum side side)
+{
+    return &plan_shard_at(plan, shard)->inputs[side];
+}
+
+static inline const struct engine *plan_engine_of(const struct plan *plan, unsigned shard)
+{
+    return plan_toolchain_of(plan, shard, SIDE_DIFF)->toolchain.engine;
+}
+
 static inline const struct plan_collection *plan_collection_of(const struct plan *plan,
                                                                unsigned shard)
 {
@@ -103,7 +117,9 @@ bool plan_check_place(const struct plan *plan, const char *target, const char *c
                       GError **error);
 
 json_t *plan_to_json(const struct plan *plan);
+struct plan *plan_copy(const struct plan *plan);
 /* Checks what it reads, indexes included. */
 struct plan *plan_from_json(const json_t *json, GError **error);
 
+const char *plan_priority_name(enum plan_priority priority);
 bool plan_priority_parse(const char *name, enum plan_priority *priority, GError **error);

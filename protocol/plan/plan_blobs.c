@@ -37,10 +37,12 @@ bool plan_blobs_collect(const struct plan *plan, struct blobs *blobs, GHashTable
             return false;
     }
     for (unsigned i = 0; i < plan->shards->len; i++) {
-        const struct shard_input *input = &plan_shard_at(plan, i)->input;
-        if (!add_tree(&input->references, blobs, set, error))
-            return false;
-        g_hash_table_add(set, g_strdup(input->content.hex));
+        FOR_EACH_SIDE (side) {
+            const struct shard_input *input = plan_input_of(plan, i, side);
+            if (!add_tree(&input->references, blobs, set, error))
+                return false;
+            g_hash_table_add(set, g_strdup(input->content.hex));
+        }
     }
     return true;
 }

@@ -27,20 +27,20 @@ enum column {
     COLUMN_COUNT,
 };
 
-static const char *const ending_names[PACK_ENDING_COUNT] = {"complete", "died", "unreadable"};
+static const char *const ending_names[ENDING_COUNT] = {"complete", "died", "unreadable"};
 
 struct pack_writer {
     GString *frames;
     GString *pending; /* the text of the frame that will start at frames->len */
     GString *table;
     unsigned count;
-    bool has_crash;
-    enum pack_ending ending;
+    bool has_mishap; /* one that might not happen again */
+    enum engine_ending ending;
     char *message;
 };
 
 struct stored_entry {
-    struct pack_entry entry; /* first, so that a pointer to it is a pointer to this */
+    struct context_entry entry; /* first, so that a pointer to it is a pointer to this */
     guint64 frame;
     guint64 offset;
     guint64 length;
@@ -52,13 +52,13 @@ struct pack {
     GArray *entries;
     struct stored_entry found;
     GStringChunk *strings;
-    enum pack_ending ending;
+    enum engine_ending ending;
     const char *message;
     GBytes *frame;
     uint64_t frame_start;
 };
 
-int pack_entry_compare(const struct pack_entry *left, const struct pack_entry *right)
+int pack_entry_compare(const struct context_entry *left, const struct context_entry *right)
 {
     int order = g_strcmp0(left->repro, right->repro);
     if (order != 0)
@@ -95,7 +95,7 @@ static void append_line(GString *table, const char *const *fields, unsigned coun
         *at = ' ';
 }
 
-void pack_writer_add(struct pack_writer *writer, const struct pack_entry *entry,
+void pack_writer_add(struct pack_writer *writer, const struct context_entry *entry,
                      struct text printed)
 {
     struct fixed_text frame = fixed_format(fixed_from_int((int64_t)writer->frames->len), 0);
@@ -108,15 +108,15 @@ void pack_writer_add(struct pack_writer *writer, const struct pack_entry *entry,
     };
     append_line(writer->table, fields, COLUMN_COUNT);
     writer->count++;
-    writer->has_crash |= entry->outcome == OUTCOME_CRASH || entry->outcome == OUTCOME_HANG ||
-                         entry->outcome == OUTCOME_UNREACHED;
+    writer->has_mishap |= entry->outcome == OUTCOME_DAMAGED || entry->outcome == OUTCOME_CRASH ||
+                          entry->outcome == OUTCOME_HANG || entry->outcome == OUTCOME_UNREACHED;
 
     g_string_append_len(writer->pending, printed.data, (gssize)printed.length);
     if (writer->pending->len >= FRAME_TARGET_BYTES)
         flush_frame(writer);
 }
 
-void pack_writer_set_ending(struct pack_writer *writer, enum pack_ending ending,
+void pack_writer_set_ending(struct pack_writer *writer, enum engine_ending ending,
                             const char *message)
 {
     writer->ending = ending;
@@ -131,7 +131,7 @@ unsigned pack_writer_count(const struct pack_writer *writer)
 
 bool pack_writer_is_reusable(const struct pack_writer *writer)
 {
-    return writer->ending == PACK_COMPLETE && !writer->has_crash;
+    return writer->ending == ENDING_COMPLETE && !writer->has_mishap;
 }
 
 static void append_u32(GString *out, size_t value)
@@ -190,9 +190,9 @@ static const char *keep(struct pack *pack, const char *field)
 static bool read_ending(char **fields, unsigned count, void *data, GError **error)
 {
     struct pack *pack = data;
-    while (pack->ending < PACK_ENDING_COUNT && !g_str_equal(fields[0], ending_names[pack->ending]))
+    while (pack->ending < ENDING_COUNT && !g_str_equal(fields[0], ending_names[pack->ending]))
         pack->ending++;
-    if (count != 2 || pack->ending == PACK_ENDING_COUNT)
+    if (count != 2 || pack->ending == ENDING_COUNT)
         return damaged(error);
     pack->message = *fields[1] ? keep(pack, fields[1]) : "";
     return true;
@@ -289,7 +289,7 @@ void pack_free(struct pack *pack)
     g_free(pack);
 }
 
-enum pack_ending pack_ending(const struct pack *pack, const char **message)
+enum engine_ending pack_ending(const struct pack *pack, const char **message)
 {
     if (message)
         *message = pack->message;
@@ -301,12 +301,12 @@ unsigned pack_count(const struct pack *pack)
     return pack->entries->len;
 }
 
-const struct pack_entry *pack_entry_at(const struct pack *pack, unsigned index)
+const struct context_entry *pack_entry_at(const struct pack *pack, unsigned index)
 {
     return &g_array_index(pack->entries, struct stored_entry, index).entry;
 }
 
-const struct pack_entry *pack_find(struct pack *pack, const char *context)
+const struct context_entry *pack_find(struct pack *pack, const char *context)
 {
     g_autoptr(GString) start = g_string_new("\n");
     append_line(start, &context, 1);
@@ -335,7 +335,7 @@ static bool load_frame(struct pack *pack, uint64_t start, GError **error)
     return pack->frame != NULL;
 }
 
-bool pack_read_printed(struct pack *pack, const struct pack_entry *entry, struct text *printed,
+bool pack_read_printed(struct pack *pack, const struct context_entry *entry, struct text *printed,
                        GError **error)
 {
     const struct stored_entry *stored = (const struct stored_entry *)entry;

@@ -3,41 +3,24 @@
 #pragma once
 
 #include "base/error.h"
+#include "jit/engines/common/contexts.h"
 #include "jit/model/row.h"
 
-/* How the engine left the shard. */
-enum pack_ending {
-    PACK_COMPLETE,
-    PACK_DIED,       /* contexts may be missing from the table */
-    PACK_UNREADABLE, /* the engine could not open the shard at all */
-    PACK_ENDING_COUNT,
-};
-
-/* Strings other than `context` may be NULL. */
-struct pack_entry {
-    const char *context;
-    const char *repro;  /* engine arguments that select this context, quoted for a shell */
-    const char *method; /* the engine's name for it, for when there is no listing */
-    enum outcome outcome;
-    const char *note;
-    const char *metrics; /* figures that the listing lacks, in metrics_format()'s form */
-};
-
 /* The order of a pack's table: by repro arguments, then by context number. */
-int pack_entry_compare(const struct pack_entry *left, const struct pack_entry *right);
+int pack_entry_compare(const struct context_entry *left, const struct context_entry *right);
 
 struct pack_writer;
 
 struct pack_writer *pack_writer_new(void);
 /* Any order will do, but the table's own is the fastest to read. Copies what it is given,
  * with line ends in the entry made blanks. */
-void pack_writer_add(struct pack_writer *writer, const struct pack_entry *entry,
+void pack_writer_add(struct pack_writer *writer, const struct context_entry *entry,
                      struct text printed);
-/* `message` says what happened, unless the ending is PACK_COMPLETE. */
-void pack_writer_set_ending(struct pack_writer *writer, enum pack_ending ending,
+/* `message` says what happened, unless the ending is ENDING_COMPLETE. */
+void pack_writer_set_ending(struct pack_writer *writer, enum engine_ending ending,
                             const char *message);
 unsigned pack_writer_count(const struct pack_writer *writer);
-/* False if the engine died, crashed or hung, which might not happen again. */
+/* False after damage, a crash or a hang, which might not happen again. */
 bool pack_writer_is_reusable(const struct pack_writer *writer);
 /* The pack's bytes. Only pack_writer_free() may follow. */
 GBytes *pack_writer_finish(struct pack_writer *writer);
@@ -51,11 +34,11 @@ struct pack *pack_open(GBytes *bytes, GError **error);
 struct pack *pack_peek(GBytes *bytes, GError **error);
 void pack_free(struct pack *pack);
 
-enum pack_ending pack_ending(const struct pack *pack, const char **message);
+enum engine_ending pack_ending(const struct pack *pack, const char **message);
 unsigned pack_count(const struct pack *pack);
-const struct pack_entry *pack_entry_at(const struct pack *pack, unsigned index);
+const struct context_entry *pack_entry_at(const struct pack *pack, unsigned index);
 /* NULL if there is no such context; valid until the next call. */
-const struct pack_entry *pack_find(struct pack *pack, const char *context);
+const struct context_entry *pack_find(struct pack *pack, const char *context);
 /* What the JIT printed for one of this pack's entries; valid until the next call. */
-bool pack_read_printed(struct pack *pack, const struct pack_entry *entry, struct text *printed,
+bool pack_read_printed(struct pack *pack, const struct context_entry *entry, struct text *printed,
                        GError **error);

@@ -39,6 +39,8 @@ struct summary {
     /* Of struct measure_tallies, for every measure that any side of any row has: by name, and
      * printed before estimated. */
     GPtrArray *tallies;
+    /* Too little was compared for a verdict. A report sets it; it is neither stored nor merged. */
+    bool is_inconclusive;
 };
 
 struct summary *summary_new(void);

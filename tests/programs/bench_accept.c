@@ -28,7 +28,9 @@ static json_t *run_job(const json_t *job, const struct workspace *workspace, GEr
         comparison_writer_add_notice(writer, NOTICE_NOTE, json_digest(job).hex);
         g_autoptr(GBytes) bytes = comparison_writer_bytes(writer);
         comparison_writer_free(writer);
-        if (!job_publish(workspace, bytes, &file, error))
+        json_auto_t *named = json_object();
+        if (!workspace_publish(workspace, bytes, named, "file", error) ||
+            !json_to_digest(json_object_get(named, "file"), &file))
             return NULL;
     }
     return json_pack("{s:s, s:s, s:b}", "pack", file.hex, "comparison", file.hex, "reusable", true);
@@ -63,11 +65,12 @@ static struct plan *make_plan(void)
                                                 .jit = g_strdup_printf("none%d", side)};
     }
     for (int i = 0; i < shard_count; i++) {
-        char *name = g_strdup_printf("%d", i);
-        *plan_add_shard(plan) =
-            (struct plan_shard){.toolchains = {SIDE_BASE, SIDE_DIFF},
-                                .input = {.name = name, .content = digest_of(text_of(name))},
-                                .cost_ms = 1};
+        g_autofree char *name = g_strdup_printf("%d", i);
+        struct plan_shard *shard = plan_add_shard(plan);
+        *shard = (struct plan_shard){.toolchains = {SIDE_BASE, SIDE_DIFF}, .cost_ms = 1};
+        FOR_EACH_SIDE (side)
+            shard->inputs[side] =
+                (struct shard_input){.name = g_strdup(name), .content = digest_of(text_of(name))};
     }
     return plan;
 }
@@ -85,7 +88,7 @@ static bool measure(const struct coordinator *coordinator, GError **error)
     }
     int64_t id, start_us = g_get_monotonic_time();
     double start_cpu_s = cpu_seconds();
-    if (!run_manager_submit(coordinator->manager, make_plan(), &id, error))
+    if (!run_manager_submit(coordinator->manager, make_plan(), NULL, &id, error))
         return false;
     struct run_progress progress;
     while (run_manager_progress(coordinator->manager, id, &progress) &&

@@ -5,7 +5,7 @@
 #include <time.h>
 
 #include "dashboards/data/contexts_csv.h"
-#include "dashboards/report_files.h"
+#include "dashboards/files/report_files.h"
 #include "tests/support/rows.h"
 
 #define DISTINCT_ROWS 5003

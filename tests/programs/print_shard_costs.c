@@ -9,7 +9,7 @@
 static bool print_shard(const struct store *store, const struct stored_shard *shard,
                         sqlite3_stmt *row, GError **error)
 {
-    g_autoptr(GBytes) file = blobs_read(store->blobs, &shard->comparison, error);
+    g_autoptr(GBytes) file = blobs_read(store->blobs, &shard->final, error);
     struct comparison_head *head = file ? comparison_read_head(text_of_bytes(file), error) : NULL;
     if (!head)
         return false;

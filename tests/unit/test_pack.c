@@ -16,7 +16,7 @@ static char *listing_of(unsigned number)
 }
 
 /* The contexts whose numbers `step` divides, added out of order. */
-static GBytes *pack_bytes(unsigned step, unsigned count, enum pack_ending ending)
+static GBytes *pack_bytes(unsigned step, unsigned count, enum engine_ending ending)
 {
     struct pack_writer *writer = pack_writer_new();
     for (unsigned i = 0; i < count; i++) {
@@ -25,14 +25,14 @@ static GBytes *pack_bytes(unsigned step, unsigned count, enum pack_ending ending
         g_autofree char *listing = listing_of(number);
         if (number % step == 0)
             pack_writer_add(writer,
-                            &(struct pack_entry){.context = context,
-                                                 .outcome = OUTCOME_COMPILED,
-                                                 .note = "a, \"b\"\n2,",
-                                                 .metrics = "LoopsCloned=2"},
+                            &(struct context_entry){.context = context,
+                                                    .outcome = OUTCOME_COMPILED,
+                                                    .note = "a, \"b\"\n2,",
+                                                    .metrics = "LoopsCloned=2"},
                             text_of(listing));
     }
-    pack_writer_set_ending(writer, ending, ending == PACK_COMPLETE ? NULL : "it died");
-    assert_int_equal(pack_writer_is_reusable(writer), ending == PACK_COMPLETE);
+    pack_writer_set_ending(writer, ending, ending == ENDING_COMPLETE ? NULL : "it died");
+    assert_int_equal(pack_writer_is_reusable(writer), ending == ENDING_COMPLETE);
     GBytes *bytes = pack_writer_finish(writer);
     pack_writer_free(writer);
     return bytes;
@@ -40,12 +40,12 @@ static GBytes *pack_bytes(unsigned step, unsigned count, enum pack_ending ending
 
 UNIT_TEST(contexts_come_back_in_order_with_their_text)
 {
-    g_autoptr(GBytes) bytes = pack_bytes(1, CONTEXTS, PACK_COMPLETE);
+    g_autoptr(GBytes) bytes = pack_bytes(1, CONTEXTS, ENDING_COMPLETE);
     struct pack *pack = pack_open(bytes, NULL);
     struct pack *peeked = pack_peek(bytes, NULL);
     assert_int_equal(pack_count(pack), CONTEXTS);
     for (unsigned number = 1; number <= CONTEXTS; number++) {
-        const struct pack_entry *entry = pack_entry_at(pack, number - 1);
+        const struct context_entry *entry = pack_entry_at(pack, number - 1);
         g_autofree char *listing = listing_of(number);
         struct text printed;
         assert_true(pack_read_printed(pack, entry, &printed, NULL));
@@ -63,7 +63,7 @@ UNIT_TEST(contexts_come_back_in_order_with_their_text)
 
 UNIT_TEST(damage_is_refused_or_harmless)
 {
-    g_autoptr(GBytes) whole = pack_bytes(1, 5, PACK_COMPLETE);
+    g_autoptr(GBytes) whole = pack_bytes(1, 5, ENDING_COMPLETE);
     struct text original = text_of_bytes(whole);
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     for (int round = 0; round < DAMAGE_ROUNDS; round++) {
@@ -89,10 +89,10 @@ static bool spell_status(const struct row *row, void *data, GError **error G_GNU
     return true;
 }
 
-static void assert_compares_as(enum pack_ending diff_ending, enum comparison_rows which,
+static void assert_compares_as(enum engine_ending diff_ending, enum comparison_rows which,
                                const char *expected)
 {
-    g_autoptr(GBytes) base = pack_bytes(2, 12, PACK_COMPLETE);
+    g_autoptr(GBytes) base = pack_bytes(2, 12, ENDING_COMPLETE);
     g_autoptr(GBytes) diff = pack_bytes(3, 12, diff_ending);
     struct pack *packs[SIDE_COUNT] = {pack_open(base, NULL), pack_open(diff, NULL)};
     struct comparison_writer *writer = comparison_writer_new();
@@ -109,14 +109,14 @@ static void assert_compares_as(enum pack_ending diff_ending, enum comparison_row
 
 UNIT_TEST(every_context_of_either_pack_gets_one_row)
 {
-    assert_compares_as(PACK_COMPLETE, ROWS_ALL,
+    assert_compares_as(ENDING_COMPLETE, ROWS_ALL,
                        "2 base-only, 3 diff-only, 4 base-only, 6 same, 8 base-only, 9 diff-only, "
                        "10 base-only, 12 same, ");
 }
 
 UNIT_TEST(what_a_dead_engine_lacks_has_failed)
 {
-    assert_compares_as(PACK_DIED, ROWS_NOT_SAME,
+    assert_compares_as(ENDING_DIED, ROWS_NOT_SAME,
                        "2 failed, 3 diff-only, 4 failed, 8 failed, 9 diff-only, 10 failed, ");
 }
 

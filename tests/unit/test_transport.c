@@ -39,8 +39,8 @@ static json_t *run_job(const json_t *job, const struct workspace *workspace, GEr
         (g_str_equal(order, "impossible") ? error_input : error_system)(error, "it is %s", order);
         return NULL;
     }
-    g_autofree char *in = g_build_filename(workspace->folder, "in", NULL);
-    g_autofree char *out = g_build_filename(workspace->folder, "out", NULL);
+    g_autofree char *in = g_build_filename(workspace->lent.folder, "in", NULL);
+    g_autofree char *out = g_build_filename(workspace->lent.folder, "out", NULL);
     g_autofree char *content = NULL;
     if (!cache_link(workspace->cache, &digest, in, error) ||
         !g_file_get_contents(in, &content, NULL, error))

@@ -1,104 +1,74 @@
-#include "worker/jobs/binary.h"
+/* The job in which an engine compares the two JITs itself, and lists only what differs. */
+#include "protocol/plan/job_spec.h"
+#include "protocol/results/comparison.h"
+#include "worker/jobs/job.h"
+#include "worker/jobs/pack_sink.h"
 
-#include "worker/jobs/compile.h"
-#include "jit/engines/superpmi/one_jit.h"
+struct binary {
+    struct toolchain toolchains[SIDE_COUNT];
+    struct shard_input inputs[SIDE_COUNT];
+    struct pack_sink packs[SIDE_COUNT];
+    struct comparison_writer *comparison;
+    struct blame *blame;
+};
 
-const char *joint_tools(enum side side)
+static void take_row(const struct row *row, void *data)
 {
-    /* An argument names its files in TOOLCHAIN_FOLDER, and it is the diff's that -a runs with. */
-    return side == SIDE_DIFF ? TOOLCHAIN_FOLDER : "in/base-tools";
+    struct binary *binary = data;
+    comparison_writer_add_row(binary->comparison, row);
+    FOR_EACH_SIDE (side)
+        blame_add_outcome(binary->blame, row->context, row->sides[side].outcome,
+                          row->sides[side].note);
 }
 
-void joint_fill_side(struct row *row, enum side side, const struct replayed *replayed)
+static bool compare(struct binary *binary, const json_t *job, const struct workspace *workspace,
+                    GError **error)
 {
-    row->sides[side].outcome = replayed->outcome;
-    g_free(row->sides[side].note);
-    row->sides[side].note = g_strdup(replayed->note);
-    if (!row->method)
-        row->method = g_strdup(replayed->method);
-}
-
-static bool open_joint(struct joint *joint, const json_t *job, const struct workspace *workspace,
-                       GError **error)
-{
-    struct shard_input input;
-    bool ready = shard_input_from_json(&input, json_object_get(job, "input"), error) &&
-                 compile_add_input(workspace, &input, error);
-    FOR_EACH_SIDE (side) {
-        struct toolchain *toolchain = &joint->toolchains[side];
-        const json_t *json = json_array_get(json_object_get(job, "toolchains"), side);
-        ready = ready && toolchain_from_json(toolchain, json, error) &&
-                launcher_add_tree(workspace, &toolchain->tools, joint_tools(side), error) &&
-                slice_open(&joint->slices[side], workspace, &input, error);
-    }
-    shard_input_fini(&input);
-    return ready;
-}
-
-static bool publish_pack(const struct slice *slice, struct digest *digest, GError **error)
-{
-    struct pack_writer *pack = pack_writer_new();
-    slice_add_to_pack(slice, pack);
-    g_autoptr(GBytes) bytes = pack_writer_finish(pack);
-    pack_writer_free(pack);
-    return job_publish(slice->workspace, bytes, digest, error);
-}
-
-static json_t *publish(const struct joint *joint, const struct workspace *workspace, GError **error)
-{
-    struct digest packs[SIDE_COUNT];
-    FOR_EACH_SIDE (side) {
-        const char *crash = slice_unexplained_crash(&joint->slices[side]);
-        if (crash)
-            comparison_writer_add_notice(joint->comparison, NOTICE_FAILURE, crash);
-        if (!publish_pack(&joint->slices[side], &packs[side], error))
-            return NULL;
-    }
-    g_autoptr(GBytes) bytes = comparison_writer_bytes(joint->comparison);
-    struct digest comparison;
-    if (!job_publish(workspace, bytes, &comparison, error))
-        return NULL;
-    return json_pack("{so ss}", "packs", job_spec_packs_to_json(packs), "comparison",
-                     comparison.hex);
-}
-
-json_t *joint_run(const json_t *job, const struct workspace *workspace, joint_fn work,
-                  GError **error)
-{
-    struct joint joint = {
-        .mask_addresses = json_is_true(json_object_get(job, "mask_addresses")),
-        .comparison = comparison_writer_new(),
-    };
-    json_t *result = open_joint(&joint, job, workspace, error) && work(&joint, error)
-                         ? publish(&joint, workspace, error)
-                         : NULL;
-    comparison_writer_free(joint.comparison);
-    FOR_EACH_SIDE (side) {
-        slice_fini(&joint.slices[side]);
-        toolchain_fini(&joint.toolchains[side]);
-    }
-    return result;
-}
-
-static bool replay(struct joint *joint, GError **error)
-{
-    struct slice *slice = &joint->slices[SIDE_DIFF];
-    g_autofree struct replayed **contexts = slice_contexts(slice);
-    if (!one_jit_settle(slice, &joint->toolchains[SIDE_DIFF], joint_tools(SIDE_DIFF), false,
-                        contexts, slice->slots->len, error))
+    if (!job_spec_read_sides(job, binary->toolchains, binary->inputs, error))
         return false;
-    for (unsigned i = 0; i < slice->slots->len; i++) {
-        struct row row = {.context = g_strdup_printf("%u", slice_slot(slice, i)->number)};
-        FOR_EACH_SIDE (side)
-            joint_fill_side(&row, side, contexts[i]);
-        row_set_status(&row, STATUS_SAME);
-        comparison_writer_add_row(joint->comparison, &row);
-        row_fini(&row);
-    }
-    return true;
+    const struct engine *engine = binary->toolchains[SIDE_DIFF].engine;
+    if (!engine->compare ||
+        !shard_input_equal(&binary->inputs[SIDE_BASE], &binary->inputs[SIDE_DIFF]))
+        return error_input(error, "%s cannot compare these sides itself", engine->name);
+    struct engine_comparison order = {
+        .workspace = &workspace->lent,
+        .toolchains = binary->toolchains,
+        .input = &binary->inputs[SIDE_DIFF],
+        .mask_addresses = json_is_true(json_object_get(job, "mask_addresses")),
+        .sinks = {&binary->packs[SIDE_BASE].sink, &binary->packs[SIDE_DIFF].sink},
+        .on_row = take_row,
+        .data = binary,
+    };
+    return workspace_add_input(workspace, order.input, error) && engine->compare(&order, error);
 }
 
-json_t *joint_replay_job(const json_t *job, const struct workspace *workspace, GError **error)
+static bool publish(struct binary *binary, const struct workspace *workspace, json_t *result,
+                    GError **error)
 {
-    return joint_run(job, workspace, replay, error);
+    FOR_EACH_SIDE (side) {
+        if (binary->packs[side].death)
+            comparison_writer_add_notice(binary->comparison, NOTICE_FAILURE,
+                                         binary->packs[side].death);
+        if (!pack_sink_publish(&binary->packs[side], workspace, result, side_name(side), error))
+            return false;
+    }
+    g_autoptr(GBytes) bytes = comparison_writer_bytes(binary->comparison);
+    return workspace_publish(workspace, bytes, result, "comparison", error);
+}
+
+bool binary_job(const json_t *job, const struct workspace *workspace, json_t *result,
+                struct blame *blame, GError **error)
+{
+    struct binary binary = {.comparison = comparison_writer_new(), .blame = blame};
+    FOR_EACH_SIDE (side)
+        pack_sink_init(&binary.packs[side], blame);
+    bool done =
+        compare(&binary, job, workspace, error) && publish(&binary, workspace, result, error);
+    FOR_EACH_SIDE (side) {
+        pack_sink_fini(&binary.packs[side]);
+        toolchain_fini(&binary.toolchains[side]);
+        shard_input_fini(&binary.inputs[side]);
+    }
+    comparison_writer_free(binary.comparison);
+    return done;
 }

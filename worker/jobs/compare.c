@@ -2,15 +2,16 @@
 
 #include "jit/analysis/compare.h"
 #include "protocol/plan/job_spec.h"
+#include "worker/jobs/job.h"
 
 /* `entry` is NULL if the pack lacks the context. */
-static bool read_side(struct pack *pack, const struct pack_entry *entry, struct row_side *side,
+static bool read_side(struct pack *pack, const struct context_entry *entry, struct row_side *side,
                       struct text *listing, GError **error)
 {
     *listing = text_of("");
     if (!entry) {
         side->outcome =
-            pack_ending(pack, NULL) == PACK_COMPLETE ? OUTCOME_ABSENT : OUTCOME_UNREACHED;
+            pack_ending(pack, NULL) == ENDING_COMPLETE ? OUTCOME_ABSENT : OUTCOME_UNREACHED;
         return true;
     }
     side->outcome = entry->outcome;
@@ -21,7 +22,7 @@ static bool read_side(struct pack *pack, const struct pack_entry *entry, struct 
 }
 
 static bool compare_context(struct comparer *comparer, struct pack *const packs[SIDE_COUNT],
-                            const struct pack_entry *const entries[SIDE_COUNT], struct row *row,
+                            const struct context_entry *const entries[SIDE_COUNT], struct row *row,
                             GError **error)
 {
     struct text listings[SIDE_COUNT];
@@ -40,7 +41,7 @@ static bool compare_context(struct comparer *comparer, struct pack *const packs[
 
 /* Takes the next context of the two sorted tables. False when both are used up. */
 static bool next_pair(struct pack *const packs[SIDE_COUNT], unsigned next[SIDE_COUNT],
-                      const struct pack_entry *entries[SIDE_COUNT])
+                      const struct context_entry *entries[SIDE_COUNT])
 {
     FOR_EACH_SIDE (side)
         entries[side] =
@@ -58,14 +59,14 @@ static bool next_pair(struct pack *const packs[SIDE_COUNT], unsigned next[SIDE_C
 static void add_notices(struct pack *const packs[SIDE_COUNT], struct comparison_writer *out)
 {
     const char *message;
-    if (pack_ending(packs[SIDE_BASE], NULL) == PACK_UNREADABLE &&
-        pack_ending(packs[SIDE_DIFF], &message) == PACK_UNREADABLE) {
+    if (pack_ending(packs[SIDE_BASE], NULL) == ENDING_UNREADABLE &&
+        pack_ending(packs[SIDE_DIFF], &message) == ENDING_UNREADABLE) {
         g_autofree char *text = g_strdup_printf("neither engine can read it: %s", message);
-        comparison_writer_add_notice(out, NOTICE_SKIP, text);
+        comparison_writer_add_notice(out, NOTICE_FAILURE, text);
         return;
     }
     FOR_EACH_SIDE (side) {
-        if (pack_ending(packs[side], &message) == PACK_COMPLETE)
+        if (pack_ending(packs[side], &message) == ENDING_COMPLETE)
             continue;
         g_autofree char *text = g_strdup_printf("the %s engine died: %s", side_name(side), message);
         comparison_writer_add_notice(out, NOTICE_FAILURE, text);
@@ -78,7 +79,7 @@ bool compare_packs(struct pack *const packs[SIDE_COUNT], bool mask_addresses,
     add_notices(packs, out);
     struct comparer *comparer = comparer_new(mask_addresses);
     unsigned next[SIDE_COUNT] = {0};
-    const struct pack_entry *entries[SIDE_COUNT];
+    const struct context_entry *entries[SIDE_COUNT];
     bool going = true;
     while (going && next_pair(packs, next, entries)) {
         struct row row = {0};
@@ -100,7 +101,7 @@ static bool open_packs(const json_t *job, const struct workspace *workspace,
     if (!job_spec_packs(job, digests, error))
         return false;
     FOR_EACH_SIDE (side) {
-        g_autoptr(GBytes) bytes = job_fetch(workspace, &digests[side], error);
+        g_autoptr(GBytes) bytes = workspace_fetch(workspace, &digests[side], error);
         packs[side] = bytes ? pack_open(bytes, error) : NULL;
         if (!packs[side])
             return false;
@@ -108,22 +109,19 @@ static bool open_packs(const json_t *job, const struct workspace *workspace,
     return true;
 }
 
-json_t *compare_job(const json_t *job, const struct workspace *workspace, GError **error)
+bool compare_job(const json_t *job, const struct workspace *workspace, json_t *result,
+                 struct blame *blame G_GNUC_UNUSED, GError **error)
 {
     bool mask_addresses = json_is_true(json_object_get(job, "mask_addresses"));
     struct pack *packs[SIDE_COUNT] = {0};
     struct comparison_writer *writer = comparison_writer_new();
-    json_t *result = NULL;
-    if (job_check_version(job, ANALYSIS_VERSION, error) &&
-        open_packs(job, workspace, packs, error) &&
-        compare_packs(packs, mask_addresses, workspace->cancel, writer, error)) {
-        g_autoptr(GBytes) bytes = comparison_writer_bytes(writer);
-        struct digest digest;
-        if (job_publish(workspace, bytes, &digest, error))
-            result = json_pack("{ss}", "comparison", digest.hex);
-    }
+    bool done = job_check_version(job, ANALYSIS_VERSION, error) &&
+                open_packs(job, workspace, packs, error) &&
+                compare_packs(packs, mask_addresses, workspace->cancel, writer, error);
+    g_autoptr(GBytes) bytes = done ? comparison_writer_bytes(writer) : NULL;
     comparison_writer_free(writer);
     FOR_EACH_SIDE (side)
         pack_free(packs[side]);
-    return result;
+    json_object_set_new(result, "reusable", json_true());
+    return done && workspace_publish(workspace, bytes, result, "comparison", error);
 }

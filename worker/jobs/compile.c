@@ -1,46 +1,46 @@
-#include "worker/jobs/compile.h"
+/* The jobs that run one side's engine over one shard: with listings, or for its failures alone. */
+#include "protocol/plan/job_spec.h"
+#include "worker/jobs/job.h"
+#include "worker/jobs/pack_sink.h"
 
-#include "worker/sandbox/launcher.h"
-
-static compile_engine_fn *const engines[ENGINE_COUNT] = {
-    [ENGINE_CROSSGEN2] = compile_with_crossgen2,
-    [ENGINE_SUPERPMI] = compile_with_superpmi,
-};
-
-bool compile_add_input(const struct workspace *workspace, const struct shard_input *input,
-                       GError **error)
-{
-    g_autofree char *path = g_build_filename(COMPILE_INPUT_FOLDER, input->name, NULL);
-    return launcher_add_file(workspace, &input->content, path, error) &&
-           (!digest_is_set(&input->references) ||
-            launcher_add_tree(workspace, &input->references, COMPILE_REFERENCE_FOLDER, error));
-}
-
-static json_t *publish(const struct workspace *workspace, struct pack_writer *pack, GError **error)
-{
-    g_autoptr(GBytes) bytes = pack_writer_finish(pack);
-    struct digest digest;
-    if (!job_publish(workspace, bytes, &digest, error))
-        return NULL;
-    return json_pack("{ss sb sI}", "pack", digest.hex, "reusable", pack_writer_is_reusable(pack),
-                     "contexts", (json_int_t)pack_writer_count(pack));
-}
-
-json_t *compile_job(const json_t *job, const struct workspace *workspace, GError **error)
+static bool compile(const json_t *job, const struct workspace *workspace, bool wants_listings,
+                    struct pack_sink *pack, GError **error)
 {
     struct toolchain toolchain = {0};
     struct shard_input input = {0};
-    struct pack_writer *pack = pack_writer_new();
-    json_t *result = NULL;
-    if (job_check_version(job, COMPILE_VERSION, error) &&
-        toolchain_from_json(&toolchain, json_object_get(job, "toolchain"), error) &&
-        shard_input_from_json(&input, json_object_get(job, "input"), error) &&
-        launcher_add_tree(workspace, &toolchain.tools, TOOLCHAIN_FOLDER, error) &&
-        compile_add_input(workspace, &input, error) &&
-        engines[toolchain.engine](workspace, &toolchain, &input, pack, error))
-        result = publish(workspace, pack, error);
-    pack_writer_free(pack);
+    struct engine_job order = {&workspace->lent, &toolchain, &input, wants_listings, &pack->sink};
+    bool done = job_check_version(job, COMPILE_VERSION, error) &&
+                toolchain_from_json(&toolchain, json_object_get(job, "toolchain"), error) &&
+                shard_input_from_json(&input, json_object_get(job, "input"), error) &&
+                workspace->lent.add_tools(&workspace->lent, &toolchain, WORKSPACE_TOOLS, error) &&
+                workspace_add_input(workspace, &input, error) &&
+                toolchain.engine->compile(&order, error);
     shard_input_fini(&input);
     toolchain_fini(&toolchain);
-    return result;
+    return done;
+}
+
+static bool make_pack(const json_t *job, const struct workspace *workspace, bool wants_listings,
+                      json_t *result, struct blame *blame, GError **error)
+{
+    struct pack_sink pack;
+    pack_sink_init(&pack, blame);
+    bool done = compile(job, workspace, wants_listings, &pack, error) &&
+                pack_sink_publish(&pack, workspace, result, "pack", error);
+    json_object_set_new(result, "reusable", json_boolean(pack_writer_is_reusable(pack.writer)));
+    json_object_set_new(result, "contexts", json_integer(pack_writer_count(pack.writer)));
+    pack_sink_fini(&pack);
+    return done;
+}
+
+bool compile_job(const json_t *job, const struct workspace *workspace, json_t *result,
+                 struct blame *blame, GError **error)
+{
+    return make_pack(job, workspace, true, result, blame, error);
+}
+
+bool replay_job(const json_t *job, const struct workspace *workspace, json_t *result,
+                struct blame *blame, GError **error)
+{
+    return make_pack(job, workspace, false, result, blame, error);
 }

@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "cli/superpmi/download_meter.h"
 #include "cli/superpmi/downloads/checkout.h"
-#include "jit/engines/superpmi/collections.h"
+#include "jit/engines/superpmi/engine.h"
 
 /* Where a build puts its tools, in the order of the search. */
 enum {
@@ -138,7 +138,9 @@ static GStrv named_collections(const struct asmdiffs_flags *flags, GError **erro
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (GStrv named = flags->mch_files; *named; named++) {
-        g_auto(GStrv) paths = replays_find(*named);
+        g_auto(GStrv) paths = superpmi_find_collections(*named, error);
+        if (!paths)
+            return NULL;
         if (!*paths) {
             error_input(error, "-mch_files: %s is not an .mch file or a folder that holds one",
                         *named);

@@ -1,7 +1,10 @@
 #include "jit/engines/common/release.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <glob.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -12,6 +15,9 @@
 /* Earlier Release JITs print no listings with code bytes. */
 #define FIRST_RELEASE 8
 #define LAST_RELEASE 99
+#define TOOLS_PACKAGE "microsoft.netcore.app.crossgen2.*"
+#define FRAMEWORK_PACKAGE "microsoft.netcore.app.runtime.*"
+#define ARCHIVE_BLOCK_BYTES 4096
 
 /* Restoring this brings crossgen2 and the framework. The empty files beside it keep the build
  * settings of an enclosing checkout away. */
@@ -53,13 +59,42 @@ static char *find_below(const char *folder, const char *pattern)
     return path;
 }
 
+/* Whether the files below `part` of a package's folder have the sizes that its archive lists. */
+static bool matches_archive(const char *folder, const char *package, const char *part)
+{
+    g_autofree char *pattern = g_strconcat(package, "/*/*.nupkg", NULL);
+    g_autofree char *path = find_below(folder, pattern);
+    if (!path)
+        return false;
+    g_autofree char *root = g_path_get_dirname(path);
+    struct archive *archive = archive_read_new();
+    archive_read_support_format_zip_seekable(archive);
+    int status = archive_read_open_filename(archive, path, ARCHIVE_BLOCK_BYTES);
+    struct archive_entry *entry;
+    while (status == ARCHIVE_OK &&
+           (status = archive_read_next_header(archive, &entry)) == ARCHIVE_OK) {
+        g_autofree char *name = g_uri_unescape_string(archive_entry_pathname(entry), NULL);
+        if (!name || !g_str_has_prefix(name, part) || g_str_has_suffix(name, ".xml") ||
+            archive_entry_filetype(entry) != AE_IFREG)
+            continue;
+        g_autofree char *unpacked = g_build_filename(root, name, NULL);
+        struct stat file;
+        if (stat(unpacked, &file) != 0 || file.st_size != archive_entry_size(entry))
+            break;
+    }
+    archive_read_free(archive);
+    return status == ARCHIVE_EOF;
+}
+
 static bool locate(struct release *release, const char *folder)
 {
     release_fini(release);
-    release->tools = find_below(folder, "microsoft.netcore.app.crossgen2.*/*/tools");
-    release->framework =
-        find_below(folder, "microsoft.netcore.app.runtime.*/*/runtimes/*/lib/net*");
-    if (!release->tools || !release->framework)
+    release->tools = find_below(folder, TOOLS_PACKAGE "/*/tools");
+    release->framework = find_below(folder, FRAMEWORK_PACKAGE "/*/runtimes/*/lib/net*");
+    /* A framework that has lost a file would be another collection. */
+    if (!release->tools || !release->framework ||
+        !matches_archive(folder, TOOLS_PACKAGE, "tools/") ||
+        !matches_archive(folder, FRAMEWORK_PACKAGE, "runtimes/"))
         return false;
     g_autofree char *package = g_path_get_dirname(release->tools);
     release->version = g_path_get_basename(package);
@@ -99,10 +134,13 @@ static bool download(struct release *release, unsigned number, const char *folde
     g_autofree char *scratch = g_strconcat(folder, ".partial", NULL);
     g_autofree char *packages = g_build_filename(scratch, "packages", NULL);
     files_remove_tree(scratch);
-    files_remove_tree(folder);
-    bool done = restore(number, scratch, error) &&
-                (rename(packages, folder) == 0 || error_errno(error, "cannot make %s", folder)) &&
-                (locate(release, folder) || error_system(error, "the SDK brought no crossgen2"));
+    bool done = restore(number, scratch, error);
+    if (done)
+        files_remove_tree(folder);
+    done =
+        done && (rename(packages, folder) == 0 || error_errno(error, "cannot make %s", folder)) &&
+        (locate(release, folder) ||
+         error_system(error, "what the SDK brought to %s is incomplete or cannot be read", folder));
     files_remove_tree(scratch);
     if (!done)
         g_prefix_error(error,
@@ -124,7 +162,8 @@ bool release_obtain(struct release *release, const char *name, const char *state
     if (locate(release, folder))
         return true;
 
-    int lock = files_make_folder(releases, 0777, error) ? files_lock(releases, error) : -1;
+    g_autofree char *lock_path = g_strconcat(folder, ".lock", NULL);
+    int lock = files_make_folder(releases, 0777, error) ? files_lock(lock_path, error) : -1;
     if (lock < 0)
         return false;
     bool obtained = locate(release, folder) || download(release, number, folder, error);

@@ -1,18 +1,24 @@
-#include "jit/engines/crossgen2/assemblies.h"
-
+/* Plans a collection of assemblies: a piece for each assembly, target and mode. */
 #include <fnmatch.h>
 
 #include "base/files.h"
-#include "jit/engines/crossgen2/references.h"
+#include "jit/engines/common/assembly_file.h"
 #include "jit/engines/common/release.h"
-#include "coordinator/planning/toolchains.h"
-#include "jit/model/binary.h"
-#include "protocol/blobs/blobs.h"
+#include "jit/engines/crossgen2/engine.h"
+#include "jit/engines/crossgen2/references.h"
 
 #define ENGINE_START_MS 60
 #define BYTES_PER_MS 400
 
 static const char *const default_targets[] = {"linux-x64", "linux-arm64"};
+
+struct collection {
+    struct collection_host *host;
+    const char *name;
+    char *folder;
+    GStrv names;        /* of the files that may be assemblies */
+    GArray *assemblies; /* of struct assembly: those to compile */
+};
 
 struct assembly {
     const char *name;
@@ -35,58 +41,70 @@ static bool glob_matches(const char *glob, const char *name)
     return fnmatch(glob, name, 0) == 0 || fnmatch(glob, stem, 0) == 0;
 }
 
-static bool is_wanted(const struct planning *planning, const char *name)
+static bool is_wanted(const struct collection_host *host, const char *name)
 {
-    GStrv globs = planning->request->assembly_globs;
+    GStrv globs = host->file_globs;
     bool wanted = !globs || !*globs;
     for (; globs && *globs; globs++) {
         if (!glob_matches(*globs, name))
             continue;
-        g_hash_table_add(planning->matched_globs, *globs);
+        g_hash_table_add(host->matched_globs, *globs);
         wanted = true;
     }
     return wanted;
 }
 
-/* Adds the file to `assemblies`, or says in *reason why it cannot be compiled. Nearly half of a
+/* Adds the file to the assemblies, or says in *reason why it cannot be compiled. Nearly half of a
  * framework's assemblies are facades, which are not worth starting an engine for. */
-static bool take_file(const struct planning *planning, const char *folder, const char *name,
-                      GArray *assemblies, GError **reason, GError **error)
+static bool take_file(struct collection *collection, const char *name, const char **reason,
+                      GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    if (!files_is_plain(path))
-        return !error_input(reason, "it is not a file");
+    struct collection_host *host = collection->host;
+    g_autofree char *path = g_build_filename(collection->folder, name, NULL);
+    if (!files_is_plain(path)) {
+        *reason = "it is not a file";
+        if (!files_is_folder(path))
+            host->count_damaged_file(host);
+        return true;
+    }
     struct text content;
-    g_autoptr(GMappedFile) file = files_map(path, &content, reason);
-    if (!file || !binary_check_assembly(content, reason) || binary_is_facade(content))
+    g_autoptr(GMappedFile) file = files_map(path, &content, error);
+    if (!file)
+        return error_blame_input(error);
+    enum assembly_state state = assembly_file_state(content);
+    if (state == ASSEMBLY_DAMAGED)
+        host->count_damaged_file(host);
+    if (state != ASSEMBLY_SOUND)
+        *reason = assembly_state_describe(state);
+    if (state != ASSEMBLY_SOUND || assembly_file_is_facade(content))
         return true;
     struct assembly assembly = {.name = name, .bytes = content.length};
-    if (!blobs_put(planning->blobs, content, BLOB_ZSTD, &assembly.content, error))
+    if (!host->store_file(host, path, &assembly.content, error))
         return false;
-    g_array_append_val(assemblies, assembly);
+    g_array_append_val(collection->assemblies, assembly);
     return true;
 }
 
-static bool take_files(struct planning *planning, const struct plan_collection *collection,
-                       GStrv names, GArray *assemblies, GError **error)
+static bool take_files(struct collection *collection, GError **error)
 {
+    GStrv names = collection->names;
     g_autofree char *refusal = NULL;
     bool has_files = *names != NULL;
     bool has_wanted = false;
     for (; *names; names++) {
-        if (!is_wanted(planning, *names))
+        if (!is_wanted(collection->host, *names))
             continue;
         has_wanted = true;
-        g_autoptr(GError) reason = NULL;
-        if (!take_file(planning, collection->path, *names, assemblies, &reason, error))
+        const char *reason = NULL;
+        if (!take_file(collection, *names, &reason, error))
             return false;
         if (reason)
-            plan_add_notice(planning->plan, NOTICE_SKIP, "%s in %s: %s", *names, collection->name,
-                            reason->message);
+            collection_notice(collection->host, NOTICE_SKIP, "%s in %s: %s", *names,
+                              collection->name, reason);
         if (reason && !refusal)
-            refusal = g_strdup_printf("%s: %s", *names, reason->message);
+            refusal = g_strdup_printf("%s: %s", *names, reason);
     }
-    if (assemblies->len > 0)
+    if (collection->assemblies->len > 0)
         return true;
     if (refusal)
         return error_input(error, "%s holds nothing to compile (%s)", collection->name, refusal);
@@ -95,85 +113,88 @@ static bool take_files(struct planning *planning, const struct plan_collection *
     if (has_files)
         return error_input(error, "no assembly of %s matches --assembly", collection->name);
     return error_input(error, "%s holds no assemblies (*.dll or *.exe); name a folder that does",
-                       collection->path);
+                       collection->folder);
 }
 
-/* Adds the collection, and returns the names of its files. */
-static GStrv add_collection(struct planning *planning, const char *named, GError **error)
+static bool open_collection(struct collection *collection, const char *named, GError **error)
 {
-    g_autofree char *path = references_folder(planning, named, error);
+    struct collection_host *host = collection->host;
+    g_autofree char *path = references_folder(host, named, error);
     if (!path)
-        return NULL;
+        return false;
+    bool is_one_file = files_is_plain(path);
+    if (!is_one_file && !files_is_folder(path))
+        return error_input(error, "there is no collection %s: no such file or folder", named);
     g_autofree char *name = release_is_named(named) ? g_strdup(named) : g_path_get_basename(path);
-    if (files_is_plain(path)) {
-        g_autofree char *folder = g_path_get_dirname(path);
-        planning_add_collection(planning, name, named, folder);
-        return g_strdupv((char *[]){name, NULL});
-    }
-    if (!files_is_folder(path)) {
-        error_input(error, "there is no collection %s: no such file or folder", named);
-        return NULL;
-    }
-    planning_add_collection(planning, name, named, path);
-    g_auto(GStrv) all = files_list(path, error);
-    if (!all) {
-        error_blame_input(error);
-        return NULL;
-    }
+    collection->folder = is_one_file ? g_path_get_dirname(path) : g_strdup(path);
+    collection->name = host->add_collection(host, name, named, collection->folder);
+
+    g_auto(GStrv) all = is_one_file ? g_strdupv((char *[]){name, NULL}) : files_list(path, error);
+    if (!all)
+        return error_blame_input(error);
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (GStrv each = all; *each; each++)
-        if (is_assembly_name(*each))
+        if (is_one_file || is_assembly_name(*each))
             g_strv_builder_add(names, *each);
-    return g_strv_builder_end(names);
+    collection->names = g_strv_builder_end(names);
+    return true;
 }
 
-static void add_shards(struct planning *planning, const struct plan_shard *model,
-                       const GArray *assemblies)
+static void add_pieces(const struct collection *collection, const struct digest *references)
 {
-    unsigned modes = planning->request->modes ? planning->request->modes : MODE_FULLOPTS;
-    for (unsigned i = 0; i < assemblies->len; i++) {
-        const struct assembly *assembly = &g_array_index(assemblies, struct assembly, i);
+    struct collection_host *host = collection->host;
+    unsigned modes = host->modes ? host->modes : MODE_FULLOPTS;
+    for (unsigned i = 0; i < collection->assemblies->len; i++) {
+        const struct assembly *assembly =
+            &g_array_index(collection->assemblies, struct assembly, i);
+        g_autofree char *name = g_utf8_make_valid(assembly->name, -1);
         for (unsigned mode = MODE_FULLOPTS; mode <= MODE_MINOPTS; mode <<= 1) {
-            if (!(modes & mode))
-                continue;
-            struct plan_shard *shard = plan_add_shard(planning->plan);
-            *shard = *model;
-            shard->input.name = g_utf8_make_valid(assembly->name, -1);
-            shard->input.content = assembly->content;
-            shard->input.minopts = mode == MODE_MINOPTS;
-            shard->cost_ms = ENGINE_START_MS + assembly->bytes / BYTES_PER_MS;
+            struct shard_input input = {.name = name,
+                                        .content = assembly->content,
+                                        .references = *references,
+                                        .minopts = mode == MODE_MINOPTS};
+            if (modes & mode)
+                host->add_piece(host, &input, ENGINE_START_MS + assembly->bytes / BYTES_PER_MS);
         }
     }
 }
 
-bool assemblies_plan(struct planning *planning, const char *named, GError **error)
+static bool plan_references(const struct collection *collection, struct digest *tree,
+                            GError **error)
 {
-    g_auto(GStrv) names = add_collection(planning, named, error);
-    if (!names)
-        return false;
-    struct plan_shard model = {.collection = planning->plan->collections->len - 1};
-    struct plan_collection *collection = planning->plan->collections->pdata[model.collection];
-    g_autoptr(GArray) assemblies = g_array_new(FALSE, FALSE, sizeof(struct assembly));
-    if (!take_files(planning, collection, names, assemblies, error))
-        return false;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (unsigned i = 0; i < collection->assemblies->len; i++)
+        g_ptr_array_add(names,
+                        (char *)g_array_index(collection->assemblies, struct assembly, i).name);
+    return references_plan(collection->host, collection->name, collection->folder, names, tree,
+                           error);
+}
 
-    const GPtrArray *chosen = planning->targets;
+static bool plan_targets(const struct collection *collection, GError **error)
+{
+    struct collection_host *host = collection->host;
+    const GPtrArray *chosen = host->targets;
+    struct digest references;
     for (unsigned i = 0; i < (chosen->len ? chosen->len : G_N_ELEMENTS(default_targets)); i++) {
         const struct target *target =
-            chosen->len ? chosen->pdata[i] : target_find(default_targets[i], NULL);
+            chosen->len ? chosen->pdata[i] : target_find(default_targets[i], error);
         /* The references come second: the JITs' release may decide the framework. */
-        if (!toolchains_get(planning, ENGINE_CROSSGEN2, target, model.toolchains, error) ||
-            (i == 0 && !references_plan(planning, collection, &model.input.references, error)))
+        if (!target || !host->use_target(host, target, error) ||
+            (i == 0 && !plan_references(collection, &references, error)))
             return false;
-        add_shards(planning, &model, assemblies);
+        add_pieces(collection, &references);
     }
     return true;
 }
 
-bool assemblies_check_globs(const struct planning *planning, GError **error)
+/* `named` is an assembly, a folder or dotnet:N. */
+bool crossgen2_cut(struct collection_host *host, const char *named, GError **error)
 {
-    for (GStrv glob = planning->request->assembly_globs; glob && *glob; glob++)
-        if (!g_hash_table_contains(planning->matched_globs, *glob))
-            return error_input(error, "--assembly '%s' matches no assembly", *glob);
-    return true;
+    g_autoptr(GArray) assemblies = g_array_new(FALSE, FALSE, sizeof(struct assembly));
+    struct collection collection = {.host = host, .assemblies = assemblies};
+    bool done = open_collection(&collection, named, error) && take_files(&collection, error) &&
+                plan_targets(&collection, error);
+    g_free(collection.folder);
+    g_strfreev(collection.names);
+    return done;
 }

@@ -1,51 +1,31 @@
-/* Compiles one assembly with crossgen2 and packs its methods. */
+/* Compiles one assembly with crossgen2 and hands over its methods. */
 #include <stdlib.h>
 
-#include "jit/engines/crossgen2/crossgen2.h"
-#include "worker/jobs/compile.h"
-#include "worker/sandbox/launcher.h"
+#include "jit/engines/crossgen2/engine.h"
 
-#define LISTING_FILE LAUNCH_OUTPUT_FOLDER "/listings.dasm"
-#define CONTEXT_HASH_DIGITS 12
+#define LISTING_FILE WORKSPACE_OUTPUT "/listings.dasm"
 /* A method that every JIT can compile. */
 #define CONTROL_METHOD                                                                             \
     "--singlemethodtypename System.Object --singlemethodname .ctor --singlemethodindex 1"
 
 struct compilation {
-    const struct workspace *workspace;
-    const struct toolchain *toolchain;
-    const struct shard_input *input;
-    struct pack_writer *pack;
+    const struct engine_job *job;
     const struct crossgen2_attempt *culprit; /* what the engine was doing when it died */
     enum outcome culprit_outcome;
     char *death;         /* NULL if the engine finished */
     GError *tie_failure; /* NULL if each method has its own listing */
 };
 
+/* `assembly` is NULL for the job's own. */
 static bool launch(const struct compilation *compilation, const char *assembly, const char *repro,
                    struct launch_result *result, GError **error)
 {
-    const struct toolchain *toolchain = compilation->toolchain;
-    g_autofree char *program = g_build_filename(TOOLCHAIN_FOLDER, toolchain->program, NULL);
-    g_autofree char *jit = g_build_filename(TOOLCHAIN_FOLDER, toolchain->jit, NULL);
-    g_auto(GStrv) argv = crossgen2_argv(&(struct crossgen2_command){
-        .program = program,
-        .jit = jit,
-        .target = toolchain->target,
-        .minopts = compilation->input->minopts,
-        .options = toolchain->options,
-        .arguments = toolchain->arguments,
-        .assembly = assembly,
-        .reference_folders = (GStrv)(const char *[]){COMPILE_REFERENCE_FOLDER, NULL},
-        .image = LAUNCH_OUTPUT_FOLDER "/image.dll",
-        .listing_file = LISTING_FILE,
-        .repro = repro,
-    });
-    /* crossgen2 would start a collector thread and heap for every core, in every worker. */
-    const char *environment[] = {"DOTNET_gcServer=0", "DOTNET_gcConcurrent=0", NULL};
-    return launcher_run(compilation->workspace,
-                        &(struct launch){.argv = argv, .environment = (GStrv)environment}, result,
-                        error);
+    const struct engine_job *job = compilation->job;
+    struct crossgen2_command command = {.options = job->toolchain->options,
+                                        .assembly = assembly,
+                                        .listing_file = LISTING_FILE,
+                                        .repro = repro};
+    return crossgen2_launch(job->workspace, job->toolchain, job->input, command, result, error);
 }
 
 static char *describe_death(const struct launch_result *result)
@@ -61,7 +41,7 @@ static char *describe_death(const struct launch_result *result)
 static bool check_toolchain(const struct compilation *compilation, GError **error)
 {
     struct launch_result result;
-    bool works = launch(compilation, COMPILE_REFERENCE_FOLDER "/" CROSSGEN2_CORE_LIBRARY,
+    bool works = launch(compilation, WORKSPACE_REFERENCES "/" CROSSGEN2_CORE_LIBRARY,
                         CONTROL_METHOD, &result, error);
     if (works && !process_succeeded(&result.process)) {
         g_autofree char *death = describe_death(&result);
@@ -70,7 +50,7 @@ static bool check_toolchain(const struct compilation *compilation, GError **erro
                                 "%s cannot compile even System.Object's constructor, so it "
                                 "probably does not fit this crossgen2; take both from one build "
                                 "or release. %s",
-                                compilation->toolchain->jit, death);
+                                compilation->job->toolchain->jit, death);
         else
             works = error_input(error, "the engine refuses its arguments or references: %s", death);
     }
@@ -97,25 +77,15 @@ static int compare_repro(const void *left, const void *right)
     return (a->repro.length > b->repro.length) - (a->repro.length < b->repro.length);
 }
 
-char *compile_context_name(const struct shard_input *input, struct text repro, unsigned repeat)
-{
-    const char *extension = strrchr(input->name, '.');
-    GString *name = g_string_new_len(input->name, extension ? extension - input->name : -1);
-    g_string_append_printf(name, ":%.*s%s", CONTEXT_HASH_DIGITS, digest_of(repro).hex,
-                           input->minopts ? ":min" : "");
-    if (repeat > 0)
-        g_string_append_printf(name, ":%u", repeat + 1);
-    return g_string_free(name, FALSE);
-}
-
 static void add_attempt(const struct compilation *compilation,
                         const struct crossgen2_attempt *attempt, unsigned repeat)
 {
-    g_autofree char *context = compile_context_name(compilation->input, attempt->repro, repeat);
+    g_autofree char *context =
+        crossgen2_context_name(compilation->job->input, attempt->repro, repeat);
     g_autofree char *repro = g_strndup(attempt->repro.data, attempt->repro.length);
     g_autofree char *method = g_strndup(attempt->method.data, attempt->method.length);
     g_autofree char *reason = g_strndup(attempt->passed_over.data, attempt->passed_over.length);
-    struct pack_entry entry = {.context = context, .repro = repro, .method = method};
+    struct context_entry entry = {.context = context, .repro = repro, .method = method};
     if (attempt->passed_over.length > 0) {
         entry.outcome = OUTCOME_MISSED;
         entry.note = reason;
@@ -132,8 +102,8 @@ static void add_attempt(const struct compilation *compilation,
         /* A Release JIT buffers its listings, so a crash loses the last few. */
         entry.outcome = OUTCOME_UNREACHED;
     }
-    pack_writer_add(compilation->pack, &entry,
-                    entry.outcome == OUTCOME_COMPILED ? attempt->listing : text_of(""));
+    compilation->job->sink->add(compilation->job->sink, &entry,
+                                entry.outcome == OUTCOME_COMPILED ? attempt->listing : text_of(""));
 }
 
 static void add_attempts(const struct compilation *compilation, GArray *attempts)
@@ -151,10 +121,11 @@ static void add_attempts(const struct compilation *compilation, GArray *attempts
     }
 }
 
-static bool pack_output(struct compilation *compilation, const struct launch_result *result,
+static bool take_output(struct compilation *compilation, const struct launch_result *result,
                         GError **error)
 {
-    g_autoptr(GBytes) listings = launcher_read_output(compilation->workspace, LISTING_FILE, error);
+    g_autoptr(GBytes) listings =
+        workspace_read_output(compilation->job->workspace, LISTING_FILE, error);
     bool finished = process_succeeded(&result->process);
     if (!listings || (!finished && !check_toolchain(compilation, error)))
         return false;
@@ -167,26 +138,23 @@ static bool pack_output(struct compilation *compilation, const struct launch_res
             compilation->culprit =
                 &g_array_index(attempts, struct crossgen2_attempt, attempts->len - 1);
         bool unreadable = attempts->len == 0 && compilation->culprit_outcome == OUTCOME_ERROR;
-        pack_writer_set_ending(compilation->pack, unreadable ? PACK_UNREADABLE : PACK_DIED,
-                               compilation->death);
+        compilation->job->sink->set_ending(compilation->job->sink,
+                                           unreadable ? ENDING_UNREADABLE : ENDING_DIED,
+                                           compilation->death);
     }
     crossgen2_tie_listings(attempts, text_of_bytes(listings), finished, &compilation->tie_failure);
     add_attempts(compilation, attempts);
     return true;
 }
 
-bool compile_with_crossgen2(const struct workspace *workspace, const struct toolchain *toolchain,
-                            const struct shard_input *input, struct pack_writer *pack,
-                            GError **error)
+bool crossgen2_compile(const struct engine_job *job, GError **error)
 {
-    struct compilation compilation = {
-        .workspace = workspace, .toolchain = toolchain, .input = input, .pack = pack};
-    g_autofree char *assembly = g_build_filename(COMPILE_INPUT_FOLDER, input->name, NULL);
+    struct compilation compilation = {.job = job};
     struct launch_result result;
-    bool packed = launch(&compilation, assembly, NULL, &result, error) &&
-                  pack_output(&compilation, &result, error);
+    bool done = launch(&compilation, NULL, NULL, &result, error) &&
+                take_output(&compilation, &result, error);
     launch_result_fini(&result);
     g_free(compilation.death);
     g_clear_error(&compilation.tie_failure);
-    return packed;
+    return done;
 }

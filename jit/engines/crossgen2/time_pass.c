@@ -1,38 +1,24 @@
 /* One pass of crossgen2 over an assembly. */
-#include "jit/engines/crossgen2/crossgen2.h"
-#include "worker/jobs/compile.h"
-#include "worker/jobs/timing.h"
+#include "jit/engines/crossgen2/engine.h"
 
 static bool launch(const struct timing *timing, const struct timing_pass *pass,
                    struct launch_result *result, GError **error)
 {
     const struct toolchain *toolchain = &timing->toolchains[pass->side];
-    g_autofree char *program = g_build_filename(TOOLCHAIN_FOLDER, toolchain->program, NULL);
-    g_autofree char *jit = g_build_filename(TOOLCHAIN_FOLDER, toolchain->jit, NULL);
-    g_autofree char *assembly = g_build_filename(COMPILE_INPUT_FOLDER, timing->input.name, NULL);
     g_auto(GStrv) options = timing_log_options(timing, pass, toolchain->options);
-    g_auto(GStrv) argv = crossgen2_argv(&(struct crossgen2_command){
-        .program = program,
-        .jit = jit,
-        .target = toolchain->target,
-        .minopts = timing->input.minopts,
-        .options = options,
-        .arguments = toolchain->arguments,
-        .assembly = assembly,
-        .reference_folders = (GStrv)(const char *[]){COMPILE_REFERENCE_FOLDER, NULL},
-        .image = LAUNCH_OUTPUT_FOLDER "/image.dll",
-        .listing_file = TIMING_PRINTED_PATH,
-        .lists_nothing = true,
-    });
-    return launcher_run(timing->workspace, &(struct launch){.argv = argv}, result, error);
+    struct crossgen2_command command = {
+        .options = options, .listing_file = TIMING_PRINTED_PATH, .lists_nothing = true};
+    return crossgen2_launch(timing->workspace, toolchain, &timing->inputs[pass->side], command,
+                            result, error);
 }
 
-static struct timed_context *context_of(struct timing *timing, struct text repro, GHashTable *seen)
+static struct timed_context *context_of(struct timing *timing, enum side side, struct text repro,
+                                        GHashTable *seen)
 {
     char *name = NULL;
     for (unsigned repeat = 0; !name || g_hash_table_contains(seen, name); repeat++) {
         g_free(name);
-        name = compile_context_name(&timing->input, repro, repeat);
+        name = crossgen2_context_name(&timing->inputs[side], repro, repeat);
     }
     g_hash_table_add(seen, name);
     return timing_context(timing, name);
@@ -47,7 +33,7 @@ static bool take_rows(struct timing *timing, const struct timing_pass *pass, con
     for (unsigned i = 0; i < attempts->len; i++) {
         const struct crossgen2_attempt *attempt =
             &g_array_index(attempts, struct crossgen2_attempt, i);
-        struct timed_context *context = context_of(timing, attempt->repro, seen);
+        struct timed_context *context = context_of(timing, pass->side, attempt->repro, seen);
         struct row_side *side = &context->row.sides[pass->side];
         side->outcome = attempt->passed_over.length ? OUTCOME_MISSED : OUTCOME_COMPILED;
         if (side->outcome == OUTCOME_MISSED)
@@ -81,7 +67,7 @@ static bool take_result(struct timing *timing, const struct timing_pass *pass,
     return rows != NULL;
 }
 
-bool timing_pass_crossgen2(struct timing *timing, struct timing_pass *pass, GError **error)
+bool crossgen2_time_pass(struct timing *timing, struct timing_pass *pass, GError **error)
 {
     struct launch_result result;
     bool ran = launch(timing, pass, &result, error) && take_result(timing, pass, &result, error);

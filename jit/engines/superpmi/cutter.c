@@ -4,9 +4,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
-#include "coordinator/store/state.h"
 #include "jit/engines/superpmi/mch_index.h"
-#include "protocol/blobs/blobs.h"
 
 #define MEMO_FORMAT 1
 #define THREADS_MAX 8
@@ -19,7 +17,7 @@ struct piece {
 };
 
 struct cutter {
-    struct blobs *blobs;
+    struct collection_host *host;
     GPtrArray *list;
     GThreadPool *pool;
     GAsyncQueue *idle; /* of pieces; waiting for one bounds the memory */
@@ -30,8 +28,8 @@ static void store_piece(void *item, void *data)
 {
     struct piece *piece = item;
     const struct cutter *cutter = data;
-    blobs_put(cutter->blobs, (struct text){piece->bytes->str, piece->bytes->len}, BLOB_ZSTD,
-              &piece->slice->content, &piece->error);
+    cutter->host->store(cutter->host, (struct text){piece->bytes->str, piece->bytes->len},
+                        &piece->slice->content, &piece->error);
     g_async_queue_push(cutter->idle, piece);
 }
 
@@ -62,7 +60,8 @@ static bool add_record(const struct mch_record *record, void *data, GError **err
     return true;
 }
 
-static bool cut(struct slices *slices, const char *path, struct blobs *blobs, GError **error)
+static bool cut(struct slices *slices, const char *path, struct collection_host *host,
+                GError **error)
 {
     unsigned threads = MIN(g_get_num_processors(), THREADS_MAX);
     struct piece pieces[THREADS_MAX + 1] = {0};
@@ -71,8 +70,9 @@ static bool cut(struct slices *slices, const char *path, struct blobs *blobs, GE
         pieces[i].bytes = g_string_new(NULL);
         g_async_queue_push(idle, &pieces[i]);
     }
-    struct cutter cutter = {.blobs = blobs, .list = slices->list, .idle = idle};
-    cutter.pool = g_thread_pool_new(store_piece, &cutter, (int)threads, false, NULL);
+    struct cutter cutter = {.host = host, .list = slices->list, .idle = idle};
+    /* Only a pool with threads of its own can fail to start. */
+    cutter.pool = g_thread_pool_new(store_piece, &cutter, (int)threads, false, ERROR_NOT_NEEDED);
 
     struct mch_index index;
     bool done = mch_index_read(&index, path, add_record, &cutter, error);
@@ -114,30 +114,33 @@ static char *identity_of(const char *path)
     return g_string_free(identity, false);
 }
 
+/* Leaves the list empty if the file has to be cut again, as when the memo is lost or damaged. */
 static bool recall(struct slices *slices, const char *memo_path, const char *identity,
-                   struct blobs *blobs)
+                   struct collection_host *host, GError **error)
 {
     json_auto_t *memo = json_load_file(memo_path, 0, NULL);
     const json_t *list = json_object_get(memo, "slices");
     if (g_strcmp0(json_string_value(json_object_get(memo, "identity")), identity) != 0)
-        return false;
+        return true;
     for (size_t i = 0; i < json_array_size(list); i++) {
         struct stored_slice slice;
         const char *hex;
         int count;
-        bool is_sound;
-        if (json_unpack(json_array_get(list, i), "[si]", &hex, &count) != 0 ||
-            !digest_parse(hex, &slice.content) ||
-            !blobs_claim(blobs, &slice.content, &is_sound, NULL) || !is_sound) {
-            g_ptr_array_set_size(slices->list, 0);
+        bool is_there = false;
+        if (json_unpack(json_array_get(list, i), "[si]", &hex, &count) == 0 &&
+            digest_parse(hex, &slice.content) &&
+            !host->is_stored(host, &slice.content, &is_there, error))
             return false;
+        if (!is_there) {
+            g_ptr_array_set_size(slices->list, 0);
+            return true;
         }
         slice.context_count = count;
         g_ptr_array_add(slices->list, g_memdup2(&slice, sizeof slice));
     }
     if (slices->list->len > 0)
         slices->toc_problem = json_copy_string(memo, "toc_problem");
-    return slices->list->len > 0;
+    return true;
 }
 
 static bool remember(const struct slices *slices, const char *memo_path, const char *identity,
@@ -154,20 +157,22 @@ static bool remember(const struct slices *slices, const char *memo_path, const c
     return files_write(memo_path, text_of(text), error);
 }
 
-bool slices_get(struct slices *slices, const char *path, const char *state_folder, GError **error)
+bool slices_get(struct slices *slices, const char *path, struct collection_host *host,
+                GError **error)
 {
     *slices = (struct slices){.list = g_ptr_array_new_with_free_func(g_free)};
-    g_autoptr(blobs_handle) blobs = state_open_blobs(state_folder, error);
-    g_autofree char *memo_folder = blobs ? state_subfolder(state_folder, "slices", error) : NULL;
-    if (!memo_folder)
+    g_autofree char *memo_folder = g_build_filename(host->state_folder, "slices", NULL);
+    if (!files_make_folder(memo_folder, 0777, error))
         return false;
     g_autofree char *absolute = files_absolute(path);
     g_autofree char *memo_path =
         g_build_filename(memo_folder, digest_of(text_of(absolute)).hex, NULL);
     g_autofree char *identity = identity_of(absolute);
-    if (recall(slices, memo_path, identity, blobs))
+    if (!recall(slices, memo_path, identity, host, error))
+        return false;
+    if (slices->list->len > 0)
         return true;
-    if (!cut(slices, absolute, blobs, error))
+    if (!cut(slices, absolute, host, error))
         return false;
     g_autofree char *identity_after = identity_of(absolute);
     if (!g_str_equal(identity, identity_after))

@@ -1,9 +1,10 @@
-/* Cuts an .mch into slices and stores them as blobs. The cuts follow from the file alone. They
+/* Cuts an .mch into slices and stores them. The cuts follow from the file alone. They
  * are remembered by its identity, so that planning an unchanged file again does not read it. */
 #pragma once
 
 #include "base/digest.h"
 #include "base/error.h"
+#include "jit/engines/common/collection.h"
 
 /* A few seconds of a Checked JIT's work. Changing them makes every cached side useless. */
 #define SLICE_MAX_CONTEXTS 1000
@@ -20,5 +21,6 @@ struct slices {
 };
 
 /* Call slices_fini() whatever it returns. */
-bool slices_get(struct slices *slices, const char *path, const char *state_folder, GError **error);
+bool slices_get(struct slices *slices, const char *path, struct collection_host *host,
+                GError **error);
 void slices_fini(struct slices *slices);

@@ -7,14 +7,13 @@
 #include "base/scan.h"
 #include "jit/engines/superpmi/context_list.h"
 #include "jit/engines/superpmi/mch.h"
-#include "worker/jobs/compile.h"
 
 /* Each process gets a file of just its contexts. Releases differ in how they number a selection
  * made with -c, but all number a whole file alike. */
 #define BATCH_PATH "in/batch.mch"
-#define SIZES_PATH LAUNCH_OUTPUT_FOLDER "/sizes.csv"
-#define DETAILS_PATH LAUNCH_OUTPUT_FOLDER "/details.csv"
-#define LOG_PATH LAUNCH_OUTPUT_FOLDER "/log.txt"
+#define SIZES_PATH WORKSPACE_OUTPUT "/sizes.csv"
+#define DETAILS_PATH WORKSPACE_OUTPUT "/details.csv"
+#define LOG_PATH WORKSPACE_OUTPUT "/log.txt"
 /* Without listings a healthy process is silent, so it gets this long for each context besides. */
 #define SILENT_CONTEXT_MS 100
 #define LAST_ORDINARY_EXIT_STATUS 3
@@ -36,21 +35,20 @@ static bool select_slots(struct slice *slice, const GArray *records,
 }
 
 /* superpmi writes this table beside its input, where the engine may not write. */
-static bool redirect_sizes(const struct workspace *workspace, GError **error)
+static bool redirect_sizes(const struct engine_workspace *workspace, GError **error)
 {
     g_autofree char *link =
-        g_build_filename(workspace->folder, BATCH_PATH SUPERPMI_SIZES_SUFFIX, NULL);
-    unlink(link);
-    return symlink("../" SIZES_PATH, link) == 0 || error_errno(error, "cannot make %s", link);
+        workspace_prepare_path(workspace, BATCH_PATH SUPERPMI_SIZES_SUFFIX, error);
+    return link &&
+           (symlink("../" SIZES_PATH, link) == 0 || error_errno(error, "cannot make %s", link));
 }
 
-bool slice_open(struct slice *slice, const struct workspace *workspace,
+bool slice_open(struct slice *slice, const struct engine_workspace *workspace,
                 const struct shard_input *input, GError **error)
 {
     *slice = (struct slice){.workspace = workspace,
                             .slots = g_array_new(false, false, sizeof(struct slot))};
-    g_autofree char *path =
-        g_build_filename(workspace->folder, COMPILE_INPUT_FOLDER, input->name, NULL);
+    g_autofree char *path = g_build_filename(workspace->folder, WORKSPACE_INPUT, input->name, NULL);
     struct text content;
     slice->file = files_map(path, &content, error);
     g_autoptr(GArray) records = slice->file ? mch_split(content, error) : NULL;
@@ -87,21 +85,21 @@ static bool write_batch(const struct slice *slice, struct replayed *const *conte
         struct text record = ((const struct slot *)contexts[i])->record;
         g_string_append_len(batch, record.data, (gssize)record.length);
     }
-    return launcher_add_text(slice->workspace, (struct text){batch->str, batch->len}, BATCH_PATH,
-                             error);
+    return workspace_add_text(slice->workspace, (struct text){batch->str, batch->len}, BATCH_PATH,
+                              error);
 }
 
 static bool launch(const struct slice *slice, const struct superpmi_call *call, unsigned count,
                    struct slice_run *run, GError **error)
 {
-    const struct workspace *workspace = slice->workspace;
+    const struct engine_workspace *workspace = slice->workspace;
     g_auto(GStrv) argv = superpmi_command(call);
-    struct launch launch = {.argv = argv, .silence_limit_ms = workspace->limits.hang_ms};
+    struct launch launch = {.argv = argv, .silence_limit_ms = workspace->hang_ms};
     if (!call->listings && launch.silence_limit_ms > 0)
         launch.silence_limit_ms += (uint64_t)(count - 1) * SILENT_CONTEXT_MS;
-    if (!launcher_run(workspace, &launch, &run->launch, error) ||
-        !(run->sizes = launcher_read_output(workspace, SIZES_PATH, error)) ||
-        !(run->details = launcher_read_output(workspace, DETAILS_PATH, error)))
+    if (!workspace->run(workspace, &launch, &run->launch, error) ||
+        !(run->sizes = workspace_read_output(workspace, SIZES_PATH, error)) ||
+        !(run->details = workspace_read_output(workspace, DETAILS_PATH, error)))
         return false;
     run->transcript = (struct transcript){
         .standard_output = text_of_bytes(run->launch.standard_output),
@@ -141,7 +139,7 @@ static bool check_starts(const struct slice *slice, struct superpmi_call call, G
     struct slice_run run = {0};
     call.log = LOG_PATH;
     g_autoptr(GBytes) log = launch(slice, &call, 1, &run, error)
-                                ? launcher_read_output(slice->workspace, LOG_PATH, error)
+                                ? workspace_read_output(slice->workspace, LOG_PATH, error)
                                 : NULL;
     slice_run_fini(&run);
     if (log && superpmi_died_starting(&call, text_of_bytes(log)))
@@ -221,10 +219,14 @@ void slice_run_fini(struct slice_run *run)
     *run = (struct slice_run){0};
 }
 
-void slice_add_to_pack(const struct slice *slice, struct pack_writer *pack)
+void slice_report(const struct slice *slice, struct context_sink *sink)
 {
     if (slice_unexplained_crash(slice))
-        pack_writer_set_ending(pack, PACK_DIED, slice_unexplained_crash(slice));
+        sink->set_ending(sink, ENDING_DIED, slice_unexplained_crash(slice));
+    g_autofree char *doubt =
+        g_strdup_printf("superpmi's -details file lacks %u rows", slice->lost_details);
+    if (slice->lost_details > 0)
+        sink->add_doubt(sink, doubt);
     g_autoptr(GString) metrics = g_string_new(NULL);
     for (unsigned i = 0; i < slice->slots->len; i++) {
         const struct slot *slot = slice_slot(slice, i);
@@ -234,13 +236,12 @@ void slice_add_to_pack(const struct slice *slice, struct pack_writer *pack)
         char context[16];
         g_snprintf(context, sizeof context, "%u", slot->number);
         metrics_format(&replayed->metrics, g_string_truncate(metrics, 0));
-        struct pack_entry entry = {.context = context,
-                                   .method = replayed->method,
-                                   .outcome = replayed->outcome,
-                                   .note = replayed->note,
-                                   .metrics = metrics->str};
+        struct context_entry entry = {.context = context,
+                                      .method = replayed->method,
+                                      .outcome = replayed->outcome,
+                                      .note = replayed->note,
+                                      .metrics = metrics->str};
         const GString *printed = replayed->printed;
-        pack_writer_add(pack, &entry,
-                        printed ? (struct text){printed->str, printed->len} : text_of(""));
+        sink->add(sink, &entry, printed ? (struct text){printed->str, printed->len} : text_of(""));
     }
 }

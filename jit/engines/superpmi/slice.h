@@ -1,11 +1,9 @@
 /* The contexts of a shard on a worker, and single superpmi processes over some of them. */
 #pragma once
 
-#include "jit/engines/superpmi/superpmi.h"
-#include "protocol/plan/job_spec.h"
-#include "protocol/results/pack.h"
-#include "worker/sandbox/launcher.h"
+#include "jit/engines/common/engine.h"
 #include "jit/engines/superpmi/isolation.h"
+#include "jit/engines/superpmi/superpmi.h"
 
 struct slot {
     struct replayed replayed; /* first, so that a pointer to it is a pointer to this */
@@ -14,12 +12,13 @@ struct slot {
 };
 
 struct slice {
-    const struct workspace *workspace;
+    const struct engine_workspace *workspace;
     GMappedFile *file;
-    GArray *slots;      /* struct slot: the selected contexts, ascending */
-    bool lacks_details; /* this superpmi refused the flag */
-    bool has_culprit;   /* a context crashed when it was replayed alone */
-    char *first_crash;  /* of several contexts together, as a sentence; or NULL */
+    GArray *slots;         /* struct slot: the selected contexts, ascending */
+    bool lacks_details;    /* this superpmi refused the flag */
+    unsigned lost_details; /* contexts that compiled, but have no whole row in -details */
+    bool has_culprit;      /* a context crashed when it was replayed alone */
+    char *first_crash;     /* of several contexts together, as a sentence; or NULL */
 };
 
 /* What one process left. */
@@ -31,7 +30,7 @@ struct slice_run {
 };
 
 /* The input must be in place. Call slice_fini() whatever it returns. */
-bool slice_open(struct slice *slice, const struct workspace *workspace,
+bool slice_open(struct slice *slice, const struct engine_workspace *workspace,
                 const struct shard_input *input, GError **error);
 void slice_fini(struct slice *slice);
 
@@ -56,5 +55,5 @@ static inline const char *slice_unexplained_crash(const struct slice *slice)
     return slice->has_culprit ? NULL : slice->first_crash;
 }
 
-/* Adds every slot that is settled, and any unexplained crash. */
-void slice_add_to_pack(const struct slice *slice, struct pack_writer *pack);
+/* Hands over every slot that is settled, any unexplained crash, and any doubt. */
+void slice_report(const struct slice *slice, struct context_sink *sink);

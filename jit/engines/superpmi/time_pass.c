@@ -1,11 +1,16 @@
 /* One pass of superpmi over the contexts of a slice that both sides compile. */
 #include "jit/engines/superpmi/details.h"
-#include "worker/jobs/binary.h"
+#include "jit/engines/superpmi/engine.h"
 #include "jit/engines/superpmi/one_jit.h"
-#include "worker/jobs/timing.h"
 
 /* superpmi's own name for what JitMemStats calls nraUsed. */
 #define DETAILS_BYTES_USED "BytesAllocated"
+
+/* What is kept from pass to pass. */
+struct timed_slice {
+    struct slice slice;
+    GPtrArray *batch; /* its contexts that both sides compile */
+};
 
 struct details_reader {
     struct timing *timing;
@@ -23,30 +28,41 @@ static struct timed_context *context_of(struct timing *timing, const struct slot
 /* By superpmi's number for it, which is its place in the batch. NULL if there is none. */
 static struct timed_context *context_at(struct timing *timing, uint64_t number)
 {
-    return number >= 1 && number <= timing->batch->len
-               ? context_of(timing, timing->batch->pdata[number - 1])
-               : NULL;
+    const GPtrArray *batch = ((struct timed_slice *)timing->engine_state)->batch;
+    return number >= 1 && number <= batch->len ? context_of(timing, batch->pdata[number - 1])
+                                               : NULL;
 }
 
-bool timing_prepare_superpmi(struct timing *timing, GError **error)
+static void free_timed_slice(void *data)
 {
-    struct slice *slice = &timing->slice;
-    timing->batch = g_ptr_array_new();
-    if (!slice_open(slice, timing->workspace, &timing->input, error))
+    struct timed_slice *timed = data;
+    g_ptr_array_unref(timed->batch);
+    slice_fini(&timed->slice);
+    g_free(timed);
+}
+
+/* Finds the contexts that both sides compile. */
+static bool prepare(struct timing *timing, GError **error)
+{
+    struct timed_slice *timed = timing->engine_state = g_new0(struct timed_slice, 1);
+    timing->free_engine_state = free_timed_slice;
+    timed->batch = g_ptr_array_new();
+    struct slice *slice = &timed->slice;
+    if (!slice_open(slice, timing->workspace, &timing->inputs[SIDE_DIFF], error))
         return false;
     g_autofree struct replayed **contexts = slice_contexts(slice);
     FOR_EACH_SIDE (side) {
         if (!timing_add_tools(timing, side, error) ||
-            !one_jit_settle(slice, &timing->toolchains[side], TOOLCHAIN_FOLDER, false, contexts,
+            !one_jit_settle(slice, &timing->toolchains[side], WORKSPACE_TOOLS, false, contexts,
                             slice->slots->len, error))
             return false;
         for (unsigned i = 0; i < slice->slots->len; i++) {
             struct row *row = &context_of(timing, slice_slot(slice, i))->row;
-            joint_fill_side(row, side, contexts[i]);
+            replayed_fill_side(row, side, contexts[i]);
             replayed_fini(contexts[i]);
             if (row->sides[SIDE_BASE].outcome == OUTCOME_COMPILED &&
                 row->sides[SIDE_DIFF].outcome == OUTCOME_COMPILED)
-                g_ptr_array_add(timing->batch, contexts[i]);
+                g_ptr_array_add(timed->batch, contexts[i]);
         }
     }
     return true;
@@ -96,13 +112,17 @@ static bool take_results(struct timing *timing, const struct timing_pass *pass,
                        timing->wrapper[0]);
 }
 
-bool timing_pass_superpmi(struct timing *timing, struct timing_pass *pass, GError **error)
+bool superpmi_time_pass(struct timing *timing, struct timing_pass *pass, GError **error)
 {
-    if (timing->batch->len == 0)
+    if (!timing->engine_state &&
+        (!prepare(timing, error) || !timing_add_tools(timing, pass->side, error)))
+        return false;
+    struct timed_slice *timed = timing->engine_state;
+    if (timed->batch->len == 0)
         return true;
     const struct toolchain *toolchain = &timing->toolchains[pass->side];
-    g_autofree char *program = g_build_filename(TOOLCHAIN_FOLDER, toolchain->program, NULL);
-    g_autofree char *jit = g_build_filename(TOOLCHAIN_FOLDER, toolchain->jit, NULL);
+    g_autofree char *program = g_build_filename(WORKSPACE_TOOLS, toolchain->program, NULL);
+    g_autofree char *jit = g_build_filename(WORKSPACE_TOOLS, toolchain->jit, NULL);
     g_auto(GStrv) forced = timing_log_options(
         timing, pass, (GStrv)(const char *[]){"JitStdOutFile=" TIMING_PRINTED_PATH, NULL});
     struct superpmi_call call = {.wrapper = pass->is_first ? NULL : timing->wrapper,
@@ -112,8 +132,8 @@ bool timing_pass_superpmi(struct timing *timing, struct timing_pass *pass, GErro
                                  .arguments = toolchain->arguments};
     struct slice_run run;
     struct attempt attempt = {0};
-    bool ran = slice_run(&timing->slice, call, (struct replayed *const *)timing->batch->pdata,
-                         timing->batch->len, &run, &attempt, error) &&
+    bool ran = slice_run(&timed->slice, call, (struct replayed *const *)timed->batch->pdata,
+                         timed->batch->len, &run, &attempt, error) &&
                (attempt.died || take_results(timing, pass, &run, error));
     if (ran && attempt.died) {
         g_autofree char *end = process_describe_end(&run.launch.process);

@@ -16,6 +16,15 @@ struct tying {
     GPtrArray *listings; /* the whole ones of the current stretch, as GString */
 };
 
+void replayed_fill_side(struct row *row, enum side side, const struct replayed *replayed)
+{
+    row->sides[side].outcome = replayed->outcome;
+    g_free(row->sides[side].note);
+    row->sides[side].note = g_strdup(replayed->note);
+    if (!row->method)
+        row->method = g_strdup(replayed->method);
+}
+
 void replayed_fini(struct replayed *replayed)
 {
     g_free(replayed->note);

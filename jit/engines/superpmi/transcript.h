@@ -30,6 +30,8 @@ struct replayed {
     struct metrics metrics;
 };
 
+/* Gives a side of `row` its outcome and note, and the row its name if it has none. */
+void replayed_fill_side(struct row *row, enum side side, const struct replayed *replayed);
 /* Leaves it open. */
 void replayed_fini(struct replayed *replayed);
 

@@ -1,10 +1,22 @@
+/* superpmi's own comparison of two JITs. Each JIT alone then lists what differs. */
 #include "base/files.h"
 #include "jit/analysis/compare.h"
 #include "jit/engines/superpmi/details.h"
-#include "worker/jobs/binary.h"
+#include "jit/engines/superpmi/engine.h"
 #include "jit/engines/superpmi/one_jit.h"
 
 #define BASE_JIT_COPY "in/base-jit.so"
+
+struct two_jits {
+    const struct engine_comparison *order;
+    struct slice slices[SIDE_COUNT]; /* the same contexts; what is settled goes to the sinks */
+};
+
+static const char *tools_of(enum side side)
+{
+    /* An argument names its files in WORKSPACE_TOOLS, and it is the diff's that -a runs with. */
+    return side == SIDE_DIFF ? WORKSPACE_TOOLS : "in/base-tools";
+}
 
 /* The two-JIT pass settles the diff side's slots, only to track its progress. */
 struct verdicts {
@@ -52,23 +64,23 @@ static bool compare_batch(struct replayed *const *contexts, unsigned count, void
 
 /* Equal JITs are links to one file in the cache. It would be loaded once, so that both sides had
  * the same options and never differed. */
-static bool copy_base_jit(const struct joint *joint, GError **error)
+static bool copy_base_jit(const struct two_jits *pair, GError **error)
 {
-    const struct workspace *workspace = joint->slices[SIDE_BASE].workspace;
-    g_autofree char *path = g_build_filename(workspace->folder, joint_tools(SIDE_BASE),
-                                             joint->toolchains[SIDE_BASE].jit, NULL);
+    const struct engine_workspace *workspace = pair->slices[SIDE_BASE].workspace;
+    g_autofree char *path = g_build_filename(workspace->folder, tools_of(SIDE_BASE),
+                                             pair->order->toolchains[SIDE_BASE].jit, NULL);
     struct text content;
     g_autoptr(GMappedFile) file = files_map(path, &content, error);
-    return file && launcher_add_text(workspace, content, BASE_JIT_COPY, error);
+    return file && workspace_add_text(workspace, content, BASE_JIT_COPY, error);
 }
 
-static bool ask_superpmi(struct joint *joint, struct row *rows, GError **error)
+static bool ask_superpmi(struct two_jits *pair, struct row *rows, GError **error)
 {
-    const struct toolchain *base = &joint->toolchains[SIDE_BASE];
-    const struct toolchain *diff = &joint->toolchains[SIDE_DIFF];
-    g_autofree char *program = g_build_filename(joint_tools(SIDE_DIFF), diff->program, NULL);
-    g_autofree char *diff_jit = g_build_filename(joint_tools(SIDE_DIFF), diff->jit, NULL);
-    struct slice *slice = &joint->slices[SIDE_DIFF];
+    const struct toolchain *base = &pair->order->toolchains[SIDE_BASE];
+    const struct toolchain *diff = &pair->order->toolchains[SIDE_DIFF];
+    g_autofree char *program = g_build_filename(tools_of(SIDE_DIFF), diff->program, NULL);
+    g_autofree char *diff_jit = g_build_filename(tools_of(SIDE_DIFF), diff->jit, NULL);
+    struct slice *slice = &pair->slices[SIDE_DIFF];
     struct verdicts verdicts = {
         .slice = slice,
         .rows = rows,
@@ -79,14 +91,14 @@ static bool ask_superpmi(struct joint *joint, struct row *rows, GError **error)
                  .arguments = diff->arguments},
     };
     g_autofree struct replayed **contexts = slice_contexts(slice);
-    if (!copy_base_jit(joint, error) ||
+    if (!copy_base_jit(pair, error) ||
         !isolation_settle(contexts, slice->slots->len, compare_batch, &verdicts, error))
         return false;
 
     for (unsigned i = 0; i < slice->slots->len; i++) {
         if (contexts[i]->outcome != OUTCOME_COMPILED)
             FOR_EACH_SIDE (side)
-                joint_fill_side(&rows[i], side, contexts[i]);
+                replayed_fill_side(&rows[i], side, contexts[i]);
         row_set_status(&rows[i], rows[i].status);
         g_free(rows[i].context);
         rows[i].context = g_strdup_printf("%u", slice_slot(slice, i)->number);
@@ -96,15 +108,15 @@ static bool ask_superpmi(struct joint *joint, struct row *rows, GError **error)
 }
 
 /* Each JIT alone lists what changed, and shows which of them failed and why. */
-static bool list_side(struct joint *joint, enum side side, const struct row *rows, GError **error)
+static bool list_side(struct two_jits *pair, enum side side, const struct row *rows, GError **error)
 {
-    struct slice *slice = &joint->slices[side];
+    struct slice *slice = &pair->slices[side];
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     for (unsigned i = 0; i < slice->slots->len; i++)
         if (rows[i].status == STATUS_CHANGED ||
             (rows[i].status == STATUS_FAILED && rows[i].sides[side].outcome != OUTCOME_UNREACHED))
             g_ptr_array_add(wanted, &slice_slot(slice, i)->replayed);
-    return one_jit_settle(slice, &joint->toolchains[side], joint_tools(side), true,
+    return one_jit_settle(slice, &pair->order->toolchains[side], tools_of(side), true,
                           (struct replayed **)wanted->pdata, wanted->len, error);
 }
 
@@ -115,7 +127,7 @@ static void explain_failure(struct row *row, const struct replayed *const alone[
         return;
     FOR_EACH_SIDE (side)
         if (outcome_is_failure(row->sides[side].outcome))
-            joint_fill_side(row, side, alone[side]);
+            replayed_fill_side(row, side, alone[side]);
 }
 
 /* Adds the figures and the pattern that only listings give. The verdict stays superpmi's. */
@@ -143,31 +155,45 @@ static void explain_change(struct comparer *comparer, struct row *row,
     row_fini(&listed);
 }
 
-static bool compare(struct joint *joint, GError **error)
+static bool compare(struct two_jits *pair, GError **error)
 {
-    unsigned count = joint->slices[SIDE_DIFF].slots->len;
+    unsigned count = pair->slices[SIDE_DIFF].slots->len;
     g_autofree struct row *rows = g_new0(struct row, count);
-    bool done = ask_superpmi(joint, rows, error) && list_side(joint, SIDE_BASE, rows, error) &&
-                list_side(joint, SIDE_DIFF, rows, error);
-    struct comparer *comparer = comparer_new(joint->mask_addresses);
+    bool done = ask_superpmi(pair, rows, error) && list_side(pair, SIDE_BASE, rows, error) &&
+                list_side(pair, SIDE_DIFF, rows, error);
+    struct comparer *comparer = comparer_new(pair->order->mask_addresses);
     for (unsigned i = 0; i < count; i++) {
         const struct replayed *alone[SIDE_COUNT] = {
-            &slice_slot(&joint->slices[SIDE_BASE], i)->replayed,
-            &slice_slot(&joint->slices[SIDE_DIFF], i)->replayed,
+            &slice_slot(&pair->slices[SIDE_BASE], i)->replayed,
+            &slice_slot(&pair->slices[SIDE_DIFF], i)->replayed,
         };
         if (done && rows[i].status == STATUS_FAILED)
             explain_failure(&rows[i], alone);
         if (done && rows[i].status == STATUS_CHANGED)
             explain_change(comparer, &rows[i], alone);
         if (done)
-            comparison_writer_add_row(joint->comparison, &rows[i]);
+            pair->order->on_row(&rows[i], pair->order->data);
         row_fini(&rows[i]);
     }
     comparer_free(comparer);
     return done;
 }
 
-json_t *joint_binary_job(const json_t *job, const struct workspace *workspace, GError **error)
+bool superpmi_compare(const struct engine_comparison *comparison, GError **error)
 {
-    return joint_run(job, workspace, compare, error);
+    const struct engine_workspace *workspace = comparison->workspace;
+    struct two_jits pair = {.order = comparison};
+    bool done = true;
+    FOR_EACH_SIDE (side)
+        done =
+            done &&
+            workspace->add_tools(workspace, &comparison->toolchains[side], tools_of(side), error) &&
+            slice_open(&pair.slices[side], workspace, comparison->input, error);
+    done = done && compare(&pair, error);
+    FOR_EACH_SIDE (side) {
+        if (done)
+            slice_report(&pair.slices[side], comparison->sinks[side]);
+        slice_fini(&pair.slices[side]);
+    }
+    return done;
 }

@@ -1,4 +1,4 @@
-#include "dashboards/report_files.h"
+#include "dashboards/files/report_files.h"
 
 #include <stdlib.h>
 
@@ -7,7 +7,7 @@
 #include "dashboards/markdown/report_markdown.h"
 #include "dashboards/web/report_html.h"
 
-static bool write_file(const char *folder, const char *name, const char *text, GError **error)
+bool report_files_write_text(const char *folder, const char *name, const char *text, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     return files_write(path, text_of(text), error);
@@ -22,19 +22,24 @@ static char *json_document(const struct report *report)
     return document;
 }
 
+bool report_files_write_data(const struct report *report, const char *folder, GError **error)
+{
+    g_autofree char *json = json_document(report);
+    g_autofree char *html = report_html(report);
+    return report_files_write_text(folder, "report.html", html, error) &&
+           report_files_write_text(folder, "report.json", json, error);
+}
+
 bool report_files_write(const struct report *report, const char *folder, GError **error)
 {
     g_autofree char *markdown = report_markdown(report);
-    g_autofree char *json = json_document(report);
-    g_autofree char *html = report_html(report);
-    return write_file(folder, "report.md", markdown, error) &&
-           write_file(folder, "report.html", html, error) &&
-           write_file(folder, "report.json", json, error);
+    return report_files_write_text(folder, "report.md", markdown, error) &&
+           report_files_write_data(report, folder, error);
 }
 
 bool report_files_write_comment(const struct report *report, const char *folder, size_t max_bytes,
                                 GError **error)
 {
     g_autofree char *comment = report_comment(report, max_bytes, error);
-    return comment && write_file(folder, "comment.md", comment, error);
+    return comment && report_files_write_text(folder, "comment.md", comment, error);
 }

@@ -1,0 +1,65 @@
+/* A kind of run: which steps a shard needs, and how to read its result. Its jobs are in
+ * worker/jobs/ and its views in dashboards/kinds/, under the same name. */
+#pragma once
+
+#include "coordinator/store/runs.h"
+
+#define STEP_FILES_MAX 3
+/* The name of a step that does a whole shard. The timeline's JSON has it. */
+#define STEP_WHOLE_SHARD "joint"
+
+/* One task for one shard. */
+struct step {
+    const char *name; /* a literal, unique among the shard's steps */
+    json_t *job;
+    unsigned engine_runs; /* how many sides it compiles, for its cost */
+    bool measures_cost;   /* its time is what one side of the shard takes */
+    enum side side;       /* whose JIT must be able to run on the worker, if it compiles */
+    /* The keys of the job's result that name files, and the names that the shard keeps them by. */
+    struct {
+        const char *key;
+        const char *name;
+    } files[STEP_FILES_MAX];
+    bool is_cacheable; /* it then has one file */
+    /* Whether a file that was cached without a check may be used. NULL if any may. */
+    bool (*is_sound)(GBytes *file);
+};
+
+enum series_role {
+    SERIES_NONE,
+    SERIES_NIGHT, /* a run is a night of its series */
+    SERIES_COSTS, /* a run adds costs to the night that it follows */
+};
+
+struct run_kind {
+    const char *name; /* it is stored in plans */
+    const char *note; /* for its reports; may be NULL */
+    bool has_base;    /* otherwise the diff is its only side */
+    bool reproduces_without_listings;
+    enum series_role series_role;
+    bool (*suits)(const struct engine *engine); /* NULL if any does */
+
+    /* Appends the struct step whose results the shard lacks, and whose inputs it has. */
+    void (*next_steps)(const struct plan *plan, unsigned number, const struct stored_shard *shard,
+                       GArray *steps);
+    const char *final_result; /* the name of the result that finishes a shard */
+    /* Gives that result as rows and sums, which queries, gates and CSV files read, in the form of
+     * protocol/results/comparison.h. NULL if it has that form already. */
+    GBytes *(*tabulate)(GBytes *result, GError **error);
+};
+
+extern const struct run_kind diff_kind, binary_kind, replay_kind, timing_kind;
+
+/* An ERROR_INPUT if this program has no such kind. */
+bool run_kind_check(const struct plan *plan, GError **error);
+/* A plan that fails that check reads as a diff. */
+const struct run_kind *run_kind_of(const struct plan *plan);
+
+/* The table of a shard that has a final result. */
+GBytes *run_kind_read_table(const struct stored_run *run, unsigned shard, GError **error);
+
+/* For the kinds: a job that has both sides' toolchains and inputs. */
+json_t *run_kind_job_of_both(const struct plan *plan, unsigned number);
+/* And one that has a single side's. */
+json_t *run_kind_job_of_side(const char *job_kind, const struct plan *plan, unsigned number,
+                             enum side side);

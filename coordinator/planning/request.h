@@ -1,0 +1,25 @@
+/* What the user asked to be compiled. */
+#pragma once
+
+#include "coordinator/kinds/kind.h"
+
+/* It owns nothing. Lists may be NULL. */
+struct side_request {
+    const char *name;   /* a JIT library, a folder or dotnet:N */
+    const char *engine; /* for a bare JIT library: the program, or a folder that holds it */
+    GStrv options;      /* K=V */
+    GStrv arguments;    /* for the engine; each is split as a shell would, and may start "ARCH:" */
+};
+
+struct plan_request {
+    struct side_request sides[SIDE_COUNT];
+    /* May be NULL. For the targets that it has, its diff side is the base, from the blobs. */
+    const struct plan *base_from;
+    GStrv collections;
+    GStrv targets;
+    GStrv assembly_globs;
+    GStrv references; /* folders, or dotnet:N */
+    unsigned modes;   /* a set of enum compile_mode, for assemblies; 0 is MODE_FULLOPTS */
+    const struct run_kind *kind; /* NULL for a diff */
+    const char *contexts;        /* of each .mch: "5,10-99" or an .mcl file; NULL for all */
+};

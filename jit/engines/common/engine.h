@@ -1,0 +1,101 @@
+/* An engine is a program that hosts a JIT. All that is particular to one is behind this table.
+ * docs/architecture.md says how to add one. */
+#pragma once
+
+#include "jit/engines/common/collection.h"
+#include "jit/engines/common/contexts.h"
+#include "jit/engines/common/timing.h"
+#include "jit/engines/common/workspace.h"
+
+/* An argument that jitfarm sets itself, and the flag of ours to use in its place. */
+struct reserved_argument {
+    const char *argument;
+    const char *instead;
+};
+
+/* One side of a shard on a worker. Its tools are in WORKSPACE_TOOLS, its input is in
+ * WORKSPACE_INPUT, and its references are in WORKSPACE_REFERENCES. */
+struct engine_job {
+    const struct engine_workspace *workspace;
+    const struct toolchain *toolchain;
+    const struct shard_input *input;
+    bool wants_listings; /* false for a replay */
+    struct context_sink *sink;
+};
+
+/* Both sides of a shard. The input is in place, and the tools are not. */
+struct engine_comparison {
+    const struct engine_workspace *workspace;
+    const struct toolchain *toolchains; /* one for each side */
+    const struct shard_input *input;
+    bool mask_addresses;
+    struct context_sink *sinks[SIDE_COUNT]; /* for the contexts that it lists */
+    void (*on_row)(const struct row *row, void *data);
+    void *data;
+};
+
+/* One context, to be compiled by hand with the user's own files. */
+struct reproduction {
+    const struct toolchain *toolchain;
+    const struct shard_input *input;
+    const char *program;
+    const char *jit;
+    GStrv arguments;
+    const char *collection;
+    GStrv reference_folders;
+    /* Either the context, or the file that holds what extract() gave. */
+    const struct context_entry *entry;
+    const char *extracted_path;
+    bool wants_listings;
+};
+
+/* A member may be NULL or false only where its comment says so. In the functions that a worker
+ * calls, what the JIT gets wrong goes to the sink, and an ERROR_INPUT means that this toolchain can
+ * compile nothing. */
+struct engine {
+    const char *name; /* it is stored in plans and cache keys */
+
+    /* Finding it in a side's folder. */
+    const char *const *programs; /* where it may be, best first */
+    /* Whether a file beside the program belongs to it. Other JITs must stay out, so that
+     * rebuilding one target's JIT leaves the rest cached. */
+    bool (*is_tool_file)(const char *program, const char *name);
+    bool prefers_host_jit; /* libclrjit.so before the cross JIT for the same target */
+
+    /* Its settings. The pointers may be NULL. */
+    bool ignores_option_case;
+    GStrv (*forced_options)(GStrv user_options, struct text jit);
+    const struct reserved_argument *reserved_arguments; /* ends with zeroes */
+    const char *const *profile_arguments;               /* those that a .mibc file follows */
+
+    /* Its collections. find_collections() gives those that a name stands for: none if the name is
+     * another engine's. */
+    GStrv (*find_collections)(const char *named, GError **error);
+    bool (*cut)(struct collection_host *host, const char *collection, GError **error);
+    /* Whether its contexts are numbered records. They can then be selected by number and replayed.
+     * Otherwise each piece is a file that reports name. */
+    bool has_numbered_contexts;
+    /* "System.Linq.dll", or "Contexts 1 to 1000". */
+    char *(*describe_piece)(const struct shard_input *input);
+    /* False only if the piece cannot hold the context. */
+    bool (*may_hold)(const struct shard_input *input, const char *context);
+
+    /* Running it. */
+    bool (*compile)(const struct engine_job *job, GError **error);
+    /* Its own comparison of two JITs. May be NULL. */
+    bool (*compare)(const struct engine_comparison *comparison, GError **error);
+    /* Runs one process. If that dies, it sets timing->death and returns true. */
+    bool (*time_pass)(struct timing *timing, struct timing_pass *pass, GError **error);
+    bool counts_under_wrapper; /* it reports the instructions that --wrapper counts */
+
+    /* One context again. */
+    GStrv (*reproduce)(const struct reproduction *reproduction);
+    /* The rest may be NULL together. extract() makes a collection of one context out of a piece,
+     * whose file name must end in `extracted_suffix`. dump() compiles such a one with JitDump and
+     * the tools in WORKSPACE_TOOLS, and gives what was printed, up to any assert, crash or hang. */
+    GBytes *(*extract)(const struct shard_input *input, struct text content, const char *context,
+                       GError **error);
+    const char *extracted_suffix;
+    GBytes *(*dump)(const struct engine_workspace *workspace, const struct toolchain *toolchain,
+                    struct text extracted, GError **error);
+};

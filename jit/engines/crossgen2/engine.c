@@ -1,0 +1,112 @@
+/* crossgen2 compiles assemblies ahead of time. A piece is one assembly. */
+#include "jit/engines/crossgen2/engine.h"
+
+#define CONTEXT_HASH_DIGITS 12
+
+static const struct reserved_argument reserved_arguments[] = {
+    {"--codegenopt", "--base-option or --diff-option"},
+    {"-r", "--reference"},
+    {"--reference", "--reference"},
+    {"--jitpath", "--base or --diff"},
+    {"--targetos", "--target"},
+    {"--targetarch", "--target"},
+    {"--Od", "--mode"},
+    {"--parallelism", "--jobs"},
+    {0},
+};
+
+static bool is_tool_file(const char *program, const char *name)
+{
+    if (g_str_has_prefix(name, "libjitinterface"))
+        return true;
+    bool is_managed = g_str_has_suffix(program, ".dll");
+    return is_managed && (g_str_has_suffix(name, ".dll") || g_str_has_suffix(name, ".json"));
+}
+
+/* It takes any name; crossgen2_cut() says what is wrong with it. */
+static GStrv find_collections(const char *named, GError **error G_GNUC_UNUSED)
+{
+    return g_strdupv((char *[]){(char *)named, NULL});
+}
+
+static char *describe_piece(const struct shard_input *input)
+{
+    return g_strdup(input->name);
+}
+
+char *crossgen2_context_name(const struct shard_input *input, struct text repro, unsigned repeat)
+{
+    const char *extension = strrchr(input->name, '.');
+    GString *name = g_string_new_len(input->name, extension ? extension - input->name : -1);
+    g_string_append_printf(name, ":%.*s%s", CONTEXT_HASH_DIGITS, digest_of(repro).hex,
+                           input->minopts ? ":min" : "");
+    if (repeat > 0)
+        g_string_append_printf(name, ":%u", repeat + 1);
+    return g_string_free(name, FALSE);
+}
+
+static bool may_hold(const struct shard_input *input, const char *context)
+{
+    const char *extension = strrchr(input->name, '.');
+    return strncmp(context, input->name, extension ? extension - input->name : 0) == 0;
+}
+
+bool crossgen2_launch(const struct engine_workspace *workspace, const struct toolchain *toolchain,
+                      const struct shard_input *input, struct crossgen2_command command,
+                      struct launch_result *result, GError **error)
+{
+    g_autofree char *program = g_build_filename(WORKSPACE_TOOLS, toolchain->program, NULL);
+    g_autofree char *jit = g_build_filename(WORKSPACE_TOOLS, toolchain->jit, NULL);
+    g_autofree char *assembly = g_build_filename(WORKSPACE_INPUT, input->name, NULL);
+    const char *references[] = {WORKSPACE_REFERENCES, NULL};
+    command.program = program;
+    command.jit = jit;
+    command.target = toolchain->target;
+    command.minopts = input->minopts;
+    command.arguments = toolchain->arguments;
+    command.assembly = command.assembly ? command.assembly : assembly;
+    command.reference_folders = (GStrv)references;
+    command.image = WORKSPACE_OUTPUT "/image.dll";
+    g_auto(GStrv) argv = crossgen2_argv(&command);
+    /* crossgen2 would start a collector thread and heap for every core, in every worker. */
+    const char *environment[] = {"DOTNET_gcServer=0", "DOTNET_gcConcurrent=0", NULL};
+    return workspace->run(workspace,
+                          &(struct launch){.argv = argv, .environment = (GStrv)environment}, result,
+                          error);
+}
+
+static GStrv reproduce(const struct reproduction *reproduction)
+{
+    g_autofree char *assembly =
+        g_build_filename(reproduction->collection, reproduction->input->name, NULL);
+    return crossgen2_argv(&(struct crossgen2_command){
+        .program = reproduction->program,
+        .jit = reproduction->jit,
+        .target = reproduction->toolchain->target,
+        .minopts = reproduction->input->minopts,
+        .options = reproduction->toolchain->options,
+        .arguments = reproduction->arguments,
+        .assembly = assembly,
+        .reference_folders = reproduction->reference_folders,
+        .image = "repro.ni",
+        .repro = reproduction->entry->repro,
+    });
+}
+
+const struct engine crossgen2_engine = {
+    .name = "crossgen2",
+    .programs = (const char *const[]){"crossgen2", "crossgen2-published/crossgen2",
+                                      "crossgen2/crossgen2.dll", "crossgen2/crossgen2",
+                                      "crossgen2.dll", NULL},
+    .is_tool_file = is_tool_file,
+    .ignores_option_case = true,
+    .reserved_arguments = reserved_arguments,
+    .profile_arguments = (const char *const[]){"--mibc", "-m", NULL},
+    .find_collections = find_collections,
+    .cut = crossgen2_cut,
+    .describe_piece = describe_piece,
+    .may_hold = may_hold,
+    .compile = crossgen2_compile,
+    .time_pass = crossgen2_time_pass,
+    .reproduce = reproduce,
+};

@@ -1,0 +1,18 @@
+/* The members of crossgen2's struct engine that have files of their own, and what those share. */
+#pragma once
+
+#include "jit/engines/common/engine.h"
+#include "jit/engines/crossgen2/crossgen2.h"
+
+bool crossgen2_cut(struct collection_host *host, const char *named, GError **error);
+bool crossgen2_compile(const struct engine_job *job, GError **error);
+bool crossgen2_time_pass(struct timing *timing, struct timing_pass *pass, GError **error);
+
+/* Runs it in a workspace. `command` gives the options and what to list, and the assembly if that is
+ * not the input. */
+bool crossgen2_launch(const struct engine_workspace *workspace, const struct toolchain *toolchain,
+                      const struct shard_input *input, struct crossgen2_command command,
+                      struct launch_result *result, GError **error);
+
+/* "System.Linq:3fa94c01d2e7", then ":min" for MinOpts and ":2" for a method compiled again. */
+char *crossgen2_context_name(const struct shard_input *input, struct text repro, unsigned repeat);
