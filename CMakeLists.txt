@@ -3,6 +3,7 @@ project(jitfarm VERSION 0.1.0 LANGUAGES C)
 
 option(JITFARM_STRICT "Treat warnings as errors" OFF)
 option(JITFARM_SANITIZE "Build with ASan and UBSan" OFF)
+option(JITFARM_THREAD_SANITIZE "Build with ThreadSanitizer; see tests/threads/run" OFF)
 option(JITFARM_TESTS "Build the tests" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -25,6 +26,10 @@ if(JITFARM_SANITIZE)
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
+if(JITFARM_THREAD_SANITIZE)
+  add_compile_options(-Og -g1 -fsanitize=thread)
+  add_link_options(-fsanitize=thread)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(PkgConfig REQUIRED)
@@ -33,6 +38,9 @@ foreach(package glib-2.0 libuv nanomsg libzstd capstone libcurl sqlite3 jansson 
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 find_library(LIBCSV csv REQUIRED)
+if(JITFARM_THREAD_SANITIZE)
+  include(tests/threads/glib_order.cmake)
+endif()
 
 # Every C file below the calling folder becomes the library jitfarm_<name>.
 function(jitfarm_library name)

@@ -30,3 +30,18 @@ foreach(source ${harnesses})
   endif()
   target_link_libraries(fuzz_${name} jitfarm_coordinator)
 endforeach()
+
+# Preloaded into programs that have no sanitizer too, so it has none, and links no library.
+file(GLOB faults CONFIGURE_DEPENDS faults/*.c)
+add_library(faults MODULE ${faults})
+set_target_properties(faults PROPERTIES LINK_LIBRARIES "${CMAKE_DL_LIBS}")
+target_include_directories(faults PRIVATE ${libcurl_INCLUDE_DIRS} ${libmicrohttpd_INCLUDE_DIRS})
+target_compile_options(faults PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
+target_compile_definitions(faults PRIVATE CURL_DISABLE_TYPECHECK)
+target_link_options(faults PRIVATE -fno-sanitize=all)
+
+# Any other build only checks that it compiles, and tells the linter how.
+if(NOT JITFARM_THREAD_SANITIZE)
+  add_library(glib_order OBJECT threads/glib_order.c)
+  target_link_libraries(glib_order PkgConfig::glib-2.0)
+endif()

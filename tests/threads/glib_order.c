@@ -1,0 +1,142 @@
+/* Tells ThreadSanitizer of the order that GLib gives to threads. GLib is not instrumented and locks
+ * with futexes, so every hand-over through it would look like a race. In that build, the linker
+ * sends calls of NAME to __wrap_NAME; CMakeLists.txt takes the names from this file. */
+#include <glib.h>
+#include <sanitizer/tsan_interface.h>
+
+#define WRAP(name) __typeof__(name) __real_##name, __wrap_##name
+
+WRAP(g_mutex_lock);
+void __wrap_g_mutex_lock(GMutex *mutex)
+{
+    __real_g_mutex_lock(mutex);
+    __tsan_acquire(mutex);
+}
+
+WRAP(g_mutex_unlock);
+void __wrap_g_mutex_unlock(GMutex *mutex)
+{
+    __tsan_release(mutex);
+    __real_g_mutex_unlock(mutex);
+}
+
+WRAP(g_cond_wait);
+void __wrap_g_cond_wait(GCond *condition, GMutex *mutex)
+{
+    __tsan_release(mutex);
+    __real_g_cond_wait(condition, mutex);
+    __tsan_acquire(mutex);
+}
+
+WRAP(g_cond_wait_until);
+gboolean __wrap_g_cond_wait_until(GCond *condition, GMutex *mutex, gint64 end_us)
+{
+    __tsan_release(mutex);
+    gboolean is_signalled = __real_g_cond_wait_until(condition, mutex, end_us);
+    __tsan_acquire(mutex);
+    return is_signalled;
+}
+
+/* A queue has a lock, which every call takes. */
+static void pass_through(GAsyncQueue *queue)
+{
+    __tsan_acquire(queue);
+    __tsan_release(queue);
+}
+
+WRAP(g_async_queue_push);
+void __wrap_g_async_queue_push(GAsyncQueue *queue, void *item)
+{
+    pass_through(queue);
+    __real_g_async_queue_push(queue, item);
+}
+
+WRAP(g_async_queue_pop);
+void *__wrap_g_async_queue_pop(GAsyncQueue *queue)
+{
+    void *item = __real_g_async_queue_pop(queue);
+    pass_through(queue);
+    return item;
+}
+
+WRAP(g_async_queue_try_pop);
+void *__wrap_g_async_queue_try_pop(GAsyncQueue *queue)
+{
+    void *item = __real_g_async_queue_try_pop(queue);
+    pass_through(queue);
+    return item;
+}
+
+WRAP(g_async_queue_timeout_pop);
+void *__wrap_g_async_queue_timeout_pop(GAsyncQueue *queue, guint64 timeout_us)
+{
+    void *item = __real_g_async_queue_timeout_pop(queue, timeout_us);
+    pass_through(queue);
+    return item;
+}
+
+/* A pool's task comes after its push and before the pool's end, but in no order with the others. */
+struct pool {
+    GFunc run;
+    void *data;
+    char pushed;
+    char finished;
+};
+
+static void run_task(void *task, void *data)
+{
+    __tsan_acquire(&((struct pool *)data)->pushed);
+    struct pool *pool = data;
+    pool->run(task, pool->data);
+    __tsan_release(&pool->finished);
+}
+
+WRAP(g_thread_pool_new);
+GThreadPool *__wrap_g_thread_pool_new(GFunc run, void *data, int threads, gboolean is_exclusive,
+                                      GError **error)
+{
+    struct pool *pool = g_new(struct pool, 1);
+    *pool = (struct pool){.run = run, .data = data};
+    return __real_g_thread_pool_new(run_task, pool, threads, is_exclusive, error);
+}
+
+WRAP(g_thread_pool_push);
+gboolean __wrap_g_thread_pool_push(GThreadPool *threads, void *task, GError **error)
+{
+    __tsan_release(&((struct pool *)threads->user_data)->pushed);
+    return __real_g_thread_pool_push(threads, task, error);
+}
+
+WRAP(g_thread_pool_free);
+void __wrap_g_thread_pool_free(GThreadPool *threads, gboolean at_once, gboolean waits)
+{
+    struct pool *pool = threads->user_data;
+    __real_g_thread_pool_free(threads, at_once, waits);
+    if (waits) {
+        __tsan_acquire(&pool->finished);
+        g_free(pool);
+    }
+}
+
+struct first_call {
+    GOnce *once;
+    GThreadFunc run;
+    void *data;
+};
+
+/* Later callers only load the status, in GLib's macro, which is instrumented. */
+static void *run_first(void *data)
+{
+    const struct first_call *call = data;
+    void *result = call->run(call->data);
+    __tsan_release((void *)&call->once->status);
+    return result;
+}
+
+WRAP(g_once_impl);
+void *__wrap_g_once_impl(GOnce *once, GThreadFunc run, void *data)
+{
+    void *result = __real_g_once_impl(once, run_first, &(struct first_call){once, run, data});
+    __tsan_acquire((void *)&once->status);
+    return result;
+}
