@@ -3,7 +3,7 @@
 damage lasts. JITFARM names the program; dotnet:10 must be in build/releases, where the end-to-end
 tests put it. A case is named like one of these:
 
-  faults:farm:crossgen2:worker:write:7:onward
+  faults:farm:slim:worker:write:7:onward
   damage:local:mch:client:cut:state/store.db
 """
 
@@ -26,6 +26,7 @@ from harness import PROGRAM
 from sweep_baseline import Baseline
 from sweep_places import PLACES
 from sweep_verdicts import Violation
+from sweep_workloads import WORKLOADS
 
 SWEEPS = {"faults": sweep_faults, "damage": sweep_damage}
 OUTCOMES = ["clean", "failed", "not reached", "violation"]
@@ -46,9 +47,9 @@ class Sweep:
             self.baselines[name] = Baseline(self.folder / name, place, workload, self.limit_s)
         return self.baselines[name]
 
-    def cases(self, sweep, place):
+    def cases(self, sweep, place, workloads=None):
         return [
-            case for workload in SWEEPS[sweep].WORKLOADS
+            case for workload in workloads or SWEEPS[sweep].WORKLOADS
             for case in SWEEPS[sweep].cases(self.baseline(place, workload))
         ]
 
@@ -121,11 +122,14 @@ def parse_flags():
     add = parser.add_argument
     add("--only", metavar="GLOB", default="*", help="only the cases whose names match")
     add("--case", metavar="NAME", help="just this case; its folders are kept")
+    add("--workload", action="append", choices=WORKLOADS,
+        help="in place of slim for faults, and of crossgen2 and mch for damage")
     add("--sample", metavar="N", type=int, help="only N cases")
     add("--seed", type=int, default=1, help="which sample")
     add("--list", action="store_true", help="only print the cases' names")
     add("--jobs", type=int, default=3 * os.cpu_count(), help="cases at once; they mostly wait")
-    add("--results", metavar="FILE", type=Path, help="add results here, and skip those it has")
+    add("--results", metavar="FILE", type=Path, default=Path(os.devnull),
+        help="add results here, and skip those it has")
     add("--retry", action="store_true", help="with --results: try its violations again")
     add("--limit-s", type=float, default=LIMIT_S, help="a command that takes longer has hung")
     return parser.parse_args()
@@ -135,20 +139,20 @@ def choose(sweep, flags):
     if flags.case:
         return [sweep.case(flags.case)]
     cases = [
-        case for name in SWEEPS for place in PLACES for case in sweep.cases(name, place)
-        if fnmatchcase(case.name, flags.only)
+        case for name in SWEEPS for place in PLACES
+        for case in sweep.cases(name, place, flags.workload) if fnmatchcase(case.name, flags.only)
     ]
     return sample(cases, flags.sample, flags.seed) if flags.sample else cases
 
 
 def run(sweep, cases, flags):
-    lines = flags.results.read_text().splitlines() if flags.results and flags.results.exists() else []
+    lines = flags.results.read_text().splitlines() if flags.results.exists() else []
     known = {result["name"]: result for result in map(json.loads, lines)}
     left = [
         case for case in cases
         if case.name not in known or flags.retry and known[case.name]["outcome"] == "violation"
     ]
-    with open(flags.results or os.devnull, "a") as file:
+    with open(flags.results, "a") as file:
         for number, result in enumerate(sweep.results(left, flags.jobs), 1):
             known[result["name"]] = result
             print(json.dumps(result), file=file, flush=True)

@@ -3,7 +3,7 @@
 from faults import COUNT_ONLY, Injector
 from harness import RELEASES
 from sweep_places import PLACES
-from sweep_workloads import CLEAN_STATUS, GATE, WORKLOADS
+from sweep_workloads import CLEAN_STATUS, GATE, WORKER_FLAGS, WORKLOADS
 
 
 class Baseline:
@@ -11,6 +11,7 @@ class Baseline:
         self.name = f"{place}:{workload}"
         self.place = PLACES[place]
         self.limit_s = limit_s
+        self.worker_flags = WORKER_FLAGS.get(workload, [])
         self.inputs = folder / "inputs"
         self.inputs.mkdir(parents=True)
         self.arguments = [*GATE, *WORKLOADS[workload](self.inputs)]
@@ -24,4 +25,4 @@ class Baseline:
     def open(self, folder, fault=None):
         folder.mkdir(parents=True, exist_ok=True)
         injector = fault and Injector(folder / "faults", fault, [folder, self.inputs, RELEASES])
-        return self.place(folder, self.limit_s, injector)
+        return self.place(folder, self.limit_s, injector, self.worker_flags)

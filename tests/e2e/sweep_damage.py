@@ -68,10 +68,12 @@ class Case:
     def run(self, folder):
         with step("next run"):
             outcome = self.check_diff(folder / "diff")
-        # Neither command reads a worker's cache.
+        # A report reads nothing of a worker's cache.
         if self.store.name == "state":
             with step("report"):
                 self.check_report(folder / "report")
+        # A farm's client keeps no runs, and gc refuses its folder even when that is sound.
+        if (self.baseline.folder / self.store / STORE).exists():
             with step("gc"):
                 self.check_gc(folder / "gc")
         return outcome

@@ -4,7 +4,7 @@ from faults import Fault
 from sweep_places import HOST
 from sweep_verdicts import check_exits, judge, step
 
-WORKLOADS = ["crossgen2"]
+WORKLOADS = ["slim"]
 
 
 class Case:

@@ -30,10 +30,11 @@ class Machine:
     STORES = ["client/state"]
     RUN_FLAGS = ["--jobs", 1]
 
-    def __init__(self, folder, limit_s, injector=None):
+    def __init__(self, folder, limit_s, injector, worker_flags):
         self.folder = folder
         self.limit_s = limit_s
         self.injector = injector
+        self.worker_flags = worker_flags
         self.commands = 0
         self.exits = []  # of daemons that were not told to stop: (role, status, log)
         state = folder / "client/state"
@@ -95,8 +96,8 @@ class SupervisedFarm(Machine):
     RUN_FLAGS = []
     RESTARTS_MAX = 2
 
-    def __init__(self, *arguments, **options):
-        super().__init__(*arguments, **options)
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
         self.state = self.folder / "coordinator/state"
         self.daemons = {}
         self.ports = ["--port", 0]
@@ -130,7 +131,7 @@ class SupervisedFarm(Machine):
         else:
             # A stand-in engine built with ASan could not live under a memory limit.
             flags = ["--farm", self.url, "--key-file", self.state / "farm.key", "--cache", "cache",
-                     "--name", "w", "--memory-limit-mb", 0]
+                     "--name", "w", "--memory-limit-mb", 0, *self.worker_flags]
         self.daemons[role] = self.start(role, role, *flags)
 
     def supervise(self):

@@ -6,6 +6,18 @@
 
 #define WRAP(name) __typeof__(name) __real_##name, __wrap_##name
 
+void AnnotateIgnoreWritesBegin(const char *file, int line);
+void AnnotateIgnoreWritesEnd(const char *file, int line);
+
+/* For GLib's own bookkeeping, such as a queue's links: ThreadSanitizer would see one thread
+ * allocate it and another free it, but not the lock that both hold. */
+#define UNWATCHED(statement)                                                                       \
+    do {                                                                                           \
+        AnnotateIgnoreWritesBegin(__FILE__, __LINE__);                                             \
+        statement;                                                                                 \
+        AnnotateIgnoreWritesEnd(__FILE__, __LINE__);                                               \
+    } while (0)
+
 WRAP(g_mutex_lock);
 void __wrap_g_mutex_lock(GMutex *mutex)
 {
@@ -48,7 +60,7 @@ WRAP(g_async_queue_push);
 void __wrap_g_async_queue_push(GAsyncQueue *queue, void *item)
 {
     pass_through(queue);
-    __real_g_async_queue_push(queue, item);
+    UNWATCHED(__real_g_async_queue_push(queue, item));
 }
 
 WRAP(g_async_queue_pop);
@@ -83,6 +95,13 @@ struct pool {
     char finished;
 };
 
+static struct pool *pool_of(const GThreadPool *threads)
+{
+    struct pool *pool;
+    UNWATCHED(pool = threads->user_data);
+    return pool;
+}
+
 static void run_task(void *task, void *data)
 {
     __tsan_acquire(&((struct pool *)data)->pushed);
@@ -97,21 +116,25 @@ GThreadPool *__wrap_g_thread_pool_new(GFunc run, void *data, int threads, gboole
 {
     struct pool *pool = g_new(struct pool, 1);
     *pool = (struct pool){.run = run, .data = data};
-    return __real_g_thread_pool_new(run_task, pool, threads, is_exclusive, error);
+    GThreadPool *made;
+    UNWATCHED(made = __real_g_thread_pool_new(run_task, pool, threads, is_exclusive, error));
+    return made;
 }
 
 WRAP(g_thread_pool_push);
 gboolean __wrap_g_thread_pool_push(GThreadPool *threads, void *task, GError **error)
 {
-    __tsan_release(&((struct pool *)threads->user_data)->pushed);
-    return __real_g_thread_pool_push(threads, task, error);
+    __tsan_release(&pool_of(threads)->pushed);
+    gboolean is_pushed;
+    UNWATCHED(is_pushed = __real_g_thread_pool_push(threads, task, error));
+    return is_pushed;
 }
 
 WRAP(g_thread_pool_free);
 void __wrap_g_thread_pool_free(GThreadPool *threads, gboolean at_once, gboolean waits)
 {
-    struct pool *pool = threads->user_data;
-    __real_g_thread_pool_free(threads, at_once, waits);
+    struct pool *pool = pool_of(threads);
+    UNWATCHED(__real_g_thread_pool_free(threads, at_once, waits));
     if (waits) {
         __tsan_acquire(&pool->finished);
         g_free(pool);
