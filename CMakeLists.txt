@@ -39,7 +39,7 @@ foreach(package glib-2.0 libuv nanomsg libzstd capstone libcurl sqlite3 jansson 
 endforeach()
 find_library(LIBCSV csv REQUIRED)
 if(JITFARM_THREAD_SANITIZE)
-  include(tests/threads/glib_order.cmake)
+  include(tests/threads/wrappers.cmake)
 endif()
 
 # Every C file below the calling folder becomes the library jitfarm_<name>.

@@ -40,8 +40,8 @@ target_compile_options(faults PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
 target_compile_definitions(faults PRIVATE CURL_DISABLE_TYPECHECK)
 target_link_options(faults PRIVATE -fno-sanitize=all)
 
-# Any other build only checks that it compiles, and tells the linter how.
+# Any other build only checks that these compile, and tells the linter how.
 if(NOT JITFARM_THREAD_SANITIZE)
-  add_library(glib_order OBJECT threads/glib_order.c)
-  target_link_libraries(glib_order PkgConfig::glib-2.0)
+  add_library(thread_wrappers OBJECT threads/glib_order.c threads/libuv_close.c)
+  target_link_libraries(thread_wrappers PkgConfig::glib-2.0)
 endif()

@@ -1,6 +1,6 @@
 /* Tells ThreadSanitizer of the order that GLib gives to threads. GLib is not instrumented and locks
  * with futexes, so every hand-over through it would look like a race. In that build, the linker
- * sends calls of NAME to __wrap_NAME; CMakeLists.txt takes the names from this file. */
+ * sends calls of NAME to __wrap_NAME; wrappers.cmake takes the names from this file. */
 #include <glib.h>
 #include <sanitizer/tsan_interface.h>
 
@@ -162,4 +162,13 @@ void *__wrap_g_once_impl(GOnce *once, GThreadFunc run, void *data)
     void *result = __real_g_once_impl(once, run_first, &(struct first_call){once, run, data});
     __tsan_acquire((void *)&once->status);
     return result;
+}
+
+/* The table has a lock, and a string never changes once it is in it. */
+WRAP(g_intern_string);
+const char *__wrap_g_intern_string(const char *string)
+{
+    const char *interned;
+    UNWATCHED(interned = __real_g_intern_string(string));
+    return interned;
 }
