@@ -17,29 +17,30 @@ class Case:
 
     def disturb(self, site):
         try:
-            ending = site.diff(*self.baseline.arguments)
+            return site.diff(*self.baseline.arguments)
         finally:
             site.injector.lift()
             self.subject = site.injector.first_failed
-        # The number of polls, for one, differs from run to run.
-        if not site.injector.failed:
-            judge(ending, self.baseline.ending, [])
-            return "not reached"
-        site.supervise()
-        is_cut_off = any(role == "coordinator" for role, _, _ in site.exits)
-        return judge(ending, self.baseline.ending, self.causes(is_cut_off))
 
     def causes(self, is_cut_off=False):
         return [self.fault.cause] + ([HOST] if is_cut_off or self.fault.kind == "http" else [])
 
     def run(self, folder):
+        """The gravest checks come first, so that a poor message hides no lasting damage."""
+        clean = self.baseline.ending
         with self.baseline.open(folder, self.fault) as site:
             with step("faulty run"):
-                outcome = self.disturb(site)
+                ending = self.disturb(site)
+                outcome = judge(ending, clean, None)
             with step("next run"):
-                judge(site.diff(*self.baseline.arguments), self.baseline.ending, [])
+                judge(site.diff(*self.baseline.arguments), clean, [])
         check_exits(site.exits, self.causes())
-        return outcome
+        # The number of polls, for one, differs from run to run.
+        is_reached = site.injector.failed > 0
+        is_cut_off = any(role == "coordinator" for role, _, _ in site.exits)
+        with step("faulty run"):
+            judge(ending, clean, self.causes(is_cut_off) if is_reached else [])
+        return outcome if is_reached else "not reached"
 
     @classmethod
     def named(cls, baseline, rest):

@@ -21,7 +21,8 @@ def sweep(tmp_path_factory, releases):
 
 
 @pytest.mark.parametrize("name, place, count", [
-    ("faults", "local", 11), ("faults", "farm", 15), ("damage", "local", 6), ("damage", "farm", 9),
+    ("faults", "local", 22), ("faults", "farm", 45), ("damage", "local", 12),
+    ("damage", "farm", 24),
 ])
 def test_no_answer_is_wrong_and_no_damage_lasts(sweep, name, place, count):
     results = list(sweep.results(sample(sweep.cases(name, place), count, SEED), JOBS))
