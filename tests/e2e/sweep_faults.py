@@ -33,7 +33,7 @@ class Case:
                 ending = self.disturb(site)
                 outcome = judge(ending, clean, None)
             with step("next run"):
-                judge(site.diff(*self.baseline.arguments), clean, [])
+                judge(site.diff_after_fault(*self.baseline.arguments), clean, [])
         check_exits(site.exits, self.causes())
         # The number of polls, for one, differs from run to run.
         is_reached = site.injector.failed > 0

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 
 from farm import Daemon
 from harness import PROGRAM, RELEASES, Output
-from sweep_verdicts import Violation, check_sound
+from sweep_verdicts import FAILURE_STATUSES, Violation, check_sound
 
 HOST = "127.0.0.1"
 POLL_S = 0.02
 LEASE_S = 3
 # A farm rightly waits for a daemon that is out of reach, so there a fault lasts only this long.
 LIFT_AFTER_S = 2
+EXIT_WITHIN_S = 5
 
 
 @dataclass
@@ -88,6 +89,9 @@ class Machine:
     def diff(self, *arguments):
         return self.write_report("diff", *self.RUN_FLAGS, *arguments)
 
+    def diff_after_fault(self, *arguments):
+        return self.diff(*arguments)
+
 
 class SupervisedFarm(Machine):
     """A coordinator and a worker. One that exits is restarted, without the fault."""
@@ -158,6 +162,20 @@ class SupervisedFarm(Machine):
             time.sleep(POLL_S)
         return match
 
+    def diff_after_fault(self, *arguments):
+        """A coordinator that a fault has doomed may take a moment to exit, and refuses runs
+        meanwhile. Then the run that counts is its successor's first."""
+        first = self.daemons["coordinator"]
+        ending = self.diff(*arguments)
+        if ending.status not in FAILURE_STATUSES:
+            return ending
+        try:
+            first.process.wait(EXIT_WITHIN_S)
+        except subprocess.TimeoutExpired:
+            return ending
+        self.supervise()
+        return self.diff(*arguments)
+
     def source_flags(self):
         """The daemons start when they are first needed."""
         if not self.daemons:
@@ -166,6 +184,7 @@ class SupervisedFarm(Machine):
                 "coordinator", r"listening on (\S+:(\d+)), and for tasks on port (\d+)").groups()
             self.ports = ["--port", port, "--task-port", task_port]
             self.start_daemon("worker")
+        self.wait_for("coordinator", "listening on")
         self.wait_for("worker", "is calling")
         return ["--farm", self.url, "--token-file", self.state / "submit.token"]
 
