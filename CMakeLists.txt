@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(jitfarm VERSION 0.1.0 LANGUAGES C)
+project(jitfarm VERSION 0.2.0 LANGUAGES C)
 
 option(JITFARM_STRICT "Treat warnings as errors" OFF)
 option(JITFARM_SANITIZE "Build with ASan and UBSan" OFF)

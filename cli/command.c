@@ -58,6 +58,16 @@ char *command_state_folder(const char *flag)
     return g_build_filename(g_get_user_state_dir(), "jitfarm", NULL);
 }
 
+char *command_used_state_folder(const char *flag, GError **error)
+{
+    g_autofree char *folder = command_state_folder(flag);
+    g_autofree char *database = g_build_filename(folder, "store.db", NULL);
+    if (g_file_test(database, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&folder);
+    error_input(error, "%s is not a state folder; give one with --state", folder);
+    return NULL;
+}
+
 void command_free_flags(const GOptionEntry *entries)
 {
     for (; entries->long_name; entries++) {

@@ -31,6 +31,8 @@ bool command_parse_flags(const struct command *command, char **argv,
 GOptionEntry command_state_flag(char **state);
 /* The absolute state folder: the flag's, else $JITFARM_STATE, else ~/.local/state/jitfarm. */
 char *command_state_folder(const char *flag);
+/* The same, for a command that makes no sense on a folder that has no database yet. */
+char *command_used_state_folder(const char *flag, GError **error);
 
 #define FLAG_TEXT(name, into, operand, help)                                                       \
     {                                                                                              \

@@ -44,7 +44,7 @@ bool execute_flags_check(struct execute_flags *flags, GError **error)
     enum plan_priority priority;
     return read_priority(flags->priority, &priority, error) &&
            launch_flags_check(&flags->group, flags->source.url != NULL, error) &&
-           source_open(&flags->source, ACCESS_SUBMIT, error);
+           source_open(&flags->source, ACCESS_RUN, error);
 }
 
 void execute_flags_fini(struct execute_flags *flags)

@@ -1,4 +1,5 @@
 #include <curl/curl.h>
+#include <errno.h>
 #include <locale.h>
 #include <signal.h>
 #include <sodium.h>
@@ -66,6 +67,9 @@ int main(int argc, char **argv)
         error_system(&error, "cannot start libsodium and libcurl");
     else
         status = run(is_jit_analyze ? "analyze" : argv[0], argc, argv, &error);
+    /* A reader that has gone, as `head` does, is no failure. */
+    if (!error && (fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
+        error_errno(&error, "cannot write to standard output");
     if (!error)
         return status;
     fprintf(stderr, "jitfarm: %s\n", error->message);

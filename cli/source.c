@@ -26,7 +26,7 @@ static bool read_token(const struct source *source, struct token *token, GError 
     const char *text = content ? content : g_getenv(TOKEN_VARIABLE);
     if (!text)
         return error_input(error, "--farm needs --token-file FILE or $" TOKEN_VARIABLE
-                                  "; the tokens are in the coordinator's state folder");
+                                  "; the farm's owner makes one with 'jitfarm token add'");
     return key_parse_token(text, token) ||
            error_input(error, "%s does not hold a token, which is %d hex digits",
                        content ? source->token_file : "$" TOKEN_VARIABLE, 2 * KEY_BYTES);

@@ -39,6 +39,7 @@ struct worker {
     char *address;
     GError *search_error;
     uint64_t retry_ms;
+    unsigned failed_tries;
 };
 
 static void start_search(uv_timer_t *timer);
@@ -204,9 +205,10 @@ static void end_search(uv_work_t *work, int status G_GNUC_UNUSED)
         return;
     if (address && uplink_connect(&worker->uplink, address, &worker->loop, &error)) {
         log_line("worker %s is calling %s", worker->config->name, address);
-        worker->retry_ms = 0;
+        worker->retry_ms = worker->failed_tries = 0;
         speak(worker);
-    } else if (address || error_code_of(error) == ERROR_INPUT) {
+    } else if (address || error_code_of(error) == ERROR_INPUT ||
+               ++worker->failed_tries == worker->config->tries_max) {
         worker->error = g_steal_pointer(&error);
         leave(worker);
     } else {
@@ -261,7 +263,7 @@ bool worker_run(const struct worker_config *config, GError **error)
                                       .cancel = &worker.is_leaving};
     worker.finder = http_client_new(&http);
     http.cancel = &worker.runner.cancel;
-    http.patience_s = TRANSFER_PATIENCE_S;
+    http.patience_s = config->tries_max > 0 ? 0 : TRANSFER_PATIENCE_S;
     struct cache_config cache = {config->cache_folder, config->cache_limit_bytes,
                                  http_client_new(&http), http.cancel};
     worker.runner.cache = cache_open(&cache, error);

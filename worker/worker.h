@@ -13,9 +13,11 @@ struct worker_config {
     uint64_t cache_limit_bytes;
     struct engine_limits limits;
     uint64_t idle_limit_ms; /* it leaves after this long without a task; 0 for never */
+    unsigned tries_max;     /* to reach the coordinator, in a row; 0 for no limit */
     job_fn run_job;
 };
 
 /* Works until SIGTERM, SIGINT or the idle limit, and outlasts the coordinator's absence. Fails
- * if the coordinator refuses the key or is of another version. */
+ * if the coordinator refuses the key, is of another version, or is not reached in `tries_max`
+ * tries. */
 bool worker_run(const struct worker_config *config, GError **error);

@@ -12,7 +12,7 @@ static bool cancel(struct source *source, GStrv operands, GError **error)
     if (!source->url)
         return error_input(error, "give --farm URL; to stop a local run, interrupt its command");
     int64_t id;
-    if (!command_read_run(operands[0], &id, error) || !source_open(source, ACCESS_SUBMIT, error))
+    if (!command_read_run(operands[0], &id, error) || !source_open(source, ACCESS_RUN, error))
         return false;
     g_autofree char *reason = g_strconcat("cancelled by ", g_get_user_name(), NULL);
     json_auto_t *status = remote_cancel(source->farm, id, reason, error);

@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/doctor/checks.h"
+#include "coordinator/store/audit.h"
 
 #define INDENT "         "
 
@@ -28,12 +29,34 @@ static bool examine(const struct check *check, const char *state_folder)
     return check->needed_by != NULL;
 }
 
+static int check_state(const char *state, GError **error)
+{
+    g_autofree char *state_folder = command_used_state_folder(state, error);
+    g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func(g_free);
+    unsigned blob_count;
+    bool has_finished = state_folder && audit_state(state_folder, &blob_count, findings, error);
+    for (unsigned i = 0; i < findings->len; i++)
+        puts(findings->pdata[i]);
+    if (has_finished)
+        printf("Checked the databases and %u files of %s: %s.\n", blob_count, state_folder,
+               findings->len > 0 ? "see above" : "all are sound");
+    return findings->len > 0 ? EXIT_FINDING : EXIT_OK;
+}
+
 static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
 {
     g_autofree char *state = NULL;
-    const GOptionEntry entries[] = {command_state_flag(&state), {0}};
+    gboolean checks_state = FALSE;
+    const GOptionEntry entries[] = {
+        command_state_flag(&state),
+        FLAG_SWITCH("check-state", &checks_state,
+                    "Instead, check every stored file, and drop those that are damaged"),
+        {0},
+    };
     if (!command_parse_flags(&command_doctor, argv, (const GOptionEntry *[]){entries, NULL}, error))
         return EXIT_OK;
+    if (checks_state)
+        return check_state(state, error);
     g_autofree char *state_folder = command_state_folder(state);
     bool can_diff = true;
     for (const struct check *check = doctor_checks; check->name; check++)

@@ -11,12 +11,9 @@ static bool collect(const struct retention_flags *flags, const char *state, bool
     if (!retention_flags_read(flags, &retention, error))
         return false;
     retention.is_dry_run = is_dry_run;
-    g_autofree char *state_folder = command_state_folder(state);
-    g_autofree char *database = g_build_filename(state_folder, "store.db", NULL);
-    if (!g_file_test(database, G_FILE_TEST_EXISTS))
-        return error_input(error, "%s is not a state folder; give one with --state", state_folder);
+    g_autofree char *state_folder = command_used_state_folder(state, error);
     struct retention_result result;
-    if (!retention_apply(state_folder, &retention, &result, error))
+    if (!state_folder || !retention_apply(state_folder, &retention, &result, error))
         return false;
     printf("%s: runs %u, cache entries %u, files %u (%.1f MB)\n",
            is_dry_run ? "Would remove" : "Removed", result.runs, result.cache_entries, result.blobs,

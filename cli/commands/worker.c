@@ -11,7 +11,7 @@ extern const struct command command_worker;
 
 struct flags {
     char *url, *key_file, *ca_file, *cache, *name;
-    int cache_mb, time_s, hang_s, memory_mb, output_mb, idle_s;
+    int cache_mb, time_s, hang_s, memory_mb, output_mb, idle_s, tries;
     gboolean no_sandbox, quiet;
 };
 
@@ -37,6 +37,8 @@ static bool parse(struct flags *flags, char **argv, GError **error)
                     "Run engines without bubblewrap, able to read the key"),
         {"idle-exit-s", 0, 0, G_OPTION_ARG_INT, &flags->idle_s,
          "Leave after this long without a task (never)", "N"},
+        {"max-tries", 0, 0, G_OPTION_ARG_INT, &flags->tries,
+         "Exit after this many failed tries in a row to reach the coordinator (never)", "N"},
         FLAG_SWITCH("quiet", &flags->quiet, "Write no log"),
         {0},
     };
@@ -45,7 +47,7 @@ static bool parse(struct flags *flags, char **argv, GError **error)
     if (!flags->url || !flags->key_file)
         return error_input(error, "give --farm URL and --key-file FILE");
     if (flags->cache_mb < 1 || flags->time_s < 1 || flags->hang_s < 1 || flags->output_mb < 1 ||
-        flags->memory_mb < 0 || flags->idle_s < 0)
+        flags->memory_mb < 0 || flags->idle_s < 0 || flags->tries < 0)
         return error_input(error, "sizes and limits must be positive");
     if (!flags->cache)
         flags->cache = g_build_filename(g_get_user_cache_dir(), "jitfarm", "worker", NULL);
@@ -72,6 +74,7 @@ static bool work(const struct flags *flags, GError **error)
                    .output_bytes = (uint64_t)flags->output_mb << MEGABYTE_SHIFT,
                    .sandbox = !flags->no_sandbox},
         .idle_limit_ms = (uint64_t)flags->idle_s * 1000,
+        .tries_max = (unsigned)flags->tries,
         .run_job = job_run,
     };
     return key_load(flags->key_file, &key, error) && worker_run(&config, error);

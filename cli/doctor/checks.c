@@ -3,6 +3,7 @@
 #include <sys/statvfs.h>
 
 #include "base/files.h"
+#include "coordinator/store/state.h"
 #include "worker/sandbox/launcher.h"
 
 #define FREE_MIN_BYTES (1000 * 1000 * 1000)
@@ -59,7 +60,8 @@ static char *check_temporary(const char *state_folder G_GNUC_UNUSED, GError **er
 
 static char *check_state(const char *folder, GError **error)
 {
-    if (!files_make_folder(folder, 0777, error) || !try_writing(folder, error))
+    if (!files_make_folder(folder, 0777, error) || !try_writing(folder, error) ||
+        !state_check_local(folder, error))
         return NULL;
     struct statvfs disk;
     if (statvfs(folder, &disk) != 0) {
@@ -105,7 +107,8 @@ static char *check_slurm(const char *state_folder G_GNUC_UNUSED, GError **error)
 
 const struct check doctor_checks[] = {
     {"state folder", NULL,
-     "Name a folder with a few GB free in --state or $JITFARM_STATE; 'jitfarm gc' makes room.",
+     "Name a local folder with a few GB free in --state or $JITFARM_STATE; 'jitfarm gc' makes "
+     "room.",
      check_state},
     {"temporary folder", NULL, "Set TMPDIR to a folder that you can write in.", check_temporary},
     {"starting engines", NULL, "Install util-linux 2.33 or later: sudo apt install util-linux",

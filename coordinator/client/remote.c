@@ -19,8 +19,10 @@ bool remote_greet(struct http_client *farm, enum access access, GError **error)
     json_auto_t *hello = http_client_json(farm, "GET", "/api/v1/hello", NULL, error);
     if (!hello || !message_check_hello(hello, error))
         return false;
-    return access < ACCESS_SUBMIT || json_is_true(json_object_get(hello, "may_submit")) ||
-           error_input(error, "this token may only read; give the farm's submit token");
+    return access < ACCESS_RUN || json_is_true(json_object_get(hello, "may_submit")) ||
+           error_input(
+               error,
+               "this token may only read; ask the farm's owner for one from 'jitfarm token add'");
 }
 
 static bool send_blob(struct http_client *farm, const char *hex, struct blobs *blobs,

@@ -45,6 +45,10 @@ void activity_record(struct activity *activity, struct peer *peer, const struct 
     activity->busy_ms += elapsed_ms;
     peer->busy_ms += elapsed_ms;
     *(end == ATTEMPT_DONE ? &peer->done_count : &peer->failed_count) += 1;
+    if (reason) {
+        g_free(peer->last_fault);
+        peer->last_fault = g_strdup(reason);
+    }
 
     struct attempt *attempt = g_new(struct attempt, 1);
     *attempt = (struct attempt){.label = g_strdup(task->label),
@@ -105,12 +109,13 @@ static json_t *worker_to_json(const struct peer *peer, const struct scheduler *s
                         (json_int_t)view.task->run, "cost_ms", (json_int_t)view.task->cost_ms,
                         "start_unix_ms", unix_ms_before(now_ms - view.start_ms))
             : json_null();
-    return json_pack("{s:s, s:s, s:s, s:o, s:I, s:I, s:I, s:I, s:I, s:I, s:I}", "name", peer->name,
-                     "host", peer->host, "state", state_name(&view), "task", task, "joined_unix_ms",
-                     unix_ms_before(now_ms - peer->joined_ms), "done", (json_int_t)peer->done_count,
-                     "failed", (json_int_t)peer->failed_count, "busy_ms", (json_int_t)peer->busy_ms,
-                     "cache_hits", peer->cache_hits, "cache_misses", peer->cache_misses,
-                     "fetched_bytes", peer->fetched_bytes);
+    return json_pack("{s:s, s:s, s:s, s:o, s:o, s:I, s:I, s:I, s:I, s:I, s:I, s:I}", "name",
+                     peer->name, "host", peer->host, "state", state_name(&view), "reason",
+                     json_from_string(view.is_set_aside ? peer->last_fault : NULL), "task", task,
+                     "joined_unix_ms", unix_ms_before(now_ms - peer->joined_ms), "done",
+                     (json_int_t)peer->done_count, "failed", (json_int_t)peer->failed_count,
+                     "busy_ms", (json_int_t)peer->busy_ms, "cache_hits", peer->cache_hits,
+                     "cache_misses", peer->cache_misses, "fetched_bytes", peer->fetched_bytes);
 }
 
 static int by_name(const void *left, const void *right)

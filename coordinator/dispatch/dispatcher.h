@@ -12,7 +12,7 @@
 struct task_end {
     struct digest key;
     json_t *result;
-    GError *failure; /* ERROR_INPUT as soon as a worker says so; else after the last retry */
+    GError *failure; /* ERROR_INPUT if the workers agree that the task cannot be done */
     char *worker;
     uint64_t elapsed_ms;
 };
@@ -30,6 +30,7 @@ struct dispatcher_config {
     void *data;
     uint64_t lease_ms;       /* 0 for the default */
     bool reissue_stragglers; /* pointless between workers that share their cores */
+    bool workers_are_alike;  /* see struct scheduler_config */
 };
 
 struct dispatcher;

@@ -63,32 +63,65 @@ static void hear_heartbeat(struct exchange *exchange, struct peer *peer, const s
     peers_reply(&exchange->peers, peer, reply);
 }
 
+/* What a worker says came of its task. */
+struct worker_outcome {
+    enum claim claim;
+    json_t *result; /* NULL for a failure */
+    struct digest blame;
+    const char *reason; /* NULL for CLAIM_DONE */
+    json_int_t epoch, elapsed_ms;
+};
+
+static struct worker_outcome read_outcome(json_t *request)
+{
+    struct worker_outcome outcome = {.result = json_object_get(request, "result"),
+                                     .reason = "it gave no reason"};
+    int is_impossible = false;
+    const char *blame = NULL;
+    json_unpack(request, "{s?s, s?b, s?I, s?I, s?{s?s, s?s}}", "failure", &outcome.reason,
+                "impossible", &is_impossible, "epoch", &outcome.epoch, "elapsed_ms",
+                &outcome.elapsed_ms, "result", "blame", &blame, "blame_text", &outcome.reason);
+    if (!outcome.result)
+        outcome.claim = is_impossible ? CLAIM_IMPOSSIBLE : CLAIM_FAILED;
+    else if (digest_parse(blame, &outcome.blame))
+        outcome.claim = CLAIM_BLAME;
+    else
+        outcome.reason = NULL;
+    return outcome;
+}
+
+static void end_with(struct exchange *exchange, const struct peer *peer, const struct digest *key,
+                     const struct worker_outcome *outcome, enum ruling ruling)
+{
+    struct task_end *end = end_task(exchange, key, peer->name);
+    end->elapsed_ms = outcome->elapsed_ms;
+    if (ruling == RULING_UNSETTLED)
+        error_system(&end->failure,
+                     "no two attempts failed in the same way, so the machines may be at fault; "
+                     "the last, on %s: %s",
+                     peer->name, outcome->reason);
+    else if (outcome->result)
+        end->result = json_incref(outcome->result);
+    else if (outcome->claim == CLAIM_IMPOSSIBLE)
+        error_input(&end->failure, "%s", outcome->reason);
+    else
+        error_system(&end->failure, "%s", outcome->reason);
+    g_hash_table_insert(exchange->awaiting, g_strdup(key->hex), g_strdup(peer->session));
+}
+
 static void hear_result(struct exchange *exchange, struct peer *peer, const struct digest *key,
                         json_t *request)
 {
-    json_t *result = json_object_get(request, "result");
-    const char *failure = "it gave no reason";
-    int is_impossible = false;
-    json_int_t epoch = 0, elapsed_ms = 0;
-    json_unpack(request, "{s?s, s?b, s?I, s?I}", "failure", &failure, "impossible", &is_impossible,
-                "epoch", &epoch, "elapsed_ms", &elapsed_ms);
-    enum claim claim = is_impossible ? CLAIM_IMPOSSIBLE : CLAIM_FAILED;
-
+    struct worker_outcome outcome = read_outcome(request);
     struct caller caller = caller_of(exchange, peer);
-    enum ruling ruling =
-        scheduler_report(exchange->scheduler, &caller, key, epoch, result ? CLAIM_DONE : claim);
+    enum ruling ruling = scheduler_report(exchange->scheduler, &caller, key, outcome.epoch,
+                                          outcome.claim, &outcome.blame);
     if (ruling != RULING_IGNORED)
         activity_record(&exchange->activity, peer, scheduler_find(exchange->scheduler, key),
-                        result ? ATTEMPT_DONE : ATTEMPT_FAILED, elapsed_ms,
-                        result ? NULL : failure);
-    if (ruling == RULING_ENDED) {
-        struct task_end *end = end_task(exchange, key, peer->name);
-        end->elapsed_ms = elapsed_ms;
-        end->result = json_incref(result);
-        if (!result)
-            (is_impossible ? error_input : error_system)(&end->failure, "%s", failure);
-        g_hash_table_insert(exchange->awaiting, g_strdup(key->hex), g_strdup(peer->session));
-    }
+                        outcome.result ? ATTEMPT_DONE : ATTEMPT_FAILED, outcome.elapsed_ms,
+                        outcome.reason);
+    if (ruling == RULING_ENDED || ruling == RULING_UNSETTLED)
+        end_with(exchange, peer, key, &outcome, ruling);
     if (g_strcmp0(g_hash_table_lookup(exchange->awaiting, key->hex), peer->session) == 0)
         peer->awaited = *key;
     else
@@ -131,6 +164,7 @@ bool exchange_init(struct exchange *exchange, const struct dispatcher_config *co
     exchange->scheduler = scheduler_new(&(struct scheduler_config){
         .lease_ms = lease_ms,
         .reissue_stragglers = config->reissue_stragglers,
+        .workers_are_alike = config->workers_are_alike,
         .on_grant = on_grant,
         .on_loss = on_loss,
         .data = exchange,

@@ -13,6 +13,7 @@ static void peer_free(void *data)
     g_free(peer->name);
     g_free(peer->host);
     g_free(peer->cache);
+    g_free(peer->last_fault);
     g_free(peer);
 }
 

@@ -16,6 +16,7 @@ struct peer {
     /* The dispatcher's: */
     struct digest awaited; /* the task whose storing it waits for */
     uint64_t done_count, failed_count, busy_ms;
+    char *last_fault; /* why its last failed attempt failed, or NULL */
     json_int_t cache_hits, cache_misses, fetched_bytes;
 
     json_int_t sequence;

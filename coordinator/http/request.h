@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "protocol/wire/key.h"
+#include "coordinator/store/tokens.h"
 
 #define HTTP_PARAMETERS_MAX 4
 
@@ -10,7 +10,8 @@ struct http_request {
     void *data; /* of the route's table */
     /* What the pattern's stars matched, decoded. Never use one as a path unchecked. */
     char *parameters[HTTP_PARAMETERS_MAX];
-    enum access access; /* what its token allows */
+    enum access access;       /* what its token allows */
+    struct named_token token; /* for ACCESS_RUN */
     GString *body;
 
     /* For a route that takes its body in pieces. */

@@ -14,6 +14,7 @@
 struct http_server {
     struct MHD_Daemon *daemon;
     struct farm_key key;
+    char *token_folder;
     struct worker_routes_data worker_data;
     GArray *tables; /* struct http_route_table */
     char *certificate;
@@ -76,23 +77,44 @@ static void refuse_size(struct arrival *arrival)
                      arrival->route->body_max_bytes);
 }
 
+/* Sets what the request's token allows. */
+static bool identify(const struct http_server *server, struct http_request *request, GError **error)
+{
+    const char *credentials = http_request_header(request, "Authorization");
+    if (!credentials || g_ascii_strncasecmp(credentials, BEARER, strlen(BEARER)) != 0)
+        return true;
+    const char *text = credentials + strlen(BEARER);
+    request->access = key_access_of(&server->key, text);
+    struct token token;
+    if (request->access != ACCESS_PUBLIC || !server->token_folder || !key_parse_token(text, &token))
+        return true;
+    struct store *store = store_open(server->token_folder, error);
+    bool was_read = store && tokens_find(store, token.text, &request->token, error);
+    store_close(store);
+    if (*request->token.name)
+        request->access = ACCESS_RUN;
+    return was_read;
+}
+
 /* Replies only to refuse. */
 static void admit(const struct http_server *server, struct arrival *arrival)
 {
     struct http_request *request = &arrival->request;
-    const char *credentials = http_request_header(request, "Authorization");
-    if (credentials && g_ascii_strncasecmp(credentials, BEARER, strlen(BEARER)) == 0)
-        request->access = key_access_of(&server->key, credentials + strlen(BEARER));
     const char *length = http_request_header(request, "Content-Length");
-
+    g_autoptr(GError) error = NULL;
     if (!arrival->route) {
         http_reply_error(request, MHD_HTTP_NOT_FOUND, "there is no such route");
+    } else if (!identify(server, request, &error)) {
+        log_line("cannot check a token: %s", error->message);
+        http_reply_error(request, MHD_HTTP_INTERNAL_SERVER_ERROR,
+                         "the coordinator cannot read its tokens; its log says why");
     } else if (request->access == ACCESS_PUBLIC && arrival->route->access != ACCESS_PUBLIC) {
         http_reply_error(request, MHD_HTTP_UNAUTHORIZED,
-                         "the key or token is missing, or is not this farm's");
+                         "the key or token is missing, was revoked, or is not this farm's");
         http_reply_header(request, "WWW-Authenticate", "Bearer realm=\"jitfarm\"");
     } else if (request->access < arrival->route->access) {
-        http_reply_error(request, MHD_HTTP_FORBIDDEN, "this needs the submit token");
+        http_reply_error(request, MHD_HTTP_FORBIDDEN,
+                         "this needs a named token or the submit token");
     } else if (length && g_ascii_strtoull(length, NULL, 10) > arrival->route->body_max_bytes) {
         refuse_size(arrival);
     }
@@ -225,6 +247,7 @@ struct http_server *http_server_start(const struct http_config *config, GError *
     struct http_server *server = g_new(struct http_server, 1);
     *server = (struct http_server){
         .key = *config->key,
+        .token_folder = g_strdup(config->token_folder),
         .worker_data = {blobs_ref(config->blobs), g_strdup(config->dispatcher_address)},
         .tables = g_array_new(FALSE, FALSE, sizeof(struct http_route_table)),
     };
@@ -250,6 +273,7 @@ void http_server_stop(struct http_server *server)
     g_free(server->worker_data.dispatcher_address);
     g_free(server->certificate);
     g_free(server->private_key);
+    g_free(server->token_folder);
     g_free(server->url);
     g_free(server);
 }

@@ -21,6 +21,7 @@ struct http_config {
     const struct http_route_table *tables; /* NULL, or ends with a table of zeroes */
     const char *certificate_file;          /* PEM; with the next, it serves HTTPS */
     const char *private_key_file;
+    const char *token_folder; /* the state folder whose named tokens it takes, or NULL */
 };
 
 struct http_server;

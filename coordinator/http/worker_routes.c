@@ -11,7 +11,7 @@ static bool get_hello(struct http_request *request, GError **error G_GNUC_UNUSED
     return http_reply_json(request, json_pack("{s:i, s:s, s:o, s:b}", "protocol", PROTOCOL_VERSION,
                                               "release", message_release(), "dispatcher",
                                               json_from_string(data->dispatcher_address),
-                                              "may_submit", request->access == ACCESS_SUBMIT));
+                                              "may_submit", request->access >= ACCESS_RUN));
 }
 
 static bool read_digest(const char *text, struct digest *digest, GError **error)

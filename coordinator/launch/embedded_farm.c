@@ -69,6 +69,7 @@ static bool start_in_private(struct embedded_farm *farm, struct coordinator_conf
     g_autofree char *address = g_strdup_printf("ipc://%s/tasks", farm->scratch.socket_folder);
     config.dispatcher.address = address;
     config.dispatcher.lease_ms = LOCAL_LEASE_MS;
+    config.dispatcher.workers_are_alike = true;
     config.http = (struct http_config){.host = "127.0.0.1"};
     return coordinator_start(&farm->coordinator, &config, error);
 }

@@ -4,12 +4,14 @@
 
 /* echo is built in, so the key is on no command line. The shell puts off its trap until the
  * worker has left. An idle worker leaves, which frees CPUs at the tail of a run and ends the
- * array if we are killed. A job's comment is the one way back that needs no shared folder. */
+ * array if we are killed. A job's comment is the one way back that needs no shared folder.
+ * The coordinator is on the cluster, and a proxy must not see its token. */
 #define SCRIPT                                                                                     \
     "#!/bin/bash\n"                                                                                \
     "#SBATCH --job-name=jitfarm --ntasks=1 --cpus-per-task=1 --requeue\n"                          \
     "#SBATCH --output=/dev/null --open-mode=append\n"                                              \
     "set +x -o pipefail\n"                                                                         \
+    "export no_proxy='*'\n"                                                                        \
     "umask 077\n"                                                                                  \
     "folder=$(mktemp -d --tmpdir jitfarm-XXXXXX) || exit\n"                                        \
     "trap 'rm -rf \"$folder\"' EXIT\n"                                                             \

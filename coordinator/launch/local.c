@@ -16,7 +16,7 @@ static bool start(struct worker_group *group, const struct worker_group_setup *c
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "worker", "--farm", call->url, "--key-file", call->key_file,
                             "--cache", "cache", "--no-sandbox", "--memory-limit-mb=0", "--quiet",
-                            NULL);
+                            "--max-tries=3", NULL);
     g_strv_builder_addv(builder, (const char **)local->worker_flags);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     local->pool = pool_start(call->loop, local->size, (const char *const *)arguments, call->folder);

@@ -33,7 +33,7 @@ static int compare_numbers(const void *left, const void *right)
 bool mcl_write(struct mcl *mcl, const char *path, GError **error)
 {
     if (!mcl->numbers)
-        return error_input(error, "no context matches, and superpmi takes an empty .mcl for every "
+        return error_input(error, "no context matches, and an empty .mcl would stand for every "
                                   "context, so none was written");
     g_array_sort(mcl->numbers, compare_numbers);
     const guint64 *numbers = (const guint64 *)mcl->numbers->data;

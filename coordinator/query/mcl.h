@@ -1,4 +1,4 @@
-/* Contexts of one .mch as an .mcl file, which superpmi's -c and jitfarm's --contexts take. */
+/* Contexts of one .mch as an .mcl file, which its engine's -c and jitfarm's --contexts take. */
 #pragma once
 
 #include "dashboards/report/report.h"
@@ -12,6 +12,6 @@ struct mcl {
 /* An ERROR_INPUT for a method of an assembly, or a context of a second collection. */
 bool mcl_add(struct mcl *mcl, const struct report_source *source, const char *context,
              GError **error);
-/* An ERROR_INPUT if it is empty, since superpmi would take that for every context. */
+/* An ERROR_INPUT if it is empty, since the engine would take that to mean every context. */
 bool mcl_write(struct mcl *mcl, const char *path, GError **error);
 void mcl_fini(struct mcl *mcl);

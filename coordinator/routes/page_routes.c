@@ -17,7 +17,7 @@ static bool get_session(struct http_request *request, GError **error G_GNUC_UNUS
     const struct route_context *server = request->data;
     return http_reply_json(request,
                            json_pack("{sb sb}", "is_farm", server->coordinator.dispatcher != NULL,
-                                     "may_submit", request->access >= ACCESS_SUBMIT));
+                                     "may_submit", request->access >= ACCESS_RUN));
 }
 
 const struct http_route page_routes[] = {

@@ -70,6 +70,14 @@ static bool reply_record(struct http_request *request, struct store *store, int6
 
 static bool cancel(struct http_request *request, struct store *store, int64_t id, GError **error)
 {
+    bool is_allowed = request->access == ACCESS_SUBMIT ||
+                      store_integer(store, "SELECT count(*) FROM runs WHERE id = ? AND token = ?",
+                                    "is", id, request->token.name) > 0;
+    if (!is_allowed)
+        return store_check(store, error) &&
+               http_reply_error(request, 403,
+                                "the token %s may cancel only the runs that it started",
+                                request->token.name);
     json_auto_t *body = json_loadb(request->body->str, request->body->len, 0, NULL);
     const char *reason = json_string_value(json_object_get(body, "reason"));
     return check_manager(request, error) &&
@@ -118,11 +126,33 @@ static struct plan *read_plan(const struct http_request *request, GError **error
     return plan;
 }
 
+/* Replies with 403 if a named token may not start this plan. */
+static bool refuses_plan(struct http_request *request, const struct plan *plan)
+{
+    const struct named_token *token = &request->token;
+    if (request->access == ACCESS_SUBMIT)
+        return false;
+    if (plan->series)
+        return http_reply_error(request, 403,
+                                "the token %s may not add to a series; that needs submit.token",
+                                token->name);
+    return plan->priority > token->max_priority &&
+           http_reply_error(request, 403,
+                            "the token %s may not take the priority %s; give --priority %s",
+                            token->name, plan_priority_name(plan->priority),
+                            plan_priority_name(token->max_priority));
+}
+
 static bool post_run(struct http_request *request, GError **error)
 {
     struct plan *plan = check_manager(request, error) ? read_plan(request, error) : NULL;
+    if (plan && refuses_plan(request, plan)) {
+        plan_free(plan);
+        return true;
+    }
+    const char *token = request->access == ACCESS_RUN ? request->token.name : NULL;
     int64_t id;
-    return plan && run_manager_submit(manager_of(request), plan, NULL, &id, error) &&
+    return plan && run_manager_submit(manager_of(request), plan, token, &id, error) &&
            http_reply_json(request, json_pack("{s:I}", "id", (json_int_t)id));
 }
 
@@ -166,11 +196,10 @@ static bool get_pack_excerpt(struct http_request *request, GError **error)
 
 const struct http_route run_routes[] = {
     {"GET", "/api/v1/runs", ACCESS_READ, .handle = get_runs},
-    {"POST", "/api/v1/runs", ACCESS_SUBMIT, post_run, .body_max_bytes = PLAN_MAX_BYTES},
+    {"POST", "/api/v1/runs", ACCESS_RUN, post_run, .body_max_bytes = PLAN_MAX_BYTES},
     {"GET", "/api/v1/runs/*", ACCESS_READ, .handle = get_run},
     {"GET", "/api/v1/runs/*/record", ACCESS_READ, .handle = get_record},
-    {"POST", "/api/v1/runs/*/cancel", ACCESS_SUBMIT, post_cancel,
-     .body_max_bytes = REASON_MAX_BYTES},
+    {"POST", "/api/v1/runs/*/cancel", ACCESS_RUN, post_cancel, .body_max_bytes = REASON_MAX_BYTES},
     {"GET", "/api/v1/packs/*", ACCESS_READ, .handle = get_pack_excerpt},
     {0},
 };

@@ -1,5 +1,6 @@
 #include "coordinator/scheduler/scheduler.h"
 
+#include "coordinator/scheduler/dispute.h"
 #include "coordinator/scheduler/queue.h"
 #include "coordinator/scheduler/worker_list.h"
 
@@ -11,7 +12,7 @@
 #define STRAGGLERS_CONSIDERED 8
 #define SURVEY_INTERVAL_MS 100
 
-/* A task is queued, held by a few workers, or has ended. */
+/* A task is queued, waits for its blame to be confirmed, is held by a few workers, or has ended. */
 struct assignment {
     struct queue_entry entry; /* first, so that an entry is its assignment */
     struct task *task;
@@ -22,6 +23,8 @@ struct assignment {
     bool has_ended;
     uint64_t due_ms; /* when its last holder should finish */
     GSequenceIter *in_running;
+    struct dispute *dispute; /* NULL until an attempt blames the JIT or the input */
+    GList *in_disputed;
 };
 
 struct scheduler {
@@ -30,6 +33,7 @@ struct scheduler {
     struct queue *queue;
     struct worker_list workers;
     GSequence *running; /* those that could take another holder, by due time */
+    GQueue disputed;    /* those that wait for another attempt to confirm their blame */
     uint64_t next_survey_ms;
     uint64_t epoch;
     unsigned leases;
@@ -39,6 +43,7 @@ struct scheduler {
 static void assignment_free(void *data)
 {
     struct assignment *assignment = data;
+    dispute_free(assignment->dispute);
     g_free(assignment->task);
     g_free(assignment);
 }
@@ -79,6 +84,8 @@ static void start_lease(struct scheduler *scheduler, struct member *member,
 {
     if (assignment->entry.lane)
         queue_take(scheduler->queue, &assignment->entry, member->cache);
+    else if (assignment->in_disputed)
+        g_queue_delete_link(&scheduler->disputed, g_steal_pointer(&assignment->in_disputed));
     else
         scheduler->reissues++;
     worker_list_set_waiting(&scheduler->workers, member, false);
@@ -104,9 +111,21 @@ static void end_task(struct scheduler *scheduler, struct assignment *assignment)
 {
     if (assignment->entry.lane)
         queue_remove(scheduler->queue, &assignment->entry);
+    if (assignment->in_disputed)
+        g_queue_delete_link(&scheduler->disputed, g_steal_pointer(&assignment->in_disputed));
     while (assignment->holder_count)
         end_lease(scheduler, assignment->holders[0]);
     assignment->has_ended = true;
+}
+
+static void queue_again(struct scheduler *scheduler, struct assignment *assignment)
+{
+    if (!assignment->dispute) {
+        queue_add(scheduler->queue, &assignment->entry);
+        return;
+    }
+    g_queue_push_tail(&scheduler->disputed, assignment);
+    assignment->in_disputed = scheduler->disputed.tail;
 }
 
 /* Takes the worker's task from it. Returns true if that was the task's last chance. */
@@ -122,7 +141,7 @@ static bool take_back(struct scheduler *scheduler, struct member *member)
                             assignment->losses >= SCHEDULER_LOSSES_MAX;
     assignment->entry.is_retry = assignment->failures > 0;
     if (!assignment->has_ended)
-        queue_add(scheduler->queue, &assignment->entry);
+        queue_again(scheduler, assignment);
     return assignment->has_ended;
 }
 
@@ -206,12 +225,23 @@ const struct task *scheduler_find(const struct scheduler *scheduler, const struc
 static bool is_set_aside(const struct scheduler *scheduler, const struct member *member,
                          uint64_t now_ms)
 {
-    if (member->failures_in_a_row < SCHEDULER_SET_ASIDE_FAILURES)
+    if (member->failures_in_a_row < WORKER_SET_ASIDE_FAILURES)
         return false;
     unsigned doublings =
-        MIN(member->failures_in_a_row - SCHEDULER_SET_ASIDE_FAILURES, SET_ASIDE_DOUBLINGS_MAX);
+        MIN(member->failures_in_a_row - WORKER_SET_ASIDE_FAILURES, SET_ASIDE_DOUBLINGS_MAX);
     return now_ms < member->failed_ms + (scheduler->config.lease_ms << doublings) &&
            worker_list_has_better(&scheduler->workers, member, member->host);
+}
+
+static struct assignment *choose_disputed(const struct scheduler *scheduler,
+                                          const struct member *member)
+{
+    for (const GList *link = scheduler->disputed.head; link; link = link->next) {
+        struct assignment *assignment = link->data;
+        if (dispute_wants(assignment->dispute, member))
+            return assignment;
+    }
+    return NULL;
 }
 
 /* Retries are kept for the best workers, so that one bad machine cannot use up a task's
@@ -274,7 +304,9 @@ static void serve(struct scheduler *scheduler, struct member *member, uint64_t n
 {
     if (is_set_aside(scheduler, member, now_ms))
         return;
-    struct assignment *assignment = choose_queued(scheduler, member);
+    struct assignment *assignment = choose_disputed(scheduler, member);
+    if (!assignment)
+        assignment = choose_queued(scheduler, member);
     if (!assignment)
         assignment = choose_straggler(scheduler, member, now_ms);
     if (!assignment)
@@ -302,7 +334,7 @@ void scheduler_advance(struct scheduler *scheduler, uint64_t now_ms)
         expire(scheduler, member, now_ms);
 
     /* A survey costs time for every idle worker, so there is not one for every event. */
-    unsigned queued = queue_length(scheduler->queue);
+    unsigned queued = scheduler_count(scheduler).queued;
     bool surveys = (queued || scheduler->leases) && now_ms >= scheduler->next_survey_ms;
     if (surveys)
         scheduler->next_survey_ms = now_ms + SURVEY_INTERVAL_MS;
@@ -349,7 +381,7 @@ void scheduler_leave(struct scheduler *scheduler, const char *worker_id)
     if (assignment) {
         end_lease(scheduler, member);
         if (!assignment->holder_count)
-            queue_add(scheduler->queue, &assignment->entry);
+            queue_again(scheduler, assignment);
     }
     worker_list_remove(&scheduler->workers, member);
 }
@@ -362,15 +394,32 @@ uint64_t scheduler_heartbeat(struct scheduler *scheduler, const struct caller *c
     worker_list_set_waiting(&scheduler->workers, member, false);
     if (!assignment)
         return 0;
-    bool has_room =
-        assignment->entry.lane || (scheduler->config.reissue_stragglers && assignment->in_running);
+    bool has_room = assignment->entry.lane || assignment->in_disputed ||
+                    (scheduler->config.reissue_stragglers && assignment->in_running);
     if (has_room && !member->lease.assignment)
         start_lease(scheduler, member, assignment, caller->now_ms);
     return member->lease.assignment == assignment ? member->lease.epoch : 0;
 }
 
+static enum ruling rule_on_blame(struct scheduler *scheduler, struct member *member,
+                                 const struct digest *blame, uint64_t now_ms)
+{
+    struct assignment *assignment = member->lease.assignment;
+    if (!assignment->dispute)
+        assignment->dispute = dispute_new(&scheduler->workers, assignment->task->host,
+                                          scheduler->config.workers_are_alike);
+    enum dispute_state state = dispute_hear(assignment->dispute, member, blame, now_ms);
+    if (state == DISPUTE_OPEN)
+        return take_back(scheduler, member) ? RULING_UNSETTLED : RULING_RETRY;
+    if (state == DISPUTE_BELIEVED && blame)
+        worker_list_note_success(&scheduler->workers, member);
+    end_task(scheduler, assignment);
+    return state == DISPUTE_BELIEVED ? RULING_ENDED : RULING_UNSETTLED;
+}
+
 enum ruling scheduler_report(struct scheduler *scheduler, const struct caller *caller,
-                             const struct digest *key, uint64_t epoch, enum claim claim)
+                             const struct digest *key, uint64_t epoch, enum claim claim,
+                             const struct digest *blame)
 {
     struct member *member = hear(scheduler, caller);
     struct assignment *assignment = assignment_of(scheduler, key);
@@ -378,27 +427,31 @@ enum ruling scheduler_report(struct scheduler *scheduler, const struct caller *c
     if (!assignment || assignment->has_ended)
         return RULING_IGNORED;
     bool is_holder = member->lease.assignment == assignment && member->lease.epoch == epoch;
-    if (claim == CLAIM_DONE)
-        worker_list_note_success(&scheduler->workers, member);
-    else if (!is_holder)
+    if (claim != CLAIM_DONE && !is_holder)
         return RULING_IGNORED;
-    if (claim == CLAIM_DONE && is_holder)
-        worker_list_note_time(member, assignment->task->cost_ms,
-                              caller->now_ms - member->lease.start_ms);
-
+    if (claim == CLAIM_BLAME || claim == CLAIM_IMPOSSIBLE)
+        return rule_on_blame(scheduler, member, claim == CLAIM_BLAME ? blame : NULL,
+                             caller->now_ms);
     if (claim == CLAIM_FAILED) {
         worker_list_note_failure(&scheduler->workers, member, caller->now_ms);
         assignment->failures++;
         return take_back(scheduler, member) ? RULING_ENDED : RULING_RETRY;
     }
+
+    worker_list_note_success(&scheduler->workers, member);
+    if (is_holder)
+        worker_list_note_time(member, assignment->task->cost_ms,
+                              caller->now_ms - member->lease.start_ms);
+    if (assignment->dispute)
+        dispute_dismiss(assignment->dispute, member, caller->now_ms);
     end_task(scheduler, assignment);
     return RULING_ENDED;
 }
 
 struct scheduler_counts scheduler_count(const struct scheduler *scheduler)
 {
-    return (struct scheduler_counts){queue_length(scheduler->queue), scheduler->leases,
-                                     scheduler->reissues};
+    return (struct scheduler_counts){queue_length(scheduler->queue) + scheduler->disputed.length,
+                                     scheduler->leases, scheduler->reissues};
 }
 
 struct worker_view scheduler_view(const struct scheduler *scheduler, const char *worker_id,

@@ -8,9 +8,6 @@
 /* A task ends as a failure after this many reported failures, or this many lost leases. */
 #define SCHEDULER_FAILURES_MAX 4
 #define SCHEDULER_LOSSES_MAX 6
-/* A worker that fails this often in a row is set aside, for longer each time, as long as a
- * better one is alive. */
-#define SCHEDULER_SET_ASIDE_FAILURES 3
 
 /* The callbacks must not call the scheduler. */
 struct scheduler_config {
@@ -21,6 +18,7 @@ struct scheduler_config {
     void (*on_loss)(const char *worker_id, const struct task *task, uint64_t elapsed_ms,
                     bool gave_up, void *data);
     void *data;
+    bool workers_are_alike; /* on one machine with the same limits, so any may confirm blame */
 };
 
 /* Who sent an event, and when it came. Being heard renews the worker's lease. */
@@ -65,6 +63,7 @@ uint64_t scheduler_heartbeat(struct scheduler *scheduler, const struct caller *c
 /* What a worker says of its task. */
 enum claim {
     CLAIM_DONE,
+    CLAIM_BLAME,      /* done, but with a crash, a hang or damage that has to repeat */
     CLAIM_FAILED,     /* another attempt may succeed */
     CLAIM_IMPOSSIBLE, /* no worker could do it */
 };
@@ -72,13 +71,17 @@ enum claim {
 enum ruling {
     RULING_IGNORED,
     RULING_RETRY,
-    RULING_ENDED, /* given once for a task */
+    /* One of these is given once for a task. */
+    RULING_ENDED,     /* as the worker claims */
+    RULING_UNSETTLED, /* as a failure, since its attempts never agreed on the blame */
 };
 
-/* A key decides its result, so the first CLAIM_DONE ends the task, under whatever epoch. A
- * failure counts only under the worker's present lease. */
+/* A key decides its result, so the first CLAIM_DONE ends the task, under whatever epoch. Other
+ * claims count only under the worker's present lease. `blame` goes with CLAIM_BLAME, and is equal
+ * for attempts that met the same fault. */
 enum ruling scheduler_report(struct scheduler *scheduler, const struct caller *caller,
-                             const struct digest *key, uint64_t epoch, enum claim claim);
+                             const struct digest *key, uint64_t epoch, enum claim claim,
+                             const struct digest *blame);
 
 struct scheduler_counts {
     unsigned queued;

@@ -140,6 +140,19 @@ void worker_list_note_failure(struct worker_list *workers, struct member *member
     set_standing(workers, member, STANDING_SUSPECT);
 }
 
+void worker_list_note_contradiction(struct worker_list *workers, struct member *member,
+                                    uint64_t now_ms)
+{
+    member->failures_in_a_row = MAX(member->failures_in_a_row, WORKER_SET_ASIDE_FAILURES - 1);
+    worker_list_note_failure(workers, member, now_ms);
+}
+
+unsigned worker_list_count_unsuspected(const struct worker_list *workers, const char *host)
+{
+    const int *counts = g_hash_table_lookup(workers->standings, host);
+    return counts ? counts[STANDING_NEW] + counts[STANDING_PROVEN] : 0;
+}
+
 bool worker_list_has_better(const struct worker_list *workers, const struct member *member,
                             const char *host)
 {

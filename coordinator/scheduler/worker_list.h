@@ -5,6 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* A worker that fails this often in a row is set aside, for longer each time, as long as a
+ * better one is alive. */
+#define WORKER_SET_ASIDE_FAILURES 3
+
 enum standing {
     STANDING_SUSPECT, /* its last task failed */
     STANDING_NEW,
@@ -65,6 +69,11 @@ uint64_t worker_list_predict_ms(const struct member *member, uint64_t cost_ms);
 
 void worker_list_note_success(struct worker_list *workers, struct member *member);
 void worker_list_note_failure(struct worker_list *workers, struct member *member, uint64_t now_ms);
+/* It failed where another succeeded, which sets it aside at once. */
+void worker_list_note_contradiction(struct worker_list *workers, struct member *member,
+                                    uint64_t now_ms);
+/* The workers on `host`, or anywhere if that is NULL, whose last task did not fail. */
+unsigned worker_list_count_unsuspected(const struct worker_list *workers, const char *host);
 /* Whether a worker of better standing is alive on `host`, or anywhere if that is NULL. */
 bool worker_list_has_better(const struct worker_list *workers, const struct member *member,
                             const char *host);

@@ -91,6 +91,7 @@ static bool start_coordinator(struct service *service, const struct service_conf
                        .reissue_stragglers = config->reissue_stragglers},
         .http = {.host = config->host,
                  .port = config->port,
+                 .token_folder = service->routes.state_folder,
                  .dispatcher_address = told,
                  .tables = tables,
                  .certificate_file = config->certificate_file,

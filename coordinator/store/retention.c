@@ -60,11 +60,7 @@ static bool mark_run(struct sweep *sweep, int64_t id, GError **error)
     struct stored_run *run = runs_load(sweep->store, id, error);
     if (!run)
         return false;
-    for (unsigned i = 0; i < run->plan->shards->len; i++) {
-        for (unsigned j = 0; j < run->shards[i].result_count; j++)
-            mark(sweep, run->shards[i].results[j].file.hex);
-    }
-    bool ok = plan_blobs_collect(run->plan, run->blobs, sweep->needed, error);
+    bool ok = stored_run_collect_blobs(run, sweep->needed, error);
     stored_run_free(run);
     return ok;
 }

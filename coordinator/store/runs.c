@@ -1,4 +1,5 @@
 #include "coordinator/store/runs.h"
+#include "protocol/plan/plan_blobs.h"
 
 static const char *const state_names[RUN_STATE_COUNT] = {"running", "complete", "incomplete",
                                                          "refused", "cancelled"};
@@ -115,6 +116,14 @@ void stored_run_free(struct stored_run *run)
     blobs_unref(run->blobs);
     g_free(run->message);
     g_free(run);
+}
+
+bool stored_run_collect_blobs(const struct stored_run *run, GHashTable *names, GError **error)
+{
+    for (unsigned i = 0; i < run->plan->shards->len; i++)
+        for (unsigned j = 0; j < run->shards[i].result_count; j++)
+            g_hash_table_add(names, g_strdup(run->shards[i].results[j].file.hex));
+    return plan_blobs_collect(run->plan, run->blobs, names, error);
 }
 
 GArray *runs_unfinished(struct store *store, const char *owner)

@@ -2,19 +2,38 @@
 
 #include <errno.h>
 
+/* The errno of a failed read or write of the database or its log, or 0. */
+static int last_errno(sqlite3 *database)
+{
+    int cause = 0;
+    sqlite3_file *log = NULL;
+    sqlite3_file_control(database, "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
+    sqlite3_file_control(database, "main", SQLITE_FCNTL_JOURNAL_POINTER, &log);
+    if (cause == 0 && log && log->pMethods)
+        log->pMethods->xFileControl(log, SQLITE_FCNTL_LAST_ERRNO, &cause);
+    return cause;
+}
+
 bool store_note_status(struct store *store, int status)
 {
     if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE || store->failure)
         return !store->failure;
-    store->failure_status = status;
-    int cause = sqlite3_system_errno(store->database);
-    const char *detail = status == SQLITE_FULL      ? g_strerror(ENOSPC)
-                         : status == SQLITE_CORRUPT ? "run 'jitfarm doctor --check-state'"
-                         : (status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && cause
-                             ? g_strerror(cause)
-                             : NULL;
-    return error_system(&store->failure, "%s: %s%s%s", store->path, sqlite3_errmsg(store->database),
-                        detail ? ": " : "", detail ? detail : "");
+    g_autofree char *message = g_strdup(sqlite3_errmsg(store->database));
+    int cause = status == SQLITE_IOERR || status == SQLITE_CANTOPEN
+                    ? sqlite3_system_errno(store->database)
+                    : 0;
+    if (cause == 0 && (status == SQLITE_IOERR || status == SQLITE_CORRUPT))
+        cause = last_errno(store->database);
+    /* SQLite calls a file malformed when the disk fails to read it. */
+    store->failure_status = status == SQLITE_CORRUPT && cause != 0 ? SQLITE_IOERR : status;
+    if (store->failure_status == SQLITE_CORRUPT)
+        return error_system(&store->failure, "%s is damaged; run 'jitfarm doctor --check-state'",
+                            store->path);
+    if (status == SQLITE_FULL)
+        return error_system(&store->failure, "%s: %s; 'jitfarm gc' makes room", store->path,
+                            g_strerror(ENOSPC));
+    return error_system(&store->failure, "%s: %s", store->path,
+                        cause != 0 ? g_strerror(cause) : message);
 }
 
 void store_run_script(struct store *store, const char *sql)

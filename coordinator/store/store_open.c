@@ -123,6 +123,14 @@ static bool open_locked(struct store *store, const char *const *steps, bool only
     g_autoptr(GError) failure = NULL;
     if (open_shared(store, steps, &failure))
         return true;
+    if (is_damaged(store)) {
+        /* A read that failed once can look like damage, so it has to repeat. */
+        disconnect(store);
+        g_clear_error(&failure);
+        store->failure_status = SQLITE_OK;
+        if (open_shared(store, steps, &failure))
+            return true;
+    }
     if (is_damaged(store))
         return set_aside(store, error);
     bool may_be_full =

@@ -1,4 +1,4 @@
-/* Writes GitHub's Markdown, with superpmi.py's collapsed sections and colours. */
+/* Writes GitHub's Markdown, with the collapsed sections and colours of an asmdiffs report. */
 #pragma once
 
 #include "dashboards/format/format.h"

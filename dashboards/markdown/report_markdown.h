@@ -18,6 +18,6 @@ char *report_markdown(const struct report *report);
  * and tables, and it says so. Fails if even the first table does not fit. */
 char *report_comment(const struct report *report, size_t max_bytes, GError **error);
 
-/* superpmi.py's diff_summary.md and diff_short_summary.md. */
+/* diff_summary.md and diff_short_summary.md, for `asmdiffs`. */
 char *report_diff_summary(const struct report *report, const struct report_target *target);
 char *report_diff_short_summary(const struct report *report, const struct report_target *target);

@@ -103,7 +103,8 @@ void section_statistics(struct markdown *md, const struct report_target *target)
     markdown_printf(md, "\n");
 }
 
-/* Size is listed wherever there are diffs, as superpmi.py has it; the others where they moved. */
+/* Size is listed wherever there are diffs, as in an asmdiffs report; the others where they moved.
+ */
 static bool is_listed(const struct tally *tally, unsigned headline)
 {
     return tally_sums(tally, SCOPE_ALL, MOVE_EITHER).count ||

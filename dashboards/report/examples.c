@@ -1,6 +1,7 @@
 #include "dashboards/report/examples.h"
 
-/* superpmi.py's rule: a diff that moves the size by less than this is short enough to read. */
+/* As in an asmdiffs report, a diff that moves the size by less than this is short enough to read.
+ */
 #define READABLE_BYTES 50
 #define SIZE_EXAMPLES 3
 #define SAME_SIZE_EXAMPLES 2

@@ -1,5 +1,6 @@
 #include "dashboards/terminal/status_text.h"
 
+#include "base/printable.h"
 #include "dashboards/format/text_table.h"
 
 static const char *text_at(const json_t *object, const char *key)
@@ -60,6 +61,16 @@ static void add_farm(GString *out, const json_t *farm, bool lists_workers)
     g_string_append_printf(out, "\nWorkers: %u busy, %u idle, %u set aside. Tasks waiting: %lld.\n",
                            count_workers(workers, "busy"), count_workers(workers, "idle"),
                            count_workers(workers, "set-aside"), number_at(farm, "queued"));
+    for (size_t i = 0; i < json_array_size(workers); i++) {
+        const json_t *worker = json_array_get(workers, i);
+        if (!g_str_equal(text_at(worker, "state"), "set-aside"))
+            continue;
+        g_autofree char *line =
+            g_strdup_printf("Worker %s is set aside, since it failed where others did not: %s",
+                            text_at(worker, "name"), text_at(worker, "reason"));
+        printable_append(out, text_of(line));
+        g_string_append_c(out, '\n');
+    }
     if (lists_workers)
         add_table(out, "Worker|Host|State|>Done|>Failed|Task", workers, add_worker);
 }

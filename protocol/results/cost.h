@@ -12,7 +12,7 @@
 
 /* The best first. The even ones are of contexts, and so of the JIT alone. */
 enum cost_kind {
-    COST_JIT_INSTRUCTIONS,    /* superpmi's column, under a wrapper */
+    COST_JIT_INSTRUCTIONS,    /* as the engine reports them under --wrapper */
     COST_ENGINE_INSTRUCTIONS, /* a hardware counter, over the engine's process */
     COST_JIT_CYCLES,
     COST_ENGINE_TIME,

@@ -57,7 +57,7 @@ void tally_add(struct tally *tally, enum status status, fixed base, fixed diff);
 void tally_merge(struct tally *into, const struct tally *from);
 struct sums tally_sums(const struct tally *tally, enum scope scopes, enum move moves);
 
-/* diff/base for geomeans and medians. As in superpmi.py, a figure below 1 counts as 1. */
+/* diff/base for geomeans and medians. As in an asmdiffs report, a figure below 1 counts as 1. */
 double tally_ratio(fixed base, fixed diff);
 
 struct sums sums_of_pair(fixed base, fixed diff);

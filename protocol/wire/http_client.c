@@ -6,6 +6,7 @@
 
 #include "protocol/wire/key.h"
 #include "protocol/wire/message.h"
+#include "protocol/wire/proxy.h"
 
 #define CONNECT_TIMEOUT_S 10L
 #define STALL_TIMEOUT_S 120L
@@ -161,7 +162,8 @@ static CURLcode perform(struct http_client *client)
 }
 
 /* jitfarm's servers say what is wrong in "error", GitHub's in "message". */
-static bool refuse(const char *host, long status, const GString *body, GError **error)
+static bool refuse(const char *host, long status, const GString *body, const char *route,
+                   GError **error)
 {
     json_auto_t *json = json_loadb(body->str, body->len, 0, NULL);
     const char *said = json_string_value(json_object_get(json, "error"));
@@ -170,23 +172,25 @@ static bool refuse(const char *host, long status, const GString *body, GError **
     g_autofree char *quote =
         said ? g_strdup(said) : g_utf8_make_valid(body->str, MIN(body->len, QUOTE_MAX_BYTES));
     bool is_ours = status >= 400 && status < 500 && status != 408 && status != 429;
-    return (is_ours ? error_input : error_system)(error, "%s answered %ld: %s", host, status,
-                                                  g_strstrip(quote));
+    return (is_ours ? error_input : error_system)(error, "%s answered %ld: %s%s", host, status,
+                                                  g_strstrip(quote), said ? "" : route);
 }
 
-static bool conclude(struct exchange *exchange, CURLcode code, const char *host, GError **error)
+static bool conclude(struct exchange *exchange, CURLcode code, const char *url, const char *host,
+                     GError **error)
 {
     if (exchange->sink_error) {
         g_propagate_error(error, exchange->sink_error);
         return false;
     }
+    g_autofree char *route = http_host_is_loopback(host) ? g_strdup("") : proxy_remark(url, host);
     const char *reason = *exchange->reason ? exchange->reason : curl_easy_strerror(code);
     if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE)
-        return error_input(error, "cannot trust %s: %s", host, reason);
+        return error_input(error, "cannot trust %s: %s%s", host, reason, route);
     if (code != CURLE_OK)
-        return error_system(error, "no answer from %s: %s", host, reason);
+        return error_system(error, "no answer from %s: %s%s", host, reason, route);
     return is_success(exchange->call->status) ||
-           refuse(host, exchange->call->status, exchange->body, error);
+           refuse(host, exchange->call->status, exchange->body, route, error);
 }
 
 static bool exchange_once(struct http_client *client, struct http_call *call, GError **error)
@@ -216,7 +220,7 @@ static bool exchange_once(struct http_client *client, struct http_call *call, GE
     curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, NULL);
     curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &call->status);
     curl_slist_free_all(headers);
-    return conclude(&exchange, code, host, error);
+    return conclude(&exchange, code, url, host, error);
 }
 
 bool http_client_call(struct http_client *client, struct http_call *call, GError **error)

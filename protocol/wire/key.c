@@ -8,6 +8,9 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define KEY_FILE_MAX_BYTES 4096
 
+/* Changing one would change the tokens that users hold. */
+static const uint64_t token_ids[] = {[ACCESS_READ] = 1, [ACCESS_WORKER] = 2, [ACCESS_SUBMIT] = 3};
+
 bool key_parse_token(const char *text, struct token *token)
 {
     bool has_mark = g_str_has_prefix(text, BYTE_ORDER_MARK);
@@ -65,7 +68,17 @@ bool key_load_or_create(const char *path, struct farm_key *key, GError **error)
 struct token key_token(const struct farm_key *key, enum access access)
 {
     unsigned char bytes[KEY_BYTES];
-    crypto_kdf_derive_from_key(bytes, sizeof bytes, access, "jf-token", key->bytes);
+    g_assert(token_ids[access] != 0);
+    crypto_kdf_derive_from_key(bytes, sizeof bytes, token_ids[access], "jf-token", key->bytes);
+    struct token token;
+    sodium_bin2hex(token.text, sizeof token.text, bytes, sizeof bytes);
+    return token;
+}
+
+struct token key_random_token(void)
+{
+    unsigned char bytes[KEY_BYTES];
+    randombytes_buf(bytes, sizeof bytes);
     struct token token;
     sodium_bin2hex(token.text, sizeof token.text, bytes, sizeof bytes);
     return token;
@@ -76,6 +89,8 @@ enum access key_access_of(const struct farm_key *key, const char *token)
     if (!token || strlen(token) != 2 * (size_t)KEY_BYTES)
         return ACCESS_PUBLIC;
     for (enum access access = ACCESS_READ; access <= ACCESS_SUBMIT; access++) {
+        if (token_ids[access] == 0)
+            continue;
         struct token expected = key_token(key, access);
         if (sodium_memcmp(expected.text, token, sizeof expected.text) == 0)
             return access;

@@ -19,7 +19,8 @@ enum access {
     ACCESS_PUBLIC,
     ACCESS_READ,
     ACCESS_WORKER, /* add blobs */
-    ACCESS_SUBMIT, /* start and cancel runs, which is to run native code on every worker */
+    ACCESS_RUN,    /* a named token: start runs, and so run native code on every worker */
+    ACCESS_SUBMIT, /* also take any priority, cancel anyone's run, and add to a series */
 };
 
 struct token {
@@ -28,8 +29,10 @@ struct token {
 
 /* Reads one as a file or a variable may hold it: with a byte-order mark or white space. */
 bool key_parse_token(const char *text, struct token *token);
-/* Neither the key nor another token can be worked out from a token. */
+/* Neither the key nor another token can be worked out from a token. There is none for
+ * ACCESS_RUN: those tokens are random, and the store knows them. */
 struct token key_token(const struct farm_key *key, enum access access);
+struct token key_random_token(void);
 /* ACCESS_PUBLIC for NULL, or for what is no token of this key. */
 enum access key_access_of(const struct farm_key *key, const char *token);
 

@@ -228,7 +228,7 @@ static void hear_result(struct simulation *sim, const struct caller *caller,
 {
     struct digest key = digest_of_number(request->task);
     enum claim claim = request->has_failed ? CLAIM_FAILED : CLAIM_DONE;
-    if (scheduler_report(sim->scheduler, caller, &key, request->epoch, claim) != RULING_ENDED)
+    if (scheduler_report(sim->scheduler, caller, &key, request->epoch, claim, NULL) != RULING_ENDED)
         return;
     note_end(sim, request->task, request->has_failed);
     scheduler_settle(sim->scheduler, &key);
@@ -311,7 +311,7 @@ struct simulation *simulation_new(const struct simulation_config *config)
         .config = *config,
         .random = g_rand_new_with_seed(config->seed),
         .scheduler = scheduler_new(&(struct scheduler_config){
-            config->lease_ms, config->reissue_stragglers, on_grant, on_loss, sim}),
+            config->lease_ms, config->reissue_stragglers, on_grant, on_loss, sim, false}),
         .workers = g_ptr_array_new_with_free_func(worker_free),
         .events = g_sequence_new(g_free),
     };

@@ -2,6 +2,8 @@
 #include "tests/support/rows.h"
 #include "tests/support/unit.h"
 
+#define EMPTY_METHODS 32
+
 static const struct row_sketch libraries[] = {
     {"Big", STATUS_CHANGED, "bytes=1000 perfscore=~1000 spills=4",
      "bytes=1030 perfscore=~900 spills=4", NULL},
@@ -25,6 +27,11 @@ static char *check(const char *gate, unsigned shards_left)
                         libraries, G_N_ELEMENTS(libraries));
     report_add_sketches(report, &(struct report_source){"linux-x64", "benchmarks", NULL, 0},
                         benchmarks, G_N_ELEMENTS(benchmarks));
+    /* So many more that the few which were not compared leave the gates checkable. */
+    for (int i = 0; i < EMPTY_METHODS; i++)
+        report_add_sketches(report, &(struct report_source){"linux-x64", "libraries", NULL, 0},
+                            &(struct row_sketch){"Empty", STATUS_SAME, "bytes=0", "bytes=0", NULL},
+                            1);
     report_set_progress(report, 2, 2 + shards_left);
     g_autoptr(GArray) gates = gates_parse((char *[]){(char *)gate, NULL}, NULL);
     gates_check(gates, report);
@@ -58,8 +65,8 @@ UNIT_TEST(each_gate_says_what_it_found)
         {"perfscore=60%,by=geomean-all", "held"},
         {"perfscore,by=sum", "held on linux-x64: PerfScore (est.) moved by -70.00"},
         {"clones", "crossed on linux-x64: Clones moved by +1"},
-        {"misses", "crossed on linux-x64: 1 (12.50%) of the contexts newly missed\n"},
-        {"misses=12.5%", "held"},
+        {"misses", "crossed on linux-x64: 1 (2.50%) of the contexts newly missed\n"},
+        {"misses=2.5%", "held"},
         {"failures", "held on linux-x64: 0 (0.00%) of the contexts newly failed\n"},
         {"byts=1%", "crossed on linux-x64: it cannot be checked"},
         {"bytes=9%,target=linux-arm64", "crossed on this run: it cannot be checked"},

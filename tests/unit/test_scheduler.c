@@ -1,4 +1,5 @@
 /* The scheduler's rules, one story each. Task "a7" is called a and costs 7 seconds. */
+#include "coordinator/scheduler/dispute.h"
 #include "coordinator/scheduler/scheduler.h"
 #include "tests/support/unit.h"
 
@@ -24,8 +25,10 @@ static void on_loss(const char *worker, const struct task *task, uint64_t elapse
 static void start(bool reissue_stragglers)
 {
     g_clear_pointer(&scheduler, scheduler_free);
-    scheduler = scheduler_new(
-        &(struct scheduler_config){LEASE_MS, reissue_stragglers, on_grant, on_loss, NULL});
+    scheduler = scheduler_new(&(struct scheduler_config){.lease_ms = LEASE_MS,
+                                                         .reissue_stragglers = reissue_stragglers,
+                                                         .on_grant = on_grant,
+                                                         .on_loss = on_loss});
     g_string_truncate(trace, 0);
     now_ms = 0;
 }
@@ -72,7 +75,7 @@ static enum ruling report(const char *worker, const char *name, uint64_t epoch, 
 {
     struct caller from = caller(worker);
     struct digest key = named(name);
-    return scheduler_report(scheduler, &from, &key, epoch, claim);
+    return scheduler_report(scheduler, &from, &key, epoch, claim, NULL);
 }
 
 /* Asks, and at once reports on what it was given. Returns that task. */
@@ -199,7 +202,7 @@ UNIT_TEST(a_failing_worker_is_set_aside_and_spends_no_retries)
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         add(names[i]);
     ask("good");
-    for (int i = 0; i < SCHEDULER_SET_ASIDE_FAILURES; i++)
+    for (int i = 0; i < WORKER_SET_ASIDE_FAILURES; i++)
         work("bad", CLAIM_FAILED);
     ask("bad");
     expect("good:a9#1 bad:b5#2 bad:c4#3 bad:d3#4");
@@ -246,6 +249,80 @@ UNIT_TEST(a_straggler_is_reissued_only_if_that_is_wanted)
     assert_int_equal(heartbeat("slow", "a4"), 0);
 }
 
+/* `fault` is NULL for success, and "" for "no worker could do this". */
+static enum ruling testify(const char *worker, const char *fault)
+{
+    ask(worker);
+    const struct task *task = scheduler_view(scheduler, worker, now_ms).task;
+    if (!task)
+        return RULING_IGNORED;
+    struct caller from = caller(worker);
+    struct digest key = task->key;
+    struct digest blame = named(fault ? fault : "");
+    enum claim claim = fault && *fault ? CLAIM_BLAME : CLAIM_IMPOSSIBLE;
+    return scheduler_report(scheduler, &from, &key, heartbeat(worker, key.hex),
+                            fault ? claim : CLAIM_DONE, &blame);
+}
+
+static bool is_set_aside(const char *worker)
+{
+    return scheduler_view(scheduler, worker, now_ms).is_set_aside;
+}
+
+UNIT_TEST(blame_waits_for_another_worker_and_the_one_that_was_wrong_is_set_aside)
+{
+    const char *const faults[] = {"killed", ""};
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        start(false);
+        heartbeat("good", "nothing");
+        add("a1");
+        assert_int_equal(testify("bad", faults[i]), RULING_RETRY);
+        assert_int_equal(testify("bad", faults[i]), RULING_IGNORED);
+        assert_int_equal(testify("good", NULL), RULING_ENDED);
+        assert_true(is_set_aside("bad"));
+        assert_false(is_set_aside("good"));
+    }
+}
+
+UNIT_TEST(a_lone_worker_confirms_its_own_blame_or_gives_up)
+{
+    start(false);
+    add("a1");
+    assert_int_equal(testify("only", "killed"), RULING_RETRY);
+    assert_int_equal(testify("only", "crash"), RULING_RETRY);
+    assert_int_equal(testify("only", "crash"), RULING_ENDED);
+    add("b1");
+    for (int i = 1; i <= DISPUTE_ATTEMPTS_MAX; i++) {
+        g_autofree char *fault = g_strdup_printf("killed in method %d", i);
+        assert_int_equal(testify("only", fault),
+                         i < DISPUTE_ATTEMPTS_MAX ? RULING_RETRY : RULING_UNSETTLED);
+    }
+}
+
+/* Up to three workers refuse everything. The others tell the truth about a task that may crash. */
+UNIT_TEST(in_any_order_the_sound_workers_decide)
+{
+    const char *const workers[] = {"bad1", "bad2", "bad3", "good1", "good2"};
+    for (uint32_t seed = 0; seed < 500; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        int first = g_rand_int_range(random, 0, 4);
+        int end = g_rand_int_range(random, 4, 6);
+        const char *truth = g_rand_boolean(random) ? "crash" : NULL;
+        start(false);
+        for (int i = first; i < end; i++)
+            heartbeat(workers[i], "nothing");
+        add("a1");
+        enum ruling ruling = RULING_RETRY;
+        const char *last = "";
+        for (int turn = 0; turn < 1000 && ruling < RULING_ENDED; turn++) {
+            last = workers[g_rand_int_range(random, first, end)];
+            ruling = testify(last, *last == 'b' ? "" : truth);
+        }
+        assert_int_equal(ruling, RULING_ENDED);
+        assert_true(g_str_has_prefix(last, "good"));
+    }
+}
+
 int main(void)
 {
     trace = g_string_new(NULL);
@@ -259,6 +336,9 @@ int main(void)
         cmocka_unit_test(adding_a_task_again_raises_its_priority),
         cmocka_unit_test(a_failing_worker_is_set_aside_and_spends_no_retries),
         cmocka_unit_test(a_task_that_keeps_failing_or_killing_its_workers_ends),
+        cmocka_unit_test(blame_waits_for_another_worker_and_the_one_that_was_wrong_is_set_aside),
+        cmocka_unit_test(a_lone_worker_confirms_its_own_blame_or_gives_up),
+        cmocka_unit_test(in_any_order_the_sound_workers_decide),
         cmocka_unit_test(a_straggler_is_reissued_only_if_that_is_wanted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
