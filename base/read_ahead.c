@@ -42,7 +42,8 @@ bool read_ahead_run(const struct read_ahead *job, unsigned count, GError **error
     for (unsigned taken = 0; taken < (going ? count : started); taken++) {
         for (; going && started < count && started - taken < SLOTS; started++) {
             slots[started % SLOTS].number = started;
-            g_thread_pool_push(pool, &slots[started % SLOTS], NULL);
+            /* It can fail only to start a thread, and an exclusive pool has started all. */
+            g_thread_pool_push(pool, &slots[started % SLOTS], ERROR_NOT_NEEDED);
         }
         struct slot *slot = g_async_queue_pop(slots[taken % SLOTS].done);
         going = going && take_slot(job, slot, error);

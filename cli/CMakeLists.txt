@@ -5,8 +5,12 @@ list(JOIN commands "" commands)
 file(CONFIGURE OUTPUT commands.inc CONTENT "${commands}")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_executable(jitfarm ${sources})
-target_include_directories(jitfarm PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(jitfarm jitfarm_coordinator jitfarm_worker)
+# A library, so that a test can link the same commands with another table of engines.
+add_library(jitfarm_cli OBJECT ${sources})
+target_include_directories(jitfarm_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(jitfarm_cli PUBLIC jitfarm_coordinator jitfarm_worker)
 set_source_files_properties(main.c PROPERTIES COMPILE_DEFINITIONS
                             JITFARM_VERSION="${PROJECT_VERSION}")
+
+add_executable(jitfarm)
+target_link_libraries(jitfarm jitfarm_cli)

@@ -73,7 +73,10 @@ bool execute_plan(const struct execute_flags *flags, struct plan *plan, int64_t 
         plan->title = g_utf8_make_valid(flags->title, -1);
     if (!plan->submitter)
         plan->submitter = g_utf8_make_valid(g_get_user_name(), -1);
-    read_priority(flags->priority, &plan->priority, NULL);
+    if (!read_priority(flags->priority, &plan->priority, error)) {
+        plan_free(plan);
+        return false;
+    }
     print_warnings(plan);
     if (flags->source.farm) {
         bool is_submitted = follow_submit(&flags->source, plan, id, error);

@@ -45,7 +45,11 @@ static bool has_worker(const json_t *workers, const char *host)
 
 static void warn_of_missing_workers(const struct source *source, const struct plan *plan)
 {
-    json_auto_t *farm = http_client_json(source->farm, "GET", "/api/v1/farm", NULL, NULL);
+    g_autoptr(GError) failure = NULL;
+    json_auto_t *farm = http_client_json(source->farm, "GET", "/api/v1/farm", NULL, &failure);
+    if (!farm)
+        fprintf(stderr, "Warning: cannot tell whether the farm has workers: %s\n",
+                failure->message);
     for (unsigned i = 0; farm && i < plan->toolchains->len; i++) {
         const struct plan_toolchain *toolchain = plan->toolchains->pdata[i];
         if (!has_worker(json_object_get(farm, "workers"), toolchain->host)) {
@@ -74,10 +78,15 @@ bool follow_submit(const struct source *source, const struct plan *plan, int64_t
 static bool ask(const struct source *source, int64_t id, struct run_progress *progress,
                 GError **error)
 {
-    if (is_interrupted) /* it fails if the run has just ended, as the status will show */
-        json_decref(remote_cancel(source->farm, id, "interrupted", NULL));
+    g_autoptr(GError) refusal = NULL;
+    if (is_interrupted)
+        json_decref(remote_cancel(source->farm, id, "interrupted", &refusal));
     json_auto_t *status = remote_status(source->farm, id, error);
-    return status && status_read_progress(status, progress, error);
+    if (!status || !status_read_progress(status, progress, error))
+        return false;
+    /* Cancelling also fails if the run has just ended. */
+    return !refusal || progress->state != RUN_RUNNING ||
+           error_system(error, "it goes on, since it could not be cancelled: %s", refusal->message);
 }
 
 static bool watch(const struct source *source, int64_t id, GError **error)

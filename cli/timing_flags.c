@@ -27,7 +27,7 @@ bool timing_flags_apply(const struct timing_flags *flags, struct plan *plan, GEr
     if (!flags->wrapper && rounds < LEAST_TIMED_ROUNDS)
         return error_input(error, "measuring the noise takes at least %d rounds",
                            LEAST_TIMED_ROUNDS);
-    if (flags->wrapper && !g_shell_parse_argv(flags->wrapper, NULL, &wrapper, NULL))
+    if (flags->wrapper && !g_shell_parse_argv(flags->wrapper, NULL, &wrapper, ERROR_NOT_NEEDED))
         return error_input(error, "--wrapper is empty or has an unclosed quote");
     if (wrapper && strchr(wrapper[0], '/') && !g_path_is_absolute(wrapper[0]))
         return error_input(error, "workers start the wrapper in a folder of their own, so give "

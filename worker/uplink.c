@@ -2,6 +2,7 @@
 
 #include <nanomsg/nn.h>
 
+#include "base/log.h"
 #include "protocol/blobs/blobs.h"
 
 #define ANY_HOST "tcp://*"
@@ -90,9 +91,12 @@ void uplink_send(struct uplink *uplink, json_t *request)
     json_decref(request);
     struct text bytes = text_of_bytes(sealed);
     /* nanomsg leaks a reply that is still unread when the next request is sent. */
-    if (uplink->awaits_reply)
-        replace_socket(uplink, uplink->socket.poll->loop, NULL);
+    g_autoptr(GError) failure = NULL;
+    if (uplink->awaits_reply && !replace_socket(uplink, uplink->socket.poll->loop, &failure))
+        log_line("%s", failure->message);
     uplink->awaits_reply = true;
-    /* With no connection, the socket keeps the request until there is one. */
-    nn_send(uplink->socket.id, bytes.data, bytes.length, NN_DONTWAIT);
+    /* With no connection, the socket keeps the request until there is one. After a failure
+     * no reply comes, and the worker connects anew. */
+    if (nn_send(uplink->socket.id, bytes.data, bytes.length, NN_DONTWAIT) < 0)
+        log_line("cannot send to the coordinator: %s", nn_strerror(nn_errno()));
 }

@@ -41,7 +41,12 @@ static json_t *read_report(const char *folder, GError **error)
     g_autofree char *text = read_file(folder, "report.json", error);
     if (!text)
         return NULL;
-    json_auto_t *report = json_from_text(text_of(text), NULL);
+    json_auto_t *report = json_from_text(text_of(text), error);
+    if (!report) {
+        g_prefix_error(error, "%s/report.json: ", folder);
+        error_blame_input(error);
+        return NULL;
+    }
     if (json_integer_value(json_object_get(report, "version")) == REPORT_JSON_VERSION)
         return json_incref(report);
     error_input(error, "%s/report.json is not a report of version %d", folder, REPORT_JSON_VERSION);

@@ -6,7 +6,7 @@ extern const struct command command_report;
 static bool names_file(const char *operand)
 {
     int64_t id;
-    return !command_read_run(operand, &id, NULL) &&
+    return !command_read_run(operand, &id, ERROR_NOT_NEEDED) &&
            (g_str_has_suffix(operand, ".csv") || files_is_plain(operand));
 }
 

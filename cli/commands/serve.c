@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "cli/print.h"
 #include "coordinator/service/viewer.h"
 
 extern const struct command command_serve;
@@ -12,9 +13,8 @@ static void serve(const char *state, unsigned port, GError **error)
     if (viewer_start(&viewer, state_folder, port, error)) {
         g_autofree char *link = viewer_link(&viewer);
         fprintf(stderr, "Showing the runs in %s until Ctrl-C. Open:\n", state_folder);
-        puts(link);
-        fflush(stdout);
-        service_wait(&viewer, error);
+        if (print_text(link, error) && print_text("\n", error))
+            service_wait(&viewer, error);
     }
     viewer_stop(&viewer);
 }

@@ -29,7 +29,11 @@ char *nightly_newest(const char *side, GError **error)
     if (release_is_named(side) || g_file_test(side, G_FILE_TEST_EXISTS))
         return g_strdup(side);
     glob_t matches = {0};
-    glob(side, 0, NULL, &matches);
+    int listing = glob(side, 0, NULL, &matches);
+    if (listing != 0 && listing != GLOB_NOMATCH) {
+        error_errno(error, "cannot look for %s", side);
+        return NULL;
+    }
     const char *newest = NULL;
     time_t newest_s = 0;
     for (size_t i = 0; i < matches.gl_pathc; i++) {

@@ -78,9 +78,13 @@ static struct worker_outcome read_outcome(json_t *request)
                                      .reason = "it gave no reason"};
     int is_impossible = false;
     const char *blame = NULL;
-    json_unpack(request, "{s?s, s?b, s?I, s?I, s?{s?s, s?s}}", "failure", &outcome.reason,
-                "impossible", &is_impossible, "epoch", &outcome.epoch, "elapsed_ms",
-                &outcome.elapsed_ms, "result", "blame", &blame, "blame_text", &outcome.reason);
+    bool is_malformed = json_unpack(request, "{s?s, s?b, s?I, s?I, s?{s?s, s?s}}", "failure",
+                                    &outcome.reason, "impossible", &is_impossible, "epoch",
+                                    &outcome.epoch, "elapsed_ms", &outcome.elapsed_ms, "result",
+                                    "blame", &blame, "blame_text", &outcome.reason) != 0;
+    if (is_malformed)
+        return (struct worker_outcome){
+            .claim = CLAIM_FAILED, .reason = "its result is malformed", .epoch = outcome.epoch};
     if (!outcome.result)
         outcome.claim = is_impossible ? CLAIM_IMPOSSIBLE : CLAIM_FAILED;
     else if (digest_parse(blame, &outcome.blame))

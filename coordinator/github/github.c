@@ -143,7 +143,7 @@ json_t *github_call(struct github *github, struct github_call *call, GError **er
 char *github_next_page(struct github *github)
 {
     const char *links = http_client_header(github->http, "link");
-    g_autoptr(GRegex) next = g_regex_new("<([^>]*)>;\\s*rel=\"next\"", 0, 0, NULL);
+    g_autoptr(GRegex) next = g_regex_new("<([^>]*)>;\\s*rel=\"next\"", 0, 0, ERROR_NOT_NEEDED);
     g_autoptr(GMatchInfo) match = NULL;
     return links && g_regex_match(next, links, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }

@@ -112,9 +112,10 @@ static void on_watch(uv_timer_t *timer)
     struct worker_group *group = farm->config->group;
     bool is_sound = !farm->failure && run_manager_check(manager, &farm->failure) &&
                     (!farm->has_workers || group->check(group, &farm->failure));
+    /* Cancelling fails only if the run has ended, or the store has failed, as the check says. */
     if (!is_sound || farm->is_interrupted)
         run_manager_cancel(manager, farm->id, is_sound ? "interrupted" : farm->failure->message,
-                           NULL);
+                           ERROR_NOT_NEEDED);
 
     struct run_progress progress = {0};
     run_manager_progress(manager, farm->id, &progress);

@@ -13,7 +13,7 @@ static const char *const final_states[] = {"BOOT_FAIL", "CANCELLED", "COMPLETED"
 static bool read_id(struct job_array *array, const char *printed, GError **error)
 {
     g_autoptr(GRegex) line =
-        g_regex_new("^(\\d+)(?:;(\\S+))?$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+        g_regex_new("^(\\d+)(?:;(\\S+))?$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, ERROR_NOT_NEEDED);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(line, printed, 0, &match))
         return error_input(error, "sbatch printed no job number");

@@ -75,7 +75,7 @@ static bool start(struct worker_group *group, const struct worker_group_setup *c
     bool is_submitted =
         url && job_script_write(script, url, call->key_file, slurm->config.worker_flags, error) &&
         job_array_submit(&slurm->array, script, size, slurm->config.sbatch_arguments, error);
-    unlink(script);
+    (void)unlink(script); /* it holds the key; if this fails, it goes with the scratch folder */
     if (!is_submitted)
         return false;
     note(slurm, "%u worker%s will call %s", size, size == 1 ? "" : "s", url);

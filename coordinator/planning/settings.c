@@ -98,7 +98,7 @@ static const char *for_target(const char *argument, const struct target *target)
     g_autofree char *scope = g_strndup(argument, (size_t)(colon - argument));
     if (g_str_equal(scope, target->name) || g_str_equal(scope, target->arch_name))
         return colon + 1;
-    bool is_scope = target_find(scope, NULL) ||
+    bool is_scope = target_find(scope, ERROR_NOT_NEEDED) ||
                     g_strv_contains((const char *[]){"x64", "arm64", "x86", "arm", NULL}, scope);
     return is_scope ? NULL : argument;
 }
@@ -108,7 +108,7 @@ static bool split_argument(const struct engine *engine, const char *argument, GS
                            GError **error)
 {
     g_auto(GStrv) words = NULL;
-    if (!g_shell_parse_argv(argument, NULL, &words, NULL))
+    if (!g_shell_parse_argv(argument, NULL, &words, ERROR_NOT_NEEDED))
         return error_input(error, "the engine argument '%s' is empty or has an unclosed quote",
                            argument);
     for (GStrv word = words; *word; word++) {

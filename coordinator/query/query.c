@@ -44,8 +44,8 @@ static void read_figures(struct store *store, const char *metric, int64_t id,
     while (store_next(store, row))
         FOR_EACH_SIDE (side) {
             struct metrics metrics = {0};
-            if (store_column(row, side))
-                metrics_parse(&metrics, store_column(row, side));
+            if (store_column(row, side) && !metrics_parse(&metrics, store_column(row, side)))
+                store_note_status(store, SQLITE_CORRUPT);
             const struct figure *figure = metrics_find(&metrics, metric);
             figures[side] = figure ? fixed_to_double(figure->value) : NAN;
             metrics_fini(&metrics);

@@ -55,7 +55,8 @@ bool listings_read(struct listings *listings, unsigned shard, const char *contex
         struct pack *pack = open_pack(listings, digest, context, error);
         if (!pack)
             return false;
-        out->entries[side] = pack_find(pack, context);
+        if (!pack_find(pack, context, &out->entries[side], error))
+            return false;
         if (out->entries[side] &&
             !pack_read_printed(pack, out->entries[side], &out->printed[side], error))
             return false;

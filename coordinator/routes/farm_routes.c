@@ -17,7 +17,8 @@ static bool get_farm(struct http_request *request, GError **error)
 static bool get_health(struct http_request *request, GError **error G_GNUC_UNUSED)
 {
     const struct route_context *server = request->data;
-    if (!run_manager_check(server->coordinator.manager, NULL))
+    /* This route is public, so the cause goes only to the log, as the coordinator exits. */
+    if (!run_manager_check(server->coordinator.manager, ERROR_NOT_NEEDED))
         return http_reply_error(request, 503, "the store cannot be written");
     return http_reply_text(request, "text/plain", text_of("ok\n"));
 }

@@ -158,9 +158,10 @@ static bool post_run(struct http_request *request, GError **error)
 
 static GBytes *excerpt_of(struct pack *pack, const char *context, GError **error)
 {
-    const struct context_entry *entry = pack_find(pack, context);
+    const struct context_entry *entry;
     struct text printed;
-    if (entry && !pack_read_printed(pack, entry, &printed, error))
+    if (!pack_find(pack, context, &entry, error) ||
+        (entry && !pack_read_printed(pack, entry, &printed, error)))
         return NULL;
     struct pack_writer *writer = pack_writer_new();
     if (entry)

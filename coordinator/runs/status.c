@@ -24,8 +24,8 @@ static void read_running_totals(const json_t *json, struct running_total *totals
                         &compared, "with_diffs", &with_diffs, "failed", &failed, "bytes_delta",
                         &bytes_delta) != 0)
             return;
-        totals[i] = (struct running_total){target_find(target, NULL), compared, with_diffs, failed,
-                                           bytes_delta};
+        totals[i] = (struct running_total){target_find(target, ERROR_NOT_NEEDED), compared,
+                                           with_diffs, failed, bytes_delta};
     }
 }
 

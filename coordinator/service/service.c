@@ -134,7 +134,8 @@ static bool check_manager(const struct service *service, GError **error)
 
 static void on_watch(uv_timer_t *timer)
 {
-    if (!check_manager(timer->data, NULL))
+    /* service_wait() asks again, for the cause. */
+    if (!check_manager(timer->data, ERROR_NOT_NEEDED))
         uv_stop(timer->loop);
 }
 

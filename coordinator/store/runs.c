@@ -79,7 +79,8 @@ static bool load_shards(struct store *store, struct stored_run *run, GError **er
                                     "iu", run->id, count);
     while (store_next(store, row)) {
         struct stored_shard *shard = &run->shards[sqlite3_column_int(row, 0)];
-        digest_parse(store_column(row, 1), &shard->final);
+        if (store_column(row, 1) && !digest_parse(store_column(row, 1), &shard->final))
+            store_note_status(store, SQLITE_CORRUPT);
         shard->failure = g_strdup(store_column(row, 2));
     }
     /* Read second, so that a shard that has just finished has all its results. */
@@ -91,6 +92,8 @@ static bool load_shards(struct store *store, struct stored_run *run, GError **er
         struct digest file;
         if (digest_parse(store_column(row, 2), &file))
             stored_shard_set(&run->shards[sqlite3_column_int(row, 0)], store_column(row, 1), &file);
+        else
+            store_note_status(store, SQLITE_CORRUPT);
     }
     return store_check(store, error);
 }

@@ -136,7 +136,8 @@ void store_begin(struct store *store)
 bool store_commit(struct store *store, GError **error)
 {
     store_execute(store, "COMMIT", "");
+    /* This fails if SQLite has rolled back by itself. */
     if (store->failure)
-        sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
+        (void)sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
     return store_check(store, error);
 }

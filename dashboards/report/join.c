@@ -41,7 +41,7 @@ void join_free(struct join *join)
 
 char *join_family_of(const char *target, const char *collection)
 {
-    const struct target *known = target_find(target, NULL);
+    const struct target *known = target_find(target, ERROR_NOT_NEEDED);
     if (!known)
         return NULL;
     g_autofree char *lower = g_ascii_strdown(collection, -1);

@@ -306,19 +306,21 @@ const struct context_entry *pack_entry_at(const struct pack *pack, unsigned inde
     return &g_array_index(pack->entries, struct stored_entry, index).entry;
 }
 
-const struct context_entry *pack_find(struct pack *pack, const char *context)
+bool pack_find(struct pack *pack, const char *context, const struct context_entry **entry,
+               GError **error)
 {
     g_autoptr(GString) start = g_string_new("\n");
     append_line(start, &context, 1);
     start->str[start->len - 1] = ',';
     struct text table = text_of_bytes(pack->table);
     const char *at = scan_find(table, start->str);
+    *entry = at ? &pack->found.entry : NULL;
     if (!at)
-        return NULL;
+        return true;
     struct text rest = text_after(table, (size_t)(at + 1 - table.data));
     struct text row = rest;
     text_next_line(&rest, &row);
-    return table_read(row, read_found, pack, NULL) ? &pack->found.entry : NULL;
+    return table_read(row, read_found, pack, error);
 }
 
 static bool load_frame(struct pack *pack, uint64_t start, GError **error)

@@ -37,8 +37,9 @@ void pack_free(struct pack *pack);
 enum engine_ending pack_ending(const struct pack *pack, const char **message);
 unsigned pack_count(const struct pack *pack);
 const struct context_entry *pack_entry_at(const struct pack *pack, unsigned index);
-/* NULL if there is no such context; valid until the next call. */
-const struct context_entry *pack_find(struct pack *pack, const char *context);
+/* *entry is NULL if there is no such context, and is valid until the next call. */
+bool pack_find(struct pack *pack, const char *context, const struct context_entry **entry,
+               GError **error);
 /* What the JIT printed for one of this pack's entries; valid until the next call. */
 bool pack_read_printed(struct pack *pack, const struct context_entry *entry, struct text *printed,
                        GError **error);

@@ -63,7 +63,8 @@ void http_client_free(struct http_client *client)
 
 char *http_url_host(const char *url, GError **error)
 {
-    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED, NULL);
+    g_autoptr(GUri) uri =
+        g_uri_parse(url, G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED, ERROR_NOT_NEEDED);
     const char *host = uri ? g_uri_get_host(uri) : NULL;
     if (!host || !*host ||
         !g_strv_contains((const char *const[]){"http", "https", NULL}, g_uri_get_scheme(uri))) {

@@ -1,4 +1,5 @@
 #include "protocol/wire/key.h"
+#include "base/files.h"
 
 #include <errno.h>
 #include <sodium.h>
@@ -55,8 +56,7 @@ static bool create(const char *path, GError **error)
         return false;
     bool ok = link(draft, path) == 0 || errno == EEXIST ||
               error_errno(error, "cannot write the key file %s", path);
-    unlink(draft);
-    return ok;
+    return files_remove(draft, ok ? error : ERROR_NOT_NEEDED) && ok;
 }
 
 bool key_load_or_create(const char *path, struct farm_key *key, GError **error)

@@ -38,6 +38,13 @@ static GBytes *pack_bytes(unsigned step, unsigned count, enum engine_ending endi
     return bytes;
 }
 
+static const struct context_entry *find(struct pack *pack, const char *context)
+{
+    const struct context_entry *entry;
+    assert_true(pack_find(pack, context, &entry, NULL));
+    return entry;
+}
+
 UNIT_TEST(contexts_come_back_in_order_with_their_text)
 {
     g_autoptr(GBytes) bytes = pack_bytes(1, CONTEXTS, ENDING_COMPLETE);
@@ -52,11 +59,11 @@ UNIT_TEST(contexts_come_back_in_order_with_their_text)
         assert_true(text_equals(printed, listing));
         assert_string_equal(entry->note, "a, \"b\" 2,");
 
-        assert_true(pack_read_printed(peeked, pack_find(peeked, entry->context), &printed, NULL));
+        assert_true(pack_read_printed(peeked, find(peeked, entry->context), &printed, NULL));
         assert_true(text_equals(printed, listing));
     }
-    assert_null(pack_find(peeked, "0"));
-    assert_null(pack_find(peeked, "complete"));
+    assert_null(find(peeked, "0"));
+    assert_null(find(peeked, "complete"));
     pack_free(peeked);
     pack_free(pack);
 }

@@ -177,9 +177,19 @@ static bool is_sound(const struct cache *cache, const struct digest *digest, con
     if (status.st_mtime == stamp_for(cache, digest, status.st_size))
         return true;
     struct text content;
-    g_autoptr(GMappedFile) file = files_map(path, &content, NULL);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GMappedFile) file = files_map(path, &content, &failure);
+    if (!file)
+        log_line("%s", failure->message);
     struct digest actual = file ? digest_of(content) : (struct digest){0};
     return digest_equal(&actual, digest) && stamp(cache, digest, path, status.st_size);
+}
+
+static void discard(const char *path)
+{
+    g_autoptr(GError) failure = NULL;
+    if (!files_remove(path, &failure))
+        log_line("%s", failure->message);
 }
 
 /* The link is checked rather than the cached name, which another worker may evict or replace. */
@@ -193,8 +203,8 @@ static bool link_cached(struct cache *cache, const struct digest *digest, const 
         return true;
     }
     log_line("the cached blob %s is corrupt; fetching it again", digest->hex);
-    unlink(path);
-    unlink(cached);
+    discard(path);
+    discard(cached);
     return false;
 }
 
@@ -228,7 +238,7 @@ static bool fetch(struct cache *cache, const struct digest *digest, const char *
     bool ok = transfer_download(cache->config.client, digest, downloads, &wire_bytes, error) &&
               (link(fetched, path) == 0 || error_errno(error, "cannot write %s", path)) &&
               adopt(cache, digest, fetched, error);
-    unlink(fetched);
+    discard(fetched);
     cache->misses++;
     cache->fetched_bytes += wire_bytes;
     return ok;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/log.h"
 
 /* Engines need room for their output: a tenth of the disk, up to this. */
 #define RESERVE_MAX_BYTES ((uint64_t)1 << 30)
@@ -33,7 +34,10 @@ static uint64_t room_on_disk(const char *folder, uint64_t held_bytes)
 
 uint64_t eviction_trim(const char *blob_folder, uint64_t limit_bytes)
 {
-    g_auto(GStrv) names = files_list(blob_folder, NULL);
+    g_autoptr(GError) failure = NULL;
+    g_auto(GStrv) names = files_list(blob_folder, &failure);
+    if (!names)
+        log_line("cannot trim the cache: %s", failure->message);
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
     uint64_t held_bytes = 0;
     for (char **name = names; name && *name; name++) {
