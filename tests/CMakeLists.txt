@@ -45,3 +45,7 @@ if(NOT JITFARM_THREAD_SANITIZE)
   add_library(thread_wrappers OBJECT threads/glib_order.c threads/libuv_close.c)
   target_link_libraries(thread_wrappers PkgConfig::glib-2.0)
 endif()
+
+# The product's commands with another table of engines, which hides the library's.
+add_executable(jitfarm_with_script_engine engine/script_engine.c)
+target_link_libraries(jitfarm_with_script_engine jitfarm_cli)

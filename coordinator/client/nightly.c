@@ -5,9 +5,11 @@
 
 #include "base/files.h"
 #include "coordinator/client/history_ask.h"
+#include "coordinator/client/remote.h"
 #include "coordinator/client/replan.h"
 #include "coordinator/store/state.h"
 #include "jit/engines/common/release.h"
+#include "protocol/plan/plan_blobs.h"
 
 int nightly_lock(const char *state_folder, const char *series, GError **error)
 {
@@ -126,6 +128,22 @@ bool nightly_find_last(const struct client *client, const char *series, struct l
     return list != NULL;
 }
 
+/* The store may hold the only copy of last night's JIT, so its loss would fail every night. */
+static void warn_if_base_is_lost(const struct nightly *nightly, const struct stored_run *last)
+{
+    const struct client *client = nightly->client;
+    uint64_t sent_bytes = 0;
+    if (client->farm
+            ? remote_upload(client->farm, last->plan, client->blobs, &sent_bytes, ERROR_NOT_NEEDED)
+            : plan_blobs_claim(last->plan, client->blobs, ERROR_NOT_NEEDED))
+        return;
+    g_autofree char *warning =
+        g_strdup_printf("Not all files of the last night, run %" G_GINT64_FORMAT ", can be had. If "
+                        "its JIT is lost, --new-base goes on from tonight's.",
+                        last->id);
+    nightly->on_warning(warning);
+}
+
 static struct stored_run *try_night(const struct nightly *nightly, bool new_base, bool *is_repeat,
                                     GError **error)
 {
@@ -142,8 +160,11 @@ static struct stored_run *try_night(const struct nightly *nightly, bool new_base
         plan_free(plan);
         return last;
     }
+    struct stored_run *run = plan ? client_carry_out(client, plan, error) : NULL;
+    if (last && !new_base && (!run || run->state == RUN_INCOMPLETE))
+        warn_if_base_is_lost(nightly, last);
     stored_run_free(last);
-    return plan ? client_carry_out(client, plan, error) : NULL;
+    return run;
 }
 
 struct stored_run *nightly_carry_out(const struct nightly *nightly, bool *is_repeat, GError **error)

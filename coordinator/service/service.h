@@ -2,7 +2,7 @@
  * its state folder holds what service_start() writes, readable by the owner alone:
  *
  *   farm.key       for workers
- *   submit.token   for those who start and cancel runs
+ *   submit.token   for the nightly job; other users get named tokens
  *   read.token     for those who only look
  */
 #pragma once

@@ -10,7 +10,7 @@ resources:
 images:
   - name: jitfarm
     newName: jitfarm # where you pushed the image of deploy/Containerfile
-    newTag: 0.1.0
+    newTag: 0.2.0
 secretGenerator:
   - name: jitfarm-key
     files:

@@ -61,7 +61,10 @@ class Case:
     def check_gc(self, folder):
         with self.open_damaged(folder) as site:
             ending = site.run("gc", "--state", folder / self.store, "--grace-minutes", 0)
-        is_excused = ending.status in FAILURE_STATUSES and names_any(ending.text, self.causes)
+        causes = self.causes
+        if not (folder / self.store / STORE).exists():
+            causes = [*causes, "is not a state folder"]
+        is_excused = ending.status in FAILURE_STATUSES and names_any(ending.text, causes)
         if ending.status != 0 and not is_excused:
             raise Violation("failed", ending.text)
 

@@ -23,7 +23,9 @@ class Case:
             self.subject = site.injector.first_failed
 
     def causes(self, is_cut_off=False):
-        return [self.fault.cause] + ([HOST] if is_cut_off or self.fault.kind == "http" else [])
+        causes = [self.fault.cause] + ([HOST] if is_cut_off or self.fault.kind == "http" else [])
+        # SQLite keeps no errno for a failed sync of its journal or its folder.
+        return causes + ([".db: disk I/O error"] if self.fault.kind == "fsync" else [])
 
     def run(self, folder):
         """The gravest checks come first, so that a poor message hides no lasting damage."""

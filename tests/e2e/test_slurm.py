@@ -118,6 +118,12 @@ def test_a_requeued_run_gives_the_one_machine_report(slurm, jitfarm, submit):
     assert len(set(re.findall(r"done on worker (n\d)", logs))) > 1
 
 
+def test_the_workers_stay_off_the_proxy(submit):
+    run = submit(*ONE_SHARD, http_proxy="http://127.0.0.1:1")
+    assert "//127." not in run.wait_for(r"will call (\S+)")[1]
+    assert run.wait() == 0, run.log
+
+
 def test_an_interrupt_cancels_the_array(slurm, submit):
     run = submit("--sbatch-arg=--partition=closed", "--jobs", 50, "--listen", "127.0.0.2",
                  *ONE_SHARD, SCANCEL_PARTITION="main")

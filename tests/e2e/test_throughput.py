@@ -66,7 +66,7 @@ def test_what_cannot_be_measured_is_refused(jitfarm, measure, releases):
     assembly = releases(10).assembly(TINY)
     refused = jitfarm.run("throughput", "--base", "dotnet:10", "--diff", "dotnet:10", "--target",
                           "linux-x64", "--wrapper", COUNTER, assembly, status=2)
-    assert "only superpmi" in refused.stderr
+    assert "is for .mch collections" in refused.stderr
 
 
 @spmi.needs_real_superpmi

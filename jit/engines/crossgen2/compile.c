@@ -1,4 +1,5 @@
 /* Compiles one assembly with crossgen2 and hands over its methods. */
+#include <signal.h>
 #include <stdlib.h>
 
 #include "jit/engines/crossgen2/engine.h"
@@ -45,7 +46,10 @@ static bool check_toolchain(const struct compilation *compilation, GError **erro
                         CONTROL_METHOD, &result, error);
     if (works && !process_succeeded(&result.process)) {
         g_autofree char *death = describe_death(&result);
-        if (text_find(text_of_bytes(result.standard_output), "Compiling "))
+        if (result.process.signal == SIGKILL && !result.process.timed_out)
+            works = error_system(error, "%s on a trivial method too; the machine may lack memory",
+                                 death);
+        else if (text_find(text_of_bytes(result.standard_output), "Compiling "))
             works = error_input(error,
                                 "%s cannot compile even System.Object's constructor, so it "
                                 "probably does not fit this crossgen2; take both from one build "
