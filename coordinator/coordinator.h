@@ -8,7 +8,8 @@
 struct coordinator_config {
     const char *state_folder;
     const char *owner; /* see run_manager_new() */
-    /* The callback and the blob folder are filled in, and the key and address copied to `http`. */
+    /* coordinator_start() sets the dispatcher's callback, and gives `http` its blobs, key and
+     * address. */
     struct dispatcher_config dispatcher;
     struct http_config http;
 };

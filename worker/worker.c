@@ -55,7 +55,7 @@ static json_t *request_of(const struct worker *worker, const char *type)
                      "fetched_bytes", (json_int_t)counts.fetched_bytes);
 }
 
-/* Every request tells the worker's whole state, so the latest makes up for any that was lost. */
+/* Every request holds the worker's whole state, so a lost one needs no resending. */
 static void speak(struct worker *worker)
 {
     if (worker->is_leaving || !worker->uplink.socket.poll)
@@ -73,7 +73,7 @@ static void speak_later(uv_timer_t *timer)
     speak(timer->data);
 }
 
-/* The loop ends once the job and the search have, which have been cancelled. */
+/* The job and the search have been cancelled, and the loop ends when they return. */
 static void hang_up(uv_timer_t *timer)
 {
     struct worker *worker = timer->data;

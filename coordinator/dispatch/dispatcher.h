@@ -39,8 +39,8 @@ struct dispatcher *dispatcher_start(const struct dispatcher_config *config, GErr
 /* Waits for the loop to end, and frees it. */
 void dispatcher_stop(struct dispatcher *dispatcher);
 
-/* Orders given between these two take effect together, so that the longest of a run's tasks goes
- * out first, and a comparison to the worker that has just made its input. One batch at a time. */
+/* Calls between these two take effect together. A run's longest task then goes out first, and a
+ * comparison goes to the worker that has just made its input. One batch at a time. */
 void dispatcher_begin_batch(struct dispatcher *dispatcher);
 void dispatcher_end_batch(struct dispatcher *dispatcher);
 

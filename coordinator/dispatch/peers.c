@@ -38,7 +38,7 @@ struct peer *peers_find(const struct peers *peers, const char *session)
     return g_hash_table_lookup(peers->by_session, session);
 }
 
-/* Uses up *route. A reply that is lost is made good by the worker's asking again. */
+/* Frees *route. If the reply is lost, the worker asks again. */
 static void send_back(struct peers *peers, void **route, struct text reply)
 {
     struct nn_iovec part = {(void *)reply.data, reply.length};
@@ -73,7 +73,7 @@ void peers_reply(struct peers *peers, struct peer *peer, json_t *reply)
         json_decref(reply);
 }
 
-/* A ticket from before a restart is void, and so is one older than our memory of its sender. */
+/* A ticket is void after a restart, or once its sender's sequence number may be forgotten. */
 static bool has_valid_ticket(const struct peers *peers, json_t *request)
 {
     const char *boot;
@@ -98,7 +98,7 @@ static struct peer *add_peer(struct peers *peers, const char *session, json_t *r
     return peer;
 }
 
-/* Returns false for a message that is refused. It may use up or keep *route. */
+/* Returns false for a message that is refused. It may take *route, and then sets it to NULL. */
 static bool admit(struct peers *peers, struct text sealed, void **route)
 {
     if (message_is_foreign(sealed)) {

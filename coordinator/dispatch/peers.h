@@ -14,13 +14,13 @@ struct peer {
     uint64_t heard_ms;
 
     /* The dispatcher's: */
-    struct digest awaited; /* the task whose storing it waits for */
+    struct digest awaited; /* its result for this task is not stored yet */
     uint64_t done_count, failed_count, busy_ms;
     char *last_fault; /* why its last failed attempt failed, or NULL */
     json_int_t cache_hits, cache_misses, fetched_bytes;
 
     json_int_t sequence;
-    void *route; /* the way back, while a request is held */
+    void *route; /* nanomsg's return address, while a request is held */
 };
 
 struct peers {
@@ -47,5 +47,5 @@ void peers_receive(struct peers *peers);
 struct peer *peers_find(const struct peers *peers, const char *session);
 /* Answers the held request, if there is one. Takes the reference to `reply`. */
 void peers_reply(struct peers *peers, struct peer *peer, json_t *reply);
-/* Frees the peers that have been silent so long that all they sent is stale. */
+/* Frees the peers that have been silent so long that their tickets have expired. */
 void peers_forget_silent(struct peers *peers);

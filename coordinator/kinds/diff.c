@@ -12,7 +12,7 @@ static bool is_whole(struct pack *pack, const struct context_entry *entry)
     return pack_read_printed(pack, entry, &printed, ERROR_NOT_NEEDED) && listing_adds_up(printed);
 }
 
-/* Whether it holds nothing that a worker would now have a second attempt confirm. */
+/* Whether a pack is free of crashes and damage, which would need a second attempt. */
 static bool is_sound_pack(GBytes *file)
 {
     struct pack *pack = pack_open(file, ERROR_NOT_NEEDED);

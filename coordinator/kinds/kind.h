@@ -5,7 +5,7 @@
 #include "coordinator/store/runs.h"
 
 #define STEP_FILES_MAX 3
-/* The name of a step that does a whole shard. The timeline's JSON has it. */
+/* The name of a step that does a whole shard. It is stored, and is in the timeline's JSON. */
 #define STEP_WHOLE_SHARD "joint"
 
 /* One task for one shard. */
@@ -39,7 +39,7 @@ struct run_kind {
     enum series_role series_role;
     bool (*suits)(const struct engine *engine); /* NULL if any does */
 
-    /* Appends the struct step whose results the shard lacks, and whose inputs it has. */
+    /* Appends a struct step for each step that can start now and has no result yet. */
     void (*next_steps)(const struct plan *plan, unsigned number, const struct stored_shard *shard,
                        GArray *steps);
     const char *final_result; /* the name of the result that finishes a shard */

@@ -16,7 +16,7 @@ bool timing_kind_apply(struct plan *plan, unsigned rounds, GStrv wrapper, GError
                                "--wrapper is for .mch collections: %s does not report the "
                                "instructions that a wrapper counts",
                                toolchain->engine->name);
-        /* They serve listings, and would change what is measured. */
+        /* The forced options are for listings, and would change what is measured. */
         g_strfreev(toolchain->forced_options);
         toolchain->forced_options = g_new0(char *, 1);
     }

@@ -4,7 +4,7 @@
 
 #define KEPT_MAX_BYTES ((size_t)64 << 20)
 #define KEPT_MAX 2048
-/* One may take as much memory as a run's report. */
+/* One answer may take as much memory as a run's report. */
 #define UNDER_WAY_MAX 4
 
 struct answers {

@@ -114,6 +114,8 @@ static bool get_metrics(struct http_request *request, GError **error)
     add_labelled(page, "build_info", "version", message_release(), 1);
     json_auto_t *farm = dispatcher_snapshot(server->coordinator.dispatcher, 0);
     add_dispatcher(page, farm);
+    add_plain(page, "gc_failures_total", "Failures to remove old runs; the log says why.",
+              server->gc_failures);
     struct store *store = store_open(server->state_folder, error);
     bool ok = store && add_store(page, store, error);
     store_close(store);

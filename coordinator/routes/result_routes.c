@@ -30,7 +30,8 @@ static char *work_out(void *data, bool *is_lasting, GError **error)
     return json ? json_dumps(json, JSON_COMPACT | REPORT_JSON_FLAGS) : NULL;
 }
 
-/* An answer stands until another shard finishes. `parameters` are those that decide it. */
+/* Caches an answer until another shard finishes. `parameters` are the query parameters that it
+ * depends on. */
 static bool reply_derived(struct http_request *request, struct store *store, int64_t id,
                           derive_fn derive, const char *const *parameters, GError **error)
 {

@@ -1,6 +1,8 @@
 /* The routes of a farm and of `jitfarm serve`. docs/api.md and docs/protocol.md describe them. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "coordinator/coordinator.h"
 #include "coordinator/routes/answers.h"
 #include "coordinator/store/store.h"
@@ -11,6 +13,7 @@ struct route_context {
     char *state_folder;
     struct blobs *blobs;
     struct answers *answers;
+    atomic_uint gc_failures;
 };
 
 extern const struct http_route run_routes[];  /* submit, follow, fetch and cancel runs */

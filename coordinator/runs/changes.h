@@ -10,7 +10,7 @@ struct changes;
 struct changes *changes_new(struct store *store);
 void changes_free(struct changes *changes);
 
-/* Takes the rows. They come before the shard that names them. */
+/* Takes the rows. Add them before saving the shard that refers to them. */
 void changes_add_rows(struct changes *changes, struct result_rows *rows);
 void changes_save_shard(struct changes *changes, const struct stored_run *run, unsigned shard);
 void changes_add_step(struct changes *changes, const struct stored_run *run, unsigned shard,
@@ -22,6 +22,6 @@ void changes_cache(struct changes *changes, const struct digest *job, const stru
 void changes_uncache(struct changes *changes, const struct digest *file);
 void changes_set_cost(struct changes *changes, const struct digest *data, uint64_t cost_ms);
 
-/* Commits early if they hold much memory. A failure is kept for changes_commit(). */
+/* Commits early if the changes hold much memory. A failure is kept for changes_commit(). */
 void changes_commit_if_large(struct changes *changes);
 bool changes_commit(struct changes *changes, GError **error);

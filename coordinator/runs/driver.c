@@ -8,7 +8,7 @@
 
 struct shard_state {
     GSList *waiting; /* the names of its steps that are with the dispatcher */
-    bool was_redone; /* a result proved lost or damaged; that is forgiven once */
+    bool was_redone; /* a result proved lost or damaged; it is made again, but only once */
 };
 
 struct active_run {
@@ -304,7 +304,7 @@ bool driver_commit(struct driver *driver, GError **error)
 void driver_settle(struct driver *driver, const struct digest *key)
 {
     dispatcher_settle(driver->dispatcher, key);
-    /* A shard that came to need this job just after it ended was ignored by the dispatcher. */
+    /* The dispatcher ignores a task that is added between its end and now, so add it again. */
     const GArray *waiters = g_hash_table_lookup(driver->waiters, key->hex);
     if (!waiters)
         return;

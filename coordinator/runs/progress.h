@@ -29,7 +29,7 @@ struct run_progress {
     struct running_total totals[PROGRESS_TARGETS_MAX]; /* as the targets first had a result */
 };
 
-/* `workers` matters only until the first compile ends. False while there is no telling. */
+/* `workers` matters only until the first compile ends. False if there is no estimate yet. */
 bool run_progress_time_left(const struct run_progress *progress, unsigned workers,
                             uint64_t *left_ms);
 

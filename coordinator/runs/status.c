@@ -91,7 +91,7 @@ static void add_progress(json_t *status, struct store *store, struct run_manager
     int64_t id = json_integer_value(json_object_get(status, "id"));
     const char *state = json_string_value(json_object_get(status, "state"));
     struct run_progress progress;
-    /* The run manager tells of a commit a moment after the store does. */
+    /* The run manager's progress lags a commit by a moment. */
     bool is_known = manager && run_manager_progress(manager, id, &progress);
     bool is_current = is_known && progress.state == run_state_named(state);
     if (is_known)

@@ -3,7 +3,7 @@
 
 #include "coordinator/runs/run_manager.h"
 
-/* With no `run manager`, or for a run that it never had, there is no "progress". An `id` of 0 means
+/* With no `manager`, or for a run that it never had, there is no "progress". An `id` of 0 means
  * the latest. It is an ERROR_INPUT if there is no such run. */
 json_t *status_of_run(struct store *store, struct run_manager *manager, int64_t id, GError **error);
 /* The newest `count` runs with ids below `before`, newest first. */

@@ -1,7 +1,7 @@
 #include "coordinator/scheduler/queue.h"
 
-/* A task cannot wait for its data's holder once this many like it would outlast a worker's share
- * of what is left. */
+/* A task is urgent if this many times its cost exceeds one worker's share of the remaining work. An
+ * urgent task does not wait for the worker that has its data. */
 #define URGENCY_FACTOR 3
 /* Past this, data that no queued task needs is forgotten. */
 #define HOLDINGS_MAX 500000
@@ -173,11 +173,13 @@ static bool is_urgent(const struct queue_entry *entry, const struct queue_taker 
     return entry->task->cost_ms * URGENCY_FACTOR * taker->worker_count >= entry->lane->cost_ms;
 }
 
-/* Its own data first, then data that nobody has, and only then another's. */
+/* Prefers a task whose data the taker has, then one whose data nobody has, and only then one whose
+ * data is with another worker. */
 static struct queue_entry *choose_in_lane(const struct lane *lane, const struct queue_taker *taker)
 {
     struct queue_entry *longest = first_of(lane->entries);
-    /* It alone decides when the run ends, and the fastest workers are served first. */
+    /* A task this long decides when the run ends, so it goes to the first worker served, which is
+     * the fastest. */
     if (!lane->finishes_shard && g_sequence_get_length(lane->entries) > (int)taker->worker_count &&
         longest->task->cost_ms * taker->worker_count > lane->cost_ms)
         return longest;

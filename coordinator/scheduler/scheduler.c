@@ -71,7 +71,8 @@ static void track_running(struct scheduler *scheduler, struct assignment *assign
     g_clear_pointer(&assignment->in_running, g_sequence_remove);
     if (assignment->holder_count == 0 || assignment->holder_count == HOLDERS_MAX)
         return;
-    /* A task is reissued only to beat the due time, or after it, so the last holder's counts. */
+    /* A task is reissued only if it is late, or the new holder should finish first. So the last
+     * holder sets the due time. */
     const struct member *last = assignment->holders[assignment->holder_count - 1];
     assignment->due_ms =
         last->lease.start_ms + worker_list_predict_ms(last, assignment->task->cost_ms);
@@ -262,8 +263,8 @@ static struct assignment *choose_queued(const struct scheduler *scheduler,
     return (struct assignment *)(retry ? retry : fresh);
 }
 
-/* It is worth a second try if that should end well before the first, or if the first has taken
- * half as long again as it should. */
+/* A second copy of a task is worth starting if it should end well before the first, or if the first
+ * is overdue by half its expected time. */
 static bool straggles(const struct assignment *assignment, const struct member *member,
                       uint64_t now_ms)
 {
@@ -333,12 +334,13 @@ void scheduler_advance(struct scheduler *scheduler, uint64_t now_ms)
                                 now_ms >= member->heard_ms + scheduler->config.lease_ms;)
         expire(scheduler, member, now_ms);
 
-    /* A survey costs time for every idle worker, so there is not one for every event. */
+    /* A survey offers work to every idle worker. That is slow, so it is not done for every event.
+     */
     unsigned queued = scheduler_count(scheduler).queued;
     bool surveys = (queued || scheduler->leases) && now_ms >= scheduler->next_survey_ms;
     if (surveys)
         scheduler->next_survey_ms = now_ms + SURVEY_INTERVAL_MS;
-    /* With fewer tasks than idle workers, those that hold the data are better left in front. */
+    /* With fewer tasks than idle workers, keep the order: workers that have the data come first. */
     if (surveys && (queued == 0 || queued >= workers->waiting.length))
         worker_list_sort_waiting(workers);
     for (GList *link = workers->waiting.head, *next;

@@ -46,8 +46,8 @@ const struct task *scheduler_find(const struct scheduler *scheduler, const struc
 /* Ends the leases of silent workers, and serves the workers that wait. */
 void scheduler_advance(struct scheduler *scheduler, uint64_t now_ms);
 
-/* The worker is idle: it is granted a task now, or waits for one. If it has a lease, it never
- * heard of it, and is granted that again. */
+/* The worker is idle: it is granted a task now, or waits for one. If it already has a lease, the
+ * grant was lost, and is sent again. */
 void scheduler_ask(struct scheduler *scheduler, const struct caller *caller);
 /* It no longer waits. */
 void scheduler_rest(struct scheduler *scheduler, const char *worker_id);
@@ -76,7 +76,7 @@ enum ruling {
     RULING_UNSETTLED, /* as a failure, since its attempts never agreed on the blame */
 };
 
-/* A key decides its result, so the first CLAIM_DONE ends the task, under whatever epoch. Other
+/* Equal keys give equal results, so the first CLAIM_DONE ends the task, under whatever epoch. Other
  * claims count only under the worker's present lease. `blame` goes with CLAIM_BLAME, and is equal
  * for attempts that met the same fault. */
 enum ruling scheduler_report(struct scheduler *scheduler, const struct caller *caller,

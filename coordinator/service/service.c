@@ -52,10 +52,12 @@ static void *collect_now_and_then(void *data)
     do {
         g_autoptr(GError) error = NULL;
         struct retention_result result;
-        if (!retention_apply(service->routes.state_folder, &service->retention, &result, &error))
+        if (!retention_apply(service->routes.state_folder, &service->retention, &result, &error)) {
+            service->routes.gc_failures++;
             log_line("cannot remove old runs: %s", error->message);
-        else if (result.runs || result.blobs)
+        } else if (result.runs || result.blobs) {
             log_line("removed %u old runs and %u files", result.runs, result.blobs);
+        }
     } while (!g_async_queue_timeout_pop(service->stop_order, COLLECT_INTERVAL_US));
     return NULL;
 }

@@ -15,7 +15,7 @@ bool viewer_start(struct service *viewer, const char *state_folder, unsigned por
     viewer->routes.blobs = blobs_ref(store->blobs);
     store_close(store);
 
-    /* Those that change anything need a token that nobody is given. */
+    /* Routes that change anything need a token that nobody is given. */
     const struct http_route_table tables[] = {
         {page_routes, &viewer->routes},    {run_routes, &viewer->routes},
         {result_routes, &viewer->routes},  {context_routes, &viewer->routes},

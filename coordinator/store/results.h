@@ -13,7 +13,7 @@
 /* False if the job is not cached. Its file may be gone. */
 bool results_find(struct store *store, const struct digest *job, struct digest *file,
                   bool *is_checked);
-/* Also for an entry that has just been used or checked. */
+/* Also call it to refresh an entry that has just been used or checked. */
 void results_remember(struct store *store, const struct digest *job, const struct digest *file);
 /* No job gives this file any more. */
 void results_forget(struct store *store, const struct digest *file);

@@ -9,7 +9,7 @@
 struct retention {
     unsigned keep_days;     /* since a run ended, or a cache entry was last used */
     unsigned keep_runs;     /* the newest this many stay, however old */
-    unsigned grace_minutes; /* a newer blob stays: a run that names it may be on its way */
+    unsigned grace_minutes; /* a blob used since then stays: a run being planned may need it */
     bool is_dry_run;
     const atomic_bool *cancel; /* may be NULL */
 };

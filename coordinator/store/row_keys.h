@@ -18,8 +18,8 @@ struct row_key {
     double figures[ROW_KEY_METRICS][SIDE_COUNT]; /* NaN if unknown */
 };
 
-/* The first is an array of struct row_key. The others have a string for each, "" if it has none,
- * with a NUL after every one. The numbers are stored. */
+/* The first column is an array of struct row_key. The others have a NUL-terminated string for each
+ * row, "" if it has none. These values are stored, so never renumber them. */
 enum row_column {
     ROW_COLUMN_KEYS,
     ROW_COLUMN_METHODS,

@@ -28,7 +28,7 @@ struct stored_run {
     struct plan *plan;
     struct stored_shard *shards; /* one for each of the plan's */
     struct blobs *blobs;         /* its files on this machine */
-    struct http_client *farm;    /* borrowed: who has its packs; NULL if they are at hand */
+    struct http_client *farm;    /* borrowed: the farm that has its packs; NULL if they are local */
 };
 
 /* Stores a new run. The result owns the plan. `token` names the token that started it, or is NULL.

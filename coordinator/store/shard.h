@@ -3,7 +3,7 @@
 
 #include "base/digest.h"
 
-/* A side's pack goes by side_name(). The kinds of run choose the other names. */
+/* A side's pack is stored under side_name(). The kinds of run choose the other names. */
 #define RESULT_COMPARISON "comparison"
 
 struct named_result {
@@ -15,7 +15,7 @@ struct named_result {
 struct stored_shard {
     struct named_result *results;
     unsigned result_count;
-    struct digest final; /* the one of them that reports are made of, once it is accepted */
+    struct digest final; /* the result that reports are made from; set once it is accepted */
     char *failure;
 };
 

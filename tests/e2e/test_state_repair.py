@@ -104,3 +104,13 @@ def test_a_state_folder_on_nfs_is_refused_unless_a_farm_does_the_work(jitfarm, w
     with Farm(jitfarm) as farm:
         farm.start_worker("w")
         assert len(farm.diff(*work).rows()) == 2
+
+
+def test_a_coordinator_that_cannot_remove_old_runs_shows_that_in_its_metrics(jitfarm):
+    farm = Farm(jitfarm)
+    farm.state.mkdir(parents=True)
+    (farm.state / "scratch").write_text("not a folder")
+    with farm:
+        farm.coordinator.wait_for("cannot remove old runs: .*scratch")
+        _, metrics = farm.http("GET", "/metrics", token=farm.token("read"))
+        assert b"jitfarm_gc_failures_total 1" in metrics

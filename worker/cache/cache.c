@@ -17,7 +17,7 @@
 #define LOCK_RETRY_US 2000
 /* Blobs whose digests start alike share a lock file, which bounds the number of those. */
 #define LOCK_NAME_LENGTH 2
-/* The folder is measured again whenever this worker has added this part of the limit. */
+/* The folder is measured again whenever this worker has added the size limit divided by this. */
 #define TRIMS_PER_LIMIT 64
 #define SECONDS_PER_DAY 86400
 #define STAMP_RANGE_S 1000000000
@@ -72,7 +72,7 @@ static bool make_scratch(struct cache *cache, const char *jobs, GError **error)
            (cache->scratch_lock = files_lock(cache->scratch, error)) >= 0;
 }
 
-/* The id is a link's target, which appears whole or not at all. */
+/* The id is stored as a symlink's target, since making a symlink is atomic. */
 static bool read_id(struct cache *cache, const char *folder, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, "id", NULL);
@@ -89,7 +89,8 @@ static bool prepare(struct cache *cache, const char *folder, GError **error)
     if (!files_make_folder(cache->blobs, 0700, error) ||
         !files_make_folder(cache->locks, 0700, error) || !read_id(cache, folder, error))
         return false;
-    /* A lock on a folder holds on one machine only, so another could take our jobs for dead. */
+    /* A lock on a folder holds on one machine only, so a worker elsewhere could remove our running
+     * jobs' folders. */
     const char *network = files_network_kind(folder);
     if (network)
         return error_input(error,

@@ -1,5 +1,5 @@
-/* What a job holds against the JIT or its input. The machine may be at fault instead, so the
- * coordinator believes it only when another attempt comes to the same. */
+/* The failures that a job blames on the JIT or its input. The machine may be at fault instead, so
+ * the coordinator believes it only when another attempt gives the same. */
 #pragma once
 
 #include "jit/model/row.h"
@@ -19,8 +19,8 @@ void blame_add_death(struct blame *blame, const char *fact, const char *descript
 void blame_add_outcome(struct blame *blame, const char *context, enum outcome outcome,
                        const char *note);
 
-/* Adds "blame" and "blame_text" to a job's result, if there is any. An engine that died with too
- * little memory to tell is an ERROR_INPUT. */
+/* Adds "blame" and "blame_text" to a job's result, if there is any. If the engine died under a very
+ * low memory limit, that is an ERROR_INPUT instead. */
 bool blame_report(const struct blame *blame, const struct workspace *workspace, json_t *result,
                   GError **error);
 void blame_fini(struct blame *blame);

@@ -6,6 +6,6 @@
 /* `type` and `event` are those of <linux/perf_event.h>. -1 if the machine does not give it. */
 int counter_open(uint32_t type, uint64_t event);
 
-/* The count in user space of the programs that have ended since. 0 for a counter of -1, and for
- * one that had to share the hardware, which makes its count a guess. */
+/* The user-space events of the programs that have ended since the counter was opened. 0 if the
+ * counter is -1, or had to share the hardware and so has only an estimate. */
 uint64_t counter_close(int counter);

@@ -31,7 +31,8 @@ static bool run_passes(struct timing *timing, const struct workspace *workspace,
 {
     bool shares_input = shard_input_equal(&timing->inputs[SIDE_BASE], &timing->inputs[SIDE_DIFF]);
     for (unsigned turn = 0; turn < SIDE_COUNT * (timing->rounds + 1) && !timing->death; turn++) {
-        /* Base, diff, diff, base: a drift of the machine's speed falls on both alike. */
+        /* Base, diff, diff, base: a drift in the machine's speed then affects both sides equally.
+         */
         struct timing_pass pass = {.side = (turn + 1) / 2 % SIDE_COUNT,
                                    .is_first = turn < SIDE_COUNT,
                                    .round = MAX(turn / SIDE_COUNT, 1) - 1};

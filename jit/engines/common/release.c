@@ -91,7 +91,7 @@ static bool locate(struct release *release, const char *folder)
     release_fini(release);
     release->tools = find_below(folder, TOOLS_PACKAGE "/*/tools");
     release->framework = find_below(folder, FRAMEWORK_PACKAGE "/*/runtimes/*/lib/net*");
-    /* A framework that has lost a file would be another collection. */
+    /* A framework that has lost a file would silently give other results. */
     if (!release->tools || !release->framework ||
         !matches_archive(folder, TOOLS_PACKAGE, "tools/") ||
         !matches_archive(folder, FRAMEWORK_PACKAGE, "runtimes/"))
