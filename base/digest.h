@@ -7,7 +7,7 @@
 
 #define DIGEST_BYTES 32
 
-/* Lower-case hex. All zeroes means "none". */
+/* Lower-case hex. A zeroed digest means "none". */
 struct digest {
     char hex[2 * DIGEST_BYTES + 1];
 };
@@ -16,12 +16,12 @@ struct digest digest_of(struct text content);
 /* False unless `hex` is exactly a digest, which is then safe as a file name. */
 bool digest_parse(const char *hex, struct digest *digest);
 
-/* The same, for content that comes in pieces. */
+/* Computes a digest of content that comes in pieces. */
 struct digester;
 
 struct digester *digester_new(void);
 void digester_add(struct digester *digester, struct text piece);
-/* Frees it. */
+/* Returns the digest and frees the digester. */
 struct digest digester_finish(struct digester *digester);
 
 static inline bool digest_is_set(const struct digest *digest)

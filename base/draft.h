@@ -1,4 +1,5 @@
-/* A file that is written under a temporary name, and gets its own only once it is whole. */
+/* Atomic file writes: a draft is written under a temporary name, and renamed when it is
+ * complete. */
 #pragma once
 
 #include "base/error.h"
@@ -6,26 +7,26 @@
 
 #define DRAFT_PREFIX "draft-"
 
-/* All zeroes is closed. */
+/* A zeroed draft is closed. */
 struct draft {
     char *path;
     char *temporary_path; /* NULL once it is committed, or if it is written in place */
     int fd;
 };
 
-/* End it with draft_fini(), whether these succeed or not. */
+/* After any of the three opening functions, call draft_fini(), even on failure. */
 bool draft_open(struct draft *draft, const char *path, int mode, GError **error);
-/* For a path of the user's: a link, a pipe or a device cannot be replaced, so it is written in
- * place. */
+/* Opens an output path that the user named. A link, pipe or device cannot be replaced by a rename,
+ * so it is written in place. */
 bool draft_open_output(struct draft *draft, const char *path, GError **error);
-/* Appends to a temporary file of a known name, which an earlier try may have left. */
+/* Opens `temporary_path` for appending, to continue what an earlier attempt left there. */
 bool draft_resume(struct draft *draft, const char *path, const char *temporary_path,
                   GError **error);
 
 bool draft_write(struct draft *draft, struct text text, GError **error);
-/* With `durable`, the file survives a power cut. */
+/* Renames the file into place. With `durable`, it is also synced, to survive a power cut. */
 bool draft_commit(struct draft *draft, bool durable, GError **error);
-/* Has draft_fini() leave the temporary file, for draft_resume(). */
+/* Makes draft_fini() leave the temporary file, for a later draft_resume(). */
 void draft_keep(struct draft *draft);
-/* Removes what was not committed. */
+/* Closes the draft, and removes the temporary file if it was not committed. */
 void draft_fini(struct draft *draft);

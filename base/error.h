@@ -11,11 +11,11 @@
 /* The codes double as exit statuses. */
 enum error_code {
     ERROR_INPUT = 2,  /* wrong usage or input: trying again cannot help */
-    ERROR_SYSTEM = 3, /* the disk, the network or a process let us down */
+    ERROR_SYSTEM = 3, /* the disk, the network or a process failed */
 };
 
-/* In place of a GError **, where false or NULL is itself the answer and has no other cause, or
- * where the line before says why a failure does no harm. A lint refuses a bare NULL. */
+/* Pass this as the GError ** to ignore an error on purpose: either false or NULL can mean only one
+ * thing, or a comment says why the failure is harmless. A lint refuses a bare NULL. */
 #define ERROR_NOT_NEEDED (error_not_needed())
 
 static inline GError **error_not_needed(void)
@@ -32,7 +32,7 @@ bool error_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Makes *error an ERROR_INPUT, for a failure on a path that the user named. Returns false. */
 bool error_blame_input(GError **error);
-/* Makes it an ERROR_SYSTEM, for a failure that another try may not have. Returns false. */
+/* Makes *error an ERROR_SYSTEM, for a failure that a retry may cure. Returns false. */
 bool error_blame_system(GError **error);
 
 /* An error from another library counts as ERROR_SYSTEM, a bad command line as ERROR_INPUT. */

@@ -48,7 +48,7 @@ static int compare_names(const void *left, const void *right)
 
 GStrv files_list(const char *folder, GError **error)
 {
-    /* Not GDir, which takes a failure to read for the folder's end. */
+    /* Not GDir, which reports a read error as the end of the folder. */
     struct dirent **entries;
     int count = scandir(folder, &entries, NULL, NULL);
     if (count < 0) {
@@ -105,14 +105,14 @@ char *files_absolute(const char *path)
     const char *rest = last_step_up + strlen("/../");
     g_autofree char *head = g_strndup(whole, (size_t)(rest - whole));
     g_autofree char *resolved = realpath(head, NULL);
-    /* If the system cannot follow it, whoever opens the path is told why. */
+    /* If the path cannot be resolved, leave it as it is: opening it will report the cause. */
     return resolved ? g_canonicalize_filename(rest + strspn(rest, "/"), resolved)
                     : g_strndup(whole, strlen(whole) - 1);
 }
 
 const char *files_network_kind(const char *folder)
 {
-    /* From statfs(2), and from the sources of those that are not part of Linux. */
+    /* The magic numbers come from statfs(2), or from the file system's own source. */
     static const struct {
         uint32_t magic;
         const char *name;

@@ -8,15 +8,15 @@
 bool files_make_folder(const char *path, int mode, GError **error);
 /* Removes as much as it can, without following links. A missing path is fine. */
 void files_remove_tree(const char *path);
-/* A file that is gone already is fine. */
+/* Removes a file. A missing file is not an error. */
 bool files_remove(const char *path, GError **error);
-/* Tidies away a file. Use it only where a file that stays does no harm. */
+/* Removes a file and ignores failure. Use it only where a leftover file does no harm. */
 void files_discard(const char *path);
 /* The names in a folder, in byte order. */
 GStrv files_list(const char *folder, GError **error);
-/* Maps a file for reading; *text holds until the mapping is released. */
+/* Maps a file for reading; *text is valid until the mapping is released. */
 GMappedFile *files_map(const char *path, struct text *text, GError **error);
-/* Writes all of it, or sets errno and returns false. */
+/* Writes the whole text, or sets errno and returns false. */
 bool files_write_all(int fd, struct text text);
 /* Replaces the file in one step, so that a reader never sees half of it. */
 bool files_write(const char *path, struct text text, GError **error);
@@ -24,12 +24,13 @@ bool files_write(const char *path, struct text text, GError **error);
 /* The absolute form of a path, which names what the system would open: ".." after a symbolic link
  * leads to the parent of the link's target. Other links stay as they are. */
 char *files_absolute(const char *path);
-/* "NFS", say, if the folder is on a file system that several machines share; else NULL. */
+/* The name of the network file system that holds the folder, such as "NFS"; NULL if it is local or
+ * unknown. */
 const char *files_network_kind(const char *folder);
 
-/* Takes an exclusive lock on a file (made if need be) or a folder. Closing the descriptor that it
- * returns, or dying, releases the lock. -1 if it fails. Only the lock on a file holds
- * across machines. */
+/* Waits for an exclusive lock on a folder, or on a file, which is created if need be. Returns a
+ * descriptor, or -1 on failure; closing it or exiting releases the lock. Only a lock on a file
+ * holds across machines. */
 int files_lock(const char *path, GError **error);
 /* The same without waiting: *fd is -1 if someone else has the lock, or the folder is gone. */
 bool files_try_lock(const char *path, int *fd, GError **error);

@@ -9,7 +9,7 @@ __extension__ typedef __int128 fixed;
 
 #define FIXED_ONE ((fixed)1000000)
 #define FIXED_MAX ((fixed)(((fixed)1 << 126) - 1 + ((fixed)1 << 126)))
-/* The most that one figure can be, 1e24: a hundred million of them still add up exactly. */
+/* The largest single figure, 1e24. A hundred million such figures add up without overflow. */
 #define FIXED_FIGURE_MAX ((fixed)1000000000000 * 1000000000000 * FIXED_ONE)
 
 /* Returned by value, so that fixed_format(x).text can stand in an argument list. */
@@ -22,7 +22,7 @@ static inline fixed fixed_from_int(int64_t value)
     return value * FIXED_ONE;
 }
 
-/* Rounds to the nearest millionth and stops at FIXED_FIGURE_MAX. NaN gives 0. */
+/* Rounds to the nearest millionth and clamps to FIXED_FIGURE_MAX. NaN gives 0. */
 fixed fixed_from_double(double value);
 double fixed_to_double(fixed value);
 

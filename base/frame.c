@@ -2,7 +2,8 @@
 
 #include <zstd.h>
 
-/* Level 3 takes twice as long, for no gain on listings and 8% on collections and assemblies. */
+/* Level 3 takes twice as long. It saves nothing on listings, and 8% on collections and
+ * assemblies. */
 #define COMPRESSION_LEVEL 1
 
 void frame_append(GString *out, struct text content)

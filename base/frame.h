@@ -11,5 +11,5 @@ void frame_append(GString *out, struct text content);
 
 /* Decompresses the frame that *rest starts with, and moves *rest past it. */
 GBytes *frame_read(struct text *rest, uint64_t max_bytes, GError **error);
-/* Only moves *rest past it. */
+/* Moves *rest past its first frame without decompressing it. */
 bool frame_skip(struct text *rest, GError **error);

@@ -1,4 +1,4 @@
-/* Our common values as JSON. */
+/* Converts strings, string lists and digests to and from JSON. */
 #pragma once
 
 #include <jansson.h>
@@ -10,12 +10,12 @@
 json_t *json_from_string(const char *string);
 /* NULL counts as empty. */
 json_t *json_from_strv(GStrv strings);
-/* null if it is not set. */
+/* JSON null if the digest is not set. */
 json_t *json_from_digest(const struct digest *digest);
 
 /* A copy of the string under `key`, or NULL if there is none. */
 char *json_copy_string(const json_t *object, const char *key);
-/* False unless it is an array of strings. */
+/* False unless `json` is an array of strings. */
 bool json_to_strv(const json_t *json, GStrv *strings);
 /* null, or a missing value, gives a digest that is not set. */
 bool json_to_digest(const json_t *json, struct digest *digest);

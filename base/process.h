@@ -14,22 +14,23 @@ struct process_spec {
     const char *stdout_path; /* NULL to discard */
     const char *stderr_path; /* NULL to discard; may equal stdout_path */
     uint64_t time_limit_ms;  /* 0 for none */
-    /* It hangs if it writes nothing to stdout_path for this long; 0 for no such limit. */
+    /* Kill the process if it writes nothing to stdout_path for this long; 0 for no limit. */
     uint64_t silence_limit_ms;
-    /* For each of the two streams; 0 for none. Past it, the process ends as if by SIGXFSZ. */
+    /* The limit on each of stdout and stderr; 0 for none. A process that passes it is killed, and
+     * reported as killed by SIGXFSZ. */
     uint64_t output_limit_bytes;
     const atomic_bool *cancel; /* may be NULL */
 };
 
 struct process_result {
     int exit_status;
-    int signal;     /* the one that ended it, or 0 */
-    bool timed_out; /* we killed it at one of the two limits */
+    int signal;     /* the signal that killed it, or 0 */
+    bool timed_out; /* killed at the time limit or the silence limit */
     uint64_t elapsed_ms;
 };
 
-/* False if it could not be started or was cancelled. It runs in a process group of its own,
- * which is gone on return, and is killed if we are. */
+/* False if the process could not be started or was cancelled. It gets its own process group, which
+ * is killed before this returns. The process is also killed if jitfarm dies. */
 bool process_run(const struct process_spec *spec, struct process_result *result, GError **error);
 
 static inline bool process_succeeded(const struct process_result *result)

@@ -38,11 +38,12 @@ bool read_ahead_run(const struct read_ahead *job, unsigned count, GError **error
 
     bool going = true;
     unsigned started = 0;
-    /* After a failure it only collects what was started. */
+    /* After a failure, only wait for the reads that have already started. */
     for (unsigned taken = 0; taken < (going ? count : started); taken++) {
         for (; going && started < count && started - taken < SLOTS; started++) {
             slots[started % SLOTS].number = started;
-            /* It can fail only to start a thread, and an exclusive pool has started all. */
+            /* This fails only if a thread cannot start, and an exclusive pool's threads already
+             * have. */
             g_thread_pool_push(pool, &slots[started % SLOTS], ERROR_NOT_NEEDED);
         }
         struct slot *slot = g_async_queue_pop(slots[taken % SLOTS].done);

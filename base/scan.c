@@ -23,7 +23,8 @@ const char *scan_find_rare(struct text text, const char *needle)
     return NULL;
 }
 
-/* Looks closer only at the blocks where three of the needle's bytes stand in the right places. */
+/* A vector comparison of three of the needle's bytes rules out most blocks; only the rest are
+ * searched in full. */
 const char *scan_find(struct text text, const char *needle)
 {
     enum {

@@ -1,4 +1,4 @@
-/* Takes apart the text that a JIT prints. Nothing here allocates or depends on the locale. */
+/* Helpers for parsing the text that a JIT prints. None allocates or depends on the locale. */
 #pragma once
 
 #include "base/fixed.h"
@@ -39,7 +39,7 @@ static inline struct text scan_trim(struct text text)
     return scan_range(start, end);
 }
 
-/* Moves *text past `prefix`, if it starts so. */
+/* If *text starts with `prefix`, moves past it and returns true. */
 static inline bool scan_skip(struct text *text, const char *prefix)
 {
     if (!text_starts_with(*text, prefix))
@@ -48,13 +48,13 @@ static inline bool scan_skip(struct text *text, const char *prefix)
     return true;
 }
 
-/* As text_find(), for a needle that is not empty, and several times quicker on listings. */
+/* Like text_find(), but several times faster on listings. The needle must not be empty. */
 const char *scan_find(struct text text, const char *needle);
-/* Quicker again if the needle's first byte is rare. */
+/* Faster still if the needle's first byte is rare. */
 const char *scan_find_rare(struct text text, const char *needle);
 /* Moves *text past the first `needle`, if it holds one. */
 bool scan_past(struct text *text, const char *needle);
-/* Where `needle` last stands in `text`, or NULL. */
+/* The last occurrence of `needle` in `text`, or NULL. */
 const char *scan_find_last(struct text text, const char *needle);
 /* The first line, trimmed. */
 struct text scan_first_line(struct text text);

@@ -6,8 +6,8 @@
 
 #define TABLE_MAX_FIELDS 4096
 
-/* `fields` holds `count` strings, valid until it returns. False, with *error set, stops the read.
- */
+/* `fields` holds `count` strings, valid during the call. To stop reading, set *error and return
+ * false. */
 typedef bool (*table_row_fn)(char **fields, unsigned count, void *data, GError **error);
 
 /* Calls `on_row` for each row that is not blank. Spaces are kept. Malformed quoting is an

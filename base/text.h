@@ -27,7 +27,7 @@ static inline bool text_equals(struct text text, const char *string)
     return text.length == strlen(string) && text_starts_with(text, string);
 }
 
-/* Where `needle` first stands in `text`, or NULL. */
+/* The first occurrence of `needle` in `text`, or NULL. */
 static inline const char *text_find(struct text text, const char *needle)
 {
     return text.length ? memmem(text.data, text.length, needle, strlen(needle)) : NULL;
