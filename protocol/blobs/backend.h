@@ -1,5 +1,6 @@
-/* Where a blob store keeps its bytes: a folder today. Only blobs.c calls a backend, and checks
- * what it gives. Any number of threads and processes may share one. */
+/* The interfaces behind a blob store: a backend that holds the bytes, and an index of their use.
+ * Only blobs.c calls a backend, and it verifies what the backend returns. Any number of threads and
+ * processes may share a backend. */
 #pragma once
 
 #include <stdint.h>
@@ -8,7 +9,7 @@
 #include "base/error.h"
 
 enum blob_encoding {
-    BLOB_PLAIN, /* for what is compressed already, or is read in place */
+    BLOB_PLAIN, /* for content that is already compressed, or is read in place */
     BLOB_ZSTD,
 };
 
@@ -22,18 +23,19 @@ struct blob_info {
 /* False, with *error set, stops the listing. */
 typedef bool (*blob_fn)(const struct digest *digest, void *data, GError **error);
 
-/* Each kind of backend starts its own struct with this one. */
+/* An implementation embeds this as its first member. */
 struct blob_backend {
     /* A blob that does not exist is no error. */
     bool (*find)(struct blob_backend *backend, const struct digest *digest, struct blob_info *info,
                  GError **error);
     GBytes *(*load)(struct blob_backend *backend, const struct digest *digest,
                     enum blob_encoding encoding, GError **error);
-    /* Where it is kept, for messages. */
+    /* The blob's location, for messages. */
     char *(*describe)(struct blob_backend *backend, const struct digest *digest,
                       enum blob_encoding encoding);
 
-    /* A write shows only once it is committed. Every begin that succeeds is followed by an end. */
+    /* A blob becomes visible only when its write is committed. Every successful begin_write() is
+     * followed by end_write(). */
     void *(*begin_write)(struct blob_backend *backend, const struct digest *digest,
                          enum blob_encoding encoding, GError **error);
     bool (*write)(void *write, struct text chunk, GError **error);
@@ -43,16 +45,18 @@ struct blob_backend {
     bool (*remove)(struct blob_backend *backend, const struct digest *digest,
                    enum blob_encoding encoding, GError **error);
     bool (*list)(struct blob_backend *backend, blob_fn on_blob, void *data, GError **error);
-    /* Removes the writes that killed processes left before a time, and adds up their bytes. */
+    /* Removes the partial writes that killed processes left before the given time, and adds their
+     * size to *bytes. */
     bool (*remove_unfinished)(struct blob_backend *backend, int64_t before_unix_ms, uint64_t *bytes,
                               GError **error);
     void (*destroy)(struct blob_backend *backend);
 };
 
-/* What a store remembers of its blobs. An implementation starts its own struct with this one. */
+/* Records when each blob was last used and verified. An implementation embeds this as its first
+ * member. */
 struct blob_index {
-    /* Notes that the blob is wanted now, which keeps it from being collected. Tells whether it was
-     * found sound at this `version`. */
+    /* Records a use of the blob, which delays its garbage collection. *is_checked says whether this
+     * `version` of it has been verified. */
     bool (*note_use)(struct blob_index *index, const struct digest *digest, const char *version,
                      bool *is_checked, GError **error);
     bool (*note_checked)(struct blob_index *index, const struct digest *digest, const char *version,

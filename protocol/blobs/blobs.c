@@ -120,7 +120,7 @@ static bool commit(struct blobs *blobs, const struct digest *digest, void *write
     if (!note_use(blobs, digest, "", &is_checked, error) ||
         !blobs->backend->commit_write(write, durable, error))
         return false;
-    /* What is not durable may come back from a power cut with other content. */
+    /* Only a synced blob is recorded as verified: a power cut may corrupt any other. */
     struct blob_info info;
     return !durable ||
            (blobs_find(blobs, digest, &info, error) && note_checked(blobs, digest, &info, error));

@@ -1,6 +1,6 @@
-/* A store of files that are named by the digest of their plain content. It gives out nothing that
- * does not match its name, and drops a blob that is damaged, so that it can be made again. Any
- * thread may call it. */
+/* A content-addressed store: each blob is named by the digest of its uncompressed content. Reads
+ * are verified against the digest, and a damaged blob is removed so that it can be made again.
+ * Thread-safe. */
 #pragma once
 
 #include "protocol/blobs/backend.h"
@@ -9,7 +9,7 @@
 
 struct blobs;
 
-/* Takes both. Without an index, blobs_claim() hashes a blob every time. */
+/* Takes ownership of both. Without an index, blobs_claim() hashes a blob every time. */
 struct blobs *blobs_new(struct blob_backend *backend, struct blob_index *index);
 struct blobs *blobs_ref(struct blobs *blobs);
 void blobs_unref(struct blobs *blobs);
@@ -18,17 +18,17 @@ void blobs_unref(struct blobs *blobs);
 typedef struct blobs blobs_handle;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(blobs_handle, blobs_unref)
 
-/* Stores content, unless a sound copy is there already. */
+/* Stores the content, unless an intact copy is there already. */
 bool blobs_put(struct blobs *blobs, struct text content, enum blob_encoding encoding,
                struct digest *digest, GError **error);
 bool blobs_put_file(struct blobs *blobs, const char *path, enum blob_encoding encoding,
                     struct digest *digest, GError **error);
 
-/* Call it before relying on a blob. It tells whether the blob is there and sound, and keeps it
- * from being collected for a while. A blob is hashed only if it was written since its last check.
- */
+/* Reports whether the blob is present and intact, and protects it from garbage collection for a
+ * while. Call this before relying on a blob. The blob is hashed only if it has been written since
+ * it was last verified. */
 bool blobs_claim(struct blobs *blobs, const struct digest *digest, bool *is_sound, GError **error);
-/* Hashes it whatever the index says. It is no use of the blob. */
+/* Hashes the blob even if the index says it is verified. This does not count as a use. */
 bool blobs_verify(struct blobs *blobs, const struct digest *digest, bool *is_sound, GError **error);
 
 /* The plain content. A blob that is missing or damaged is an ERROR_SYSTEM that names its file. */
@@ -45,14 +45,15 @@ bool blobs_remove(struct blobs *blobs, const struct digest *digest, GError **err
 bool blobs_remove_unfinished(struct blobs *blobs, int64_t before_unix_ms, uint64_t *bytes,
                              GError **error);
 
-/* Takes a blob in chunks, and shows it in the store only once it is whole and verified. */
+/* Receives a blob in chunks. The blob appears in the store only once it is complete and
+ * verified. */
 struct blob_receiver;
 
-/* It arrives as `sent` and is kept as `kept`, which is `sent` or BLOB_PLAIN. */
+/* `sent` is the encoding of the chunks. `kept` is the encoding to store: `sent` or BLOB_PLAIN. */
 struct blob_receiver *blob_receiver_new(struct blobs *blobs, const struct digest *digest,
                                         enum blob_encoding sent, enum blob_encoding kept,
                                         GError **error);
-/* Content that is malformed, too large or (on commit) not the digest's is an ERROR_INPUT. */
+/* Content that is malformed or too large is an ERROR_INPUT. So, on commit, is a wrong digest. */
 bool blob_receiver_write(struct blob_receiver *receiver, struct text chunk, GError **error);
 /* With `durable`, the blob survives a power cut. */
 bool blob_receiver_commit(struct blob_receiver *receiver, bool durable, GError **error);

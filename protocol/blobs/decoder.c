@@ -9,7 +9,7 @@
 struct blob_decoder {
     struct digest expected;
     struct digester *digester;
-    ZSTD_DCtx *zstd; /* NULL if it comes plain */
+    ZSTD_DCtx *zstd; /* NULL if the blob is not compressed */
     blob_chunk_fn on_plain;
     void *data;
     bool inside_frame;

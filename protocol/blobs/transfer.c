@@ -31,11 +31,12 @@ static bool take_chunk(struct text chunk, void *data, GError **error)
     return open_receiver(download, error) && blob_receiver_write(download->receiver, chunk, error);
 }
 
-/* If the coordinator's own copy is the bad one, it drops that, so that it can be made again. */
+/* Asks the coordinator to verify its copy. It removes a damaged copy, which can then be made
+ * again. */
 static void report_damage(struct http_client *client, const char *blob_path)
 {
     g_autofree char *path = g_strconcat(blob_path, "/verify", NULL);
-    /* The download's own error is reported, and the next one asks again. */
+    /* A failure here is harmless: the download's error is reported, and a retry asks again. */
     http_client_call(client, &(struct http_call){.method = "POST", .path = path}, ERROR_NOT_NEEDED);
 }
 

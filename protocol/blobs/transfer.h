@@ -9,14 +9,15 @@
 bool transfer_download(struct http_client *client, const struct digest *digest, struct blobs *blobs,
                        uint64_t *wire_bytes, GError **error);
 
-/* The same, unless the store has a sound copy. With no `client`, it does nothing. */
+/* The same, unless the store has an intact copy. Does nothing if `client` is NULL. */
 bool transfer_obtain(struct http_client *client, const struct digest *digest, struct blobs *blobs,
                      GError **error);
 
-/* Sends a blob as it is encoded. On success the coordinator has it on disk. */
+/* Uploads a blob in its given encoding. On success the coordinator has it on disk. */
 bool transfer_upload(struct http_client *client, const struct digest *digest, struct text encoded,
                      enum blob_encoding encoding, GError **error);
 
-/* A pack with just this context of another, or with none if that lacks it. */
+/* Fetches one context of the farm's pack, as a small pack of its own. That pack is empty if there
+ * is no such context. */
 GBytes *transfer_pack_excerpt(struct http_client *farm, const struct digest *pack,
                               const char *context, GError **error);

@@ -1,4 +1,4 @@
-/* A flat folder as a blob: the names of its files and their digests. */
+/* A tree is a blob that describes a flat folder: the names of its files and their digests. */
 #pragma once
 
 #include "protocol/blobs/blobs.h"

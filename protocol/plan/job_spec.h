@@ -16,16 +16,17 @@
 #include "jit/model/row.h"
 #include "jit/model/target.h"
 
-/* Raise it when the same job would now give another pack: a new engine flag, a new pack format. */
+/* Raise this when the same job would give a different pack, as after a new engine flag or pack
+ * format. */
 #define COMPILE_VERSION 1
 
 #define JOB_COMPILE "compile"
 #define JOB_COMPARE "compare"
 #define JOB_BINARY "binary" /* the engine's own comparison of two JITs */
 #define JOB_REPLAY "replay" /* one JIT, for its failures only */
-#define JOB_TIMING "timing" /* what each JIT spends */
+#define JOB_TIMING "timing" /* measures each JIT's time and memory */
 
-/* The readers check what they read. End the value with its fini, whether they succeed or not. */
+/* The readers validate their input. Call the value's fini function afterwards, even on failure. */
 json_t *toolchain_to_json(const struct toolchain *toolchain);
 bool toolchain_from_json(struct toolchain *toolchain, const json_t *json, GError **error);
 
@@ -38,7 +39,7 @@ json_t *job_spec_both_sides(const char *kind, const struct toolchain *const tool
                             const struct shard_input inputs[SIDE_COUNT]);
 json_t *job_spec_compare(const struct digest packs[SIDE_COUNT], bool mask_addresses);
 
-/* Start the arrays as zeroes, and end their elements whether this succeeds or not. */
+/* Zero both arrays first, and call fini on their elements afterwards, even on failure. */
 bool job_spec_read_sides(const json_t *job, struct toolchain toolchains[SIDE_COUNT],
                          struct shard_input inputs[SIDE_COUNT], GError **error);
 bool job_spec_packs(const json_t *job, struct digest packs[SIDE_COUNT], GError **error);

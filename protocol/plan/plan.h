@@ -1,14 +1,16 @@
-/* A run, cut into shards. It names every file by digest, so any coordinator that holds those
- * blobs can carry it out. Paths are only for telling the user how to reproduce a context. */
+/* A plan describes a run, cut into shards. It names every file by digest, so any coordinator that
+ * holds those blobs can run it. Its paths are the submitter's, and serve to reproduce a context or
+ * to plan a follow-up run. */
 #pragma once
 
 #include "jit/model/notice.h"
 #include "protocol/plan/job_spec.h"
 #include "protocol/results/source.h"
 
-/* Plans are stored with their runs, and scripts read them. A new field must be optional, or needs a
- * new number here and a reader for the old one. A plan is written in the lowest format that holds
- * it. Format 2 adds an input for the diff side, and kinds beyond the first four. */
+/* Plans are stored with their runs, and scripts read them. A new field must be optional, or else
+ * needs a new format number and a reader for the old format. A plan is written in the lowest format
+ * that can express it. Format 2 adds a separate input for the diff side, and kinds other than diff,
+ * binary, replay and timing. */
 #define PLAN_FORMAT 2
 #define PLAN_DEFAULT_KIND "diff"
 #define PLAN_MAX_SHARDS 1000000
@@ -35,14 +37,14 @@ struct plan_collection {
     char *name; /* unique in the plan */
     char *path; /* the .mch, or the folder of assemblies */
     GStrv reference_folders;
-    unsigned damaged_files; /* left out, with however many contexts they hold */
+    unsigned damaged_files; /* files that were left out; their contexts are not counted */
 };
 
 struct plan_shard {
     unsigned collection;
-    unsigned toolchains[SIDE_COUNT]; /* the same, in a kind of run that has one side */
+    unsigned toolchains[SIDE_COUNT]; /* equal if the kind of run has only one side */
     struct shard_input inputs[SIDE_COUNT];
-    uint64_t cost_ms; /* a guess for one side, used until one has been measured */
+    uint64_t cost_ms; /* estimated time for one side, until it has been measured */
 };
 
 struct plan_notice {
@@ -57,20 +59,20 @@ struct plan {
     GPtrArray *shards;      /* struct plan_shard, in the order of contexts.csv */
     GPtrArray *notices;     /* struct plan_notice */
     const char *kind;       /* interned; see coordinator/kinds/kind.h */
-    json_t *settings;       /* the kind's own; may be NULL */
+    json_t *settings;       /* specific to the kind of run; may be NULL */
     bool use_cache;
     bool mask_addresses;
     enum plan_priority priority;
     char *title; /* may be NULL, like the next two */
     char *submitter;
     char *series;    /* the nightly series that it belongs to */
-    int64_t follows; /* the run of that series' night before; 0 on the first night */
+    int64_t follows; /* the previous night's run, or 0; for a timing pass, the run that it times */
 };
 
 struct plan *plan_new(void);
 void plan_free(struct plan *plan);
 
-/* Each appends an element of zeroes, for the caller to fill. */
+/* Each appends a zeroed element for the caller to fill. */
 struct plan_toolchain *plan_add_toolchain(struct plan *plan);
 struct plan_collection *plan_add_collection(struct plan *plan);
 struct plan_shard *plan_add_shard(struct plan *plan);
@@ -111,14 +113,14 @@ static inline const struct plan_collection *plan_collection_of(const struct plan
 /* A shard's target, collection and file. The strings are the plan's. */
 struct report_source plan_source_of(const struct plan *plan, unsigned shard);
 
-/* An ERROR_INPUT, which lists the choices, if the plan has no such target or collection. Either
- * may be NULL. */
+/* Checks that the plan has this target and this collection; either may be NULL. The error is an
+ * ERROR_INPUT that lists the choices. */
 bool plan_check_place(const struct plan *plan, const char *target, const char *collection,
                       GError **error);
 
 json_t *plan_to_json(const struct plan *plan);
 struct plan *plan_copy(const struct plan *plan);
-/* Checks what it reads, indexes included. */
+/* Validates the JSON, including the shards' indexes. */
 struct plan *plan_from_json(const json_t *json, GError **error);
 
 const char *plan_priority_name(enum plan_priority priority);

@@ -11,5 +11,6 @@ GHashTable *plan_blobs_new_set(void);
  * missing or damaged counts as empty, and one that is in the set already is not read again. */
 bool plan_blobs_collect(const struct plan *plan, struct blobs *blobs, GHashTable *set,
                         GError **error);
-/* Claims them all. It is an ERROR_INPUT if one is missing or damaged. */
+/* Calls blobs_claim() on every blob that the plan needs. A missing or damaged blob is an
+ * ERROR_INPUT. */
 bool plan_blobs_claim(const struct plan *plan, struct blobs *blobs, GError **error);

@@ -1,5 +1,5 @@
-/* The result of comparing one shard: its summary and notices, the rows that are not `same`, and
- * all its rows, each in a zstd frame so that a reader pays only for what it wants. */
+/* The result of comparing one shard. It has three zstd frames, so that a reader can decompress only
+ * what it needs: the head (summary and notices), the rows that are not `same`, and all the rows. */
 #pragma once
 
 #include "jit/model/notice.h"
@@ -13,10 +13,10 @@ struct comparison_writer;
 
 struct comparison_writer *comparison_writer_new(void);
 void comparison_writer_add_row(struct comparison_writer *writer, const struct row *row);
-/* Shown after the name of the shard. */
+/* A report shows the text after the name of the shard. */
 void comparison_writer_add_notice(struct comparison_writer *writer, enum notice_kind kind,
                                   const char *text);
-/* Takes what a timing pass measured; see cost.h. */
+/* Takes ownership of the costs that a timing pass measured; see cost.h. */
 void comparison_writer_set_costs(struct comparison_writer *writer, json_t *costs);
 GBytes *comparison_writer_bytes(const struct comparison_writer *writer);
 void comparison_writer_free(struct comparison_writer *writer);
@@ -24,7 +24,7 @@ void comparison_writer_free(struct comparison_writer *writer);
 struct comparison_head {
     struct summary *summary;
     json_t *notices; /* an array for notice_from_json() */
-    json_t *costs;   /* NULL unless it is of a timing pass */
+    json_t *costs;   /* NULL except in a timing pass */
 };
 
 struct comparison_head *comparison_read_head(struct text file, GError **error);
@@ -38,12 +38,13 @@ enum comparison_rows {
 bool comparison_read_rows(struct text file, enum comparison_rows which, row_fn on_row, void *data,
                           GError **error);
 
-/* The struct row themselves, for a reader that keeps them. */
+/* Returns an array of struct row, for a caller that keeps them. */
 GArray *comparison_parse_rows(struct text file, enum comparison_rows which, GError **error);
 
-/* Takes a row that has only its context, method and tier. */
+/* A filter on rows. Only the context, method and tier of `names` are set. */
 typedef bool (*comparison_wants_fn)(const struct row *names, void *data);
-/* The same, but quick to pass over the rows that `wants` turns down. That may be NULL. */
+/* Like comparison_read_rows(), but skips the rows that `wants` rejects without parsing their
+ * metrics. `wants` may be NULL. */
 bool comparison_read_wanted_rows(struct text file, enum comparison_rows which,
                                  comparison_wants_fn wants, row_fn on_row, void *data,
                                  GError **error);

@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-/* For a two-sided 95% interval with two degrees of freedom. However many rounds there are, the
- * jackknife of a minimum rests on little more than each side's gap to its second cheapest. */
+/* Student's t for a two-sided 95% interval with two degrees of freedom. More rounds add few
+ * degrees: the jackknife of a minimum depends mostly on the gap between each side's two cheapest
+ * rounds. */
 #define STUDENT_T 4.30
 /* Above any real cost, and low enough that sums of squares stay finite. */
 #define FIGURE_MAX 1e60

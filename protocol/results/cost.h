@@ -1,7 +1,7 @@
-/* What compiling cost each side, from repeated rounds, and how far that can be trusted.
+/* Each side's compile cost, measured over repeated rounds, and the noise in that measurement.
  *
- * Whatever disturbs a machine adds to a cost, so each item (a context, or a whole process) counts
- * with its cheapest round. The noise is found by leaving out one round at a time (a jackknife). */
+ * Interference only ever adds to a cost, so each item (a context, or a whole process) counts with
+ * its cheapest round. The noise is estimated by leaving out one round at a time (a jackknife). */
 #pragma once
 
 #include <jansson.h>
@@ -10,7 +10,7 @@
 
 #define COST_ROUNDS_MAX 30
 
-/* The best first. The even ones are of contexts, and so of the JIT alone. */
+/* Most reliable first. COST_JIT_* are per method and leave out the engine's overhead. */
 enum cost_kind {
     COST_JIT_INSTRUCTIONS,    /* as the engine reports them under --wrapper */
     COST_ENGINE_INSTRUCTIONS, /* a hardware counter, over the engine's process */
@@ -24,18 +24,18 @@ enum cost_kind {
 
 const char *cost_metric(enum cost_kind kind);
 
-/* Costs add up. All zeroes is none. */
+/* The cost of one or more shards. A zeroed struct means that nothing was measured. */
 struct cost {
-    unsigned shards; /* those that measured it */
+    unsigned shards; /* how many shards measured this kind of cost */
     double sums[SIDE_COUNT];
     double noise_squared; /* the half-width of the difference's 95% interval, squared */
 };
 
-/* Start it as zeroes, with `rounds` set. */
+/* Accumulates one shard's samples. Zero it and set `rounds` before use. */
 struct cost_meter {
     unsigned rounds;
     double sums[SIDE_COUNT];
-    double without[COST_ROUNDS_MAX]; /* diff less base, were that round left out */
+    double without[COST_ROUNDS_MAX]; /* diff minus base, with that round left out */
 };
 
 struct cost_samples {
@@ -43,12 +43,13 @@ struct cost_samples {
     double median;
 };
 
-/* Adds an item, from one sample a round for each side, and tells what it made of them. */
+/* Adds an item, given one sample per round for each side. Sets `found` to each side's cheapest and
+ * median sample. */
 void cost_meter_add(struct cost_meter *meter, const double *const samples[SIDE_COUNT],
                     struct cost_samples found[SIDE_COUNT]);
-/* One shard's cost; none if a side came to zero. */
+/* The shard's cost; zeroed if either side's sum is zero. */
 struct cost cost_meter_result(const struct cost_meter *meter);
 
-/* A shard's costs, as the head of its comparison has them under "costs". */
+/* A shard's costs as JSON, the form stored under "costs" in its result. */
 json_t *costs_to_json(const struct cost costs[COST_KIND_COUNT]);
 void costs_add_json(struct cost into[COST_KIND_COUNT], const json_t *json);

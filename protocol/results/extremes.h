@@ -1,9 +1,10 @@
-/* The few methods that stand out in one measure. The same pairs give the same, in any order. */
+/* The methods that stand out in one measure, such as the largest rise. The result does not depend
+ * on the order in which methods are added. */
 #pragma once
 
 #include "protocol/results/tally.h"
 
-/* Address-only pairs count for the first alone. */
+/* A method that differs only in addresses counts for EXTREME_HEAVIEST alone. */
 enum extreme {
     EXTREME_HEAVIEST,      /* the largest base figure */
     EXTREME_LARGEST_FALL,  /* by amount */
@@ -18,7 +19,7 @@ struct mover {
     fixed diff;
 };
 
-/* All zeroes is empty. */
+/* A zeroed struct is empty. */
 struct extremes {
     struct mover movers[EXTREME_COUNT];
 };
@@ -28,5 +29,6 @@ void extremes_add(struct extremes *extremes, enum status status, const char *met
 void extremes_merge(struct extremes *into, const struct extremes *from);
 void extremes_fini(struct extremes *extremes);
 
-/* The size of a change relative to its base, for ranking. From zero it is huge but finite. */
+/* The size of a change relative to its base, for ranking. From a base of zero it is huge but
+ * finite. */
 double steepness(fixed base, fixed diff);

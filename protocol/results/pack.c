@@ -34,13 +34,13 @@ struct pack_writer {
     GString *pending; /* the text of the frame that will start at frames->len */
     GString *table;
     unsigned count;
-    bool has_mishap; /* one that might not happen again */
+    bool has_mishap; /* a failure that might not happen again */
     enum engine_ending ending;
     char *message;
 };
 
 struct stored_entry {
-    struct context_entry entry; /* first, so that a pointer to it is a pointer to this */
+    struct context_entry entry; /* first, so that a pointer to it can be cast to the struct */
     guint64 frame;
     guint64 offset;
     guint64 length;

@@ -1,5 +1,5 @@
-/* One side's result for one shard: a table of its contexts, and all that the JIT printed for
- * each, in zstd frames that can be read one at a time. docs/formats.md has the layout. */
+/* A pack is one side's result for one shard: a table of its contexts, and all that the JIT printed
+ * for each, in zstd frames that can be read one at a time. docs/formats.md has the layout. */
 #pragma once
 
 #include "base/error.h"
@@ -12,15 +12,15 @@ int pack_entry_compare(const struct context_entry *left, const struct context_en
 struct pack_writer;
 
 struct pack_writer *pack_writer_new(void);
-/* Any order will do, but the table's own is the fastest to read. Copies what it is given,
- * with line ends in the entry made blanks. */
+/* Adds a copy of a context. Any order works, but pack_entry_compare() order is fastest to read
+ * back. Line breaks in the entry's fields become spaces. */
 void pack_writer_add(struct pack_writer *writer, const struct context_entry *entry,
                      struct text printed);
 /* `message` says what happened, unless the ending is ENDING_COMPLETE. */
 void pack_writer_set_ending(struct pack_writer *writer, enum engine_ending ending,
                             const char *message);
 unsigned pack_writer_count(const struct pack_writer *writer);
-/* False after damage, a crash or a hang, which might not happen again. */
+/* Whether the pack may be cached. False after damage, a crash or a hang, which might not recur. */
 bool pack_writer_is_reusable(const struct pack_writer *writer);
 /* The pack's bytes. Only pack_writer_free() may follow. */
 GBytes *pack_writer_finish(struct pack_writer *writer);
@@ -30,7 +30,7 @@ struct pack;
 
 /* Keeps a reference to `bytes`. */
 struct pack *pack_open(GBytes *bytes, GError **error);
-/* The same for pack_find() alone: it leaves the table, of up to 50,000 rows, unparsed. */
+/* Opens a pack for pack_find() only, without parsing its table of up to 50,000 rows. */
 struct pack *pack_peek(GBytes *bytes, GError **error);
 void pack_free(struct pack *pack);
 

@@ -22,11 +22,11 @@ enum row_field {
     ROW_FIELD_COUNT,
 };
 
-/* The fields point into the row and `scratch`. What the row lacks is NULL. */
+/* The fields point into the row and `scratch`. A value that the row lacks is NULL. */
 void row_to_fields(const struct row *row, GString *scratch, const char *fields[ROW_FIELD_COUNT]);
 
-/* NULL and "" are alike. End the row with row_fini(), whether this succeeds or not. */
+/* NULL and "" both mean no value. Call row_fini() afterwards, even on failure. */
 bool row_from_fields(struct row *row, const char *const fields[ROW_FIELD_COUNT], GError **error);
 
-/* False, with *error set, stops the caller. The row is valid until it returns. */
+/* The row is valid during the call. To stop the iteration, set *error and return false. */
 typedef bool (*row_fn)(const struct row *row, void *data, GError **error);

@@ -80,7 +80,8 @@ const struct extremes *summary_extremes(const struct summary *summary, struct me
     return tallies ? &tallies->extremes : &none;
 }
 
-/* The other side's figure that the one at `index` of `side` is compared with, or NULL. */
+/* The other side's counterpart of this side's figure at `index`; NULL if the two cannot be
+ * compared. */
 static const struct figure *partner_of(const struct row *row, enum side side, unsigned index)
 {
     if (!status_is_compared(row->status))

@@ -6,11 +6,11 @@
 #include "base/error.h"
 #include "protocol/results/extremes.h"
 
-/* The most that summary_from_json() takes; with them, no sum can overflow. */
+/* The limits that summary_from_json() enforces, so that no sum can overflow. */
 #define SUMMARY_MAX_CONTEXTS 50000000
 #define SUMMARY_MAX_MEASURES 4096
 
-/* Queries take a set of these. */
+/* Optimisation levels, as bit flags. */
 enum opts {
     OPTS_FULL = 1,
     OPTS_MIN = 2,
@@ -19,7 +19,8 @@ enum opts {
 
 #define SUMMARY_OPTS 2
 
-/* The contexts that have one pair of outcomes, and the code that each side made of them. */
+/* How many contexts have a given base outcome and diff outcome, and their code size on each
+ * side. */
 struct outcome_pair {
     uint64_t count;
     fixed bytes[SIDE_COUNT];
@@ -36,8 +37,8 @@ struct summary {
     uint64_t statuses[SUMMARY_OPTS][STATUS_COUNT];
     struct outcome_pair outcomes[OUTCOME_COUNT]
                                 [OUTCOME_COUNT]; /* by the base's outcome, then the diff's */
-    /* Of struct measure_tallies, for every measure that any side of any row has: by name, and
-     * printed before estimated. */
+    /* One struct measure_tallies for each measure that any row has. Sorted by name, with a printed
+     * measure before its estimated form. */
     GPtrArray *tallies;
     /* Too little was compared for a verdict. A report sets it; it is neither stored nor merged. */
     bool is_inconclusive;
@@ -61,7 +62,7 @@ uint64_t summary_new_miss_count(const struct summary *summary);
 
 /* The measure at `index` of summary->tallies. */
 struct measure summary_measure(const struct summary *summary, unsigned index);
-/* Both are empty for a measure that no row has. */
+/* These two give an empty result for a measure that no row has. */
 struct tally summary_tally(const struct summary *summary, struct measure measure, enum opts opts);
 const struct extremes *summary_extremes(const struct summary *summary, struct measure measure);
 /* The measure's entry in summary->tallies, added if it is new. */
@@ -73,5 +74,5 @@ json_t *summary_outcomes_to_json(const struct summary *summary,
                                                     const struct outcome_pair *pair));
 
 json_t *summary_to_json(const struct summary *summary);
-/* Checks what it reads: the JSON comes from a worker. */
+/* Validates the JSON, which comes from a worker. */
 struct summary *summary_from_json(const json_t *json, GError **error);

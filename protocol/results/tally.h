@@ -1,4 +1,5 @@
-/* The exact sums of one measure over pairs of figures, and the statistics that follow from them. */
+/* A tally holds the exact sums of one measure over (base, diff) pairs, from which the statistics
+ * are computed. */
 #pragma once
 
 #include "jit/model/row.h"
@@ -9,16 +10,16 @@ struct measure {
     bool estimated;
 };
 
-/* How a context's listings compare. Queries take a set of these. */
+/* How a context's listings compare, as bit flags. */
 enum scope {
     SCOPE_DIFFS = 1,     /* `changed` and `gc-only`: the contexts with diffs */
-    SCOPE_ADDRESSES = 2, /* `address-only`: what moves here is true, but no work of the JIT's */
+    SCOPE_ADDRESSES = 2, /* `address-only`: the change is real, but not caused by the JIT */
     SCOPE_SAME = 4,      /* `same`: a counter, such as the JIT's memory, can still move */
     SCOPE_CODEGEN = SCOPE_DIFFS | SCOPE_SAME,
     SCOPE_ALL = 7,
 };
 
-/* Which way a context's figure went. Queries take a set of these. */
+/* Which way a context's figure moved, as bit flags. */
 enum move {
     MOVE_DOWN = 1,
     MOVE_UP = 2,
@@ -37,10 +38,10 @@ struct sums {
     fixed micro_logs; /* the sum of ln(tally_ratio()), times a million */
 };
 
-/* All zeroes is empty. */
+/* A zeroed struct is empty. */
 struct tally {
     struct sums parts[TALLY_SCOPES][TALLY_MOVES];
-    /* Each side's figures that had no partner, and so are in none of the parts. */
+    /* The sum of each side's figures that the other side lacks. These are in none of the parts. */
     fixed unpaired[SIDE_COUNT];
 };
 

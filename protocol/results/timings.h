@@ -8,8 +8,8 @@
 /* Stored runs keep their timings: a new format must leave this one readable. */
 #define TIMINGS_FORMAT 1
 
-/* `contexts` holds pointers to struct row, whose status and pattern are not stored. `costs` is from
- * costs_to_json(), and `death` says why an engine did not finish; either may be NULL. */
+/* `contexts` holds pointers to struct row, whose status and pattern are not stored. `costs` comes
+ * from costs_to_json(). `death` says why an engine did not finish. The last two may be NULL. */
 GBytes *timings_write(const GPtrArray *contexts, json_t *costs, const char *death);
 
 struct timings {
@@ -18,6 +18,6 @@ struct timings {
     char *death;
 };
 
-/* End it with timings_fini(), whether this succeeds or not. */
+/* Call timings_fini() afterwards, even on failure. */
 bool timings_read(struct timings *timings, struct text file, GError **error);
 void timings_fini(struct timings *timings);

@@ -29,7 +29,7 @@ struct http_client {
 struct exchange {
     struct http_client *client;
     struct http_call *call;
-    GString *body; /* what no sink took */
+    GString *body; /* the response, unless a sink takes it */
     GError *sink_error;
     char reason[CURL_ERROR_SIZE];
 };
@@ -232,7 +232,7 @@ bool http_client_call(struct http_client *client, struct http_call *call, GError
         g_autoptr(GError) failure = NULL;
         if (exchange_once(client, call, &failure))
             return true;
-        /* An upload that is cut off has had only its "100 Continue". */
+        /* A 1xx status counts as no answer: an interrupted upload has seen only "100 Continue". */
         bool is_unanswered = call->status < 200 && error_code_of(failure) == ERROR_SYSTEM;
         if (!is_repeatable || !is_unanswered || is_cancelled(client) ||
             g_get_monotonic_time() >= deadline_us) {

@@ -7,16 +7,16 @@
 #include "base/error.h"
 #include "base/text.h"
 
-/* An answer that is kept in memory may be this large. */
+/* The limit on a response that is kept in memory. */
 #define HTTP_ANSWER_MAX_BYTES ((size_t)256 << 20)
 
 /* Every member may be NULL or 0. The strings are copied. */
 struct http_client_config {
-    const char *base_url;      /* goes before each path that starts with a slash */
-    const char *token;         /* sent as a bearer token, but not on to another host */
+    const char *base_url;      /* prefixed to each path that starts with a slash */
+    const char *token;         /* a bearer token; not forwarded on a redirect to another host */
     const char *ca_file;       /* certificates to trust instead of the system's */
-    const atomic_bool *cancel; /* once set, a call fails within moments */
-    unsigned patience_s; /* how long a call other than POST is tried again while nobody answers */
+    const atomic_bool *cancel; /* setting it aborts the call in progress */
+    unsigned patience_s; /* how long to retry when there is no response; POST is not retried */
 };
 
 struct http_client;
@@ -39,20 +39,20 @@ struct http_call {
     GString *answer; /* if not NULL, the body is appended to it, whatever the status */
 };
 
-/* True for a 2xx status. A 4xx is an ERROR_INPUT that quotes the server; every other failure,
- * 408 and 429 included, is an ERROR_SYSTEM, unless it is the sink's or an untrusted
- * certificate. */
+/* True for a 2xx status. A 4xx other than 408 and 429 is an ERROR_INPUT that quotes the server, and
+ * an untrusted certificate is an ERROR_INPUT too. A sink's error is passed on. Any other failure is
+ * an ERROR_SYSTEM. */
 bool http_client_call(struct http_client *client, struct http_call *call, GError **error);
 
 /* Sends `body`, which may be NULL, and parses the answer. */
 json_t *http_client_json(struct http_client *client, const char *method, const char *path,
                          const json_t *body, GError **error);
 
-/* A header of the latest answer, or NULL. It holds until the client is next used. A sink may
- * ask too. */
+/* A header of the latest response, or NULL. Valid until the client is next used. A sink may call
+ * this. */
 const char *http_client_header(struct http_client *client, const char *name);
 
 /* The host of an http or https URL, with brackets if it is an IPv6 address. */
 char *http_url_host(const char *url, GError **error);
-/* Such a host is never reached through a proxy. */
+/* A loopback host is never reached through a proxy. */
 bool http_host_is_loopback(const char *host);

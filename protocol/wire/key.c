@@ -9,7 +9,7 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define KEY_FILE_MAX_BYTES 4096
 
-/* Changing one would change the tokens that users hold. */
+/* Changing an id would invalidate the tokens that users hold. */
 static const uint64_t token_ids[] = {[ACCESS_READ] = 1, [ACCESS_WORKER] = 2, [ACCESS_SUBMIT] = 3};
 
 bool key_parse_token(const char *text, struct token *token)
@@ -42,7 +42,7 @@ bool key_load(const char *path, struct farm_key *key, GError **error)
     return error_input(error, "%s is not a farm key, which is %d hex digits", path, 2 * KEY_BYTES);
 }
 
-/* A link never replaces a file, so all who start at once end up with the same key. */
+/* link() never replaces a file, so processes that start together all get the same key. */
 static bool create(const char *path, GError **error)
 {
     unsigned char bytes[KEY_BYTES];

@@ -1,4 +1,4 @@
-/* The farm's secret, and the HTTP tokens that follow from it. */
+/* The farm's secret key, and the HTTP tokens that are derived from it. */
 #pragma once
 
 #include "base/error.h"
@@ -27,19 +27,20 @@ struct token {
     char text[2 * KEY_BYTES + 1];
 };
 
-/* Reads one as a file or a variable may hold it: with a byte-order mark or white space. */
+/* Parses a token from a file or an environment variable, ignoring a byte-order mark and surrounding
+ * white space. */
 bool key_parse_token(const char *text, struct token *token);
-/* Neither the key nor another token can be worked out from a token. There is none for
- * ACCESS_RUN: those tokens are random, and the store knows them. */
+/* Derives the token of an access level. A token reveals neither the key nor the other tokens. Not
+ * for ACCESS_RUN, whose tokens are random and are looked up in the store. */
 struct token key_token(const struct farm_key *key, enum access access);
 struct token key_random_token(void);
-/* ACCESS_PUBLIC for NULL, or for what is no token of this key. */
+/* The level that a derived token grants; ACCESS_PUBLIC for NULL or any other text. */
 enum access key_access_of(const struct farm_key *key, const char *token);
 
-/* The key that seals messages. */
+/* Derives the key that encrypts and authenticates messages. */
 void key_for_messages(const struct farm_key *key, unsigned char derived[KEY_BYTES]);
 
-/* Sixteen hex digits that nobody can foresee. */
+/* Sixteen unpredictable hex digits. */
 struct random_id {
     char hex[17];
 };

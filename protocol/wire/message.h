@@ -1,5 +1,5 @@
-/* Sealed messages between workers and the coordinator, and the nanomsg sockets that carry them.
- * docs/protocol.md says what they hold. */
+/* Sealed (encrypted and authenticated) messages between workers and the coordinator, and the
+ * nanomsg sockets that carry them. docs/protocol.md describes their content. */
 #pragma once
 
 #include <uv.h>
@@ -13,7 +13,7 @@
 #define PROTOCOL_VERSION 1
 
 #define MESSAGE_MAX_BYTES ((size_t)1 << 20)
-/* For a job or a result. It leaves room for escapes and for the rest of the message. */
+/* The limit on a job or a result. It leaves room for escapes and for the rest of the message. */
 #define MESSAGE_PAYLOAD_MAX_BYTES ((size_t)400 << 10)
 
 /* The release of this program. Only the same release is sure to give the same results. */
@@ -22,18 +22,18 @@ const char *message_release(void);
 /* Checks the "protocol" and "release" that a coordinator states. */
 bool message_check_hello(json_t *hello, GError **error);
 
-/* Part of the seal, so that a message cannot be sent back to its author. */
+/* The sender is authenticated too, so that a message cannot be replayed to its author. */
 enum message_sender {
     FROM_WORKER,
     FROM_COORDINATOR,
 };
 
-/* NULL if it would exceed MESSAGE_MAX_BYTES. */
+/* NULL if the message would exceed MESSAGE_MAX_BYTES. */
 GBytes *message_seal(const struct farm_key *key, enum message_sender sender, const json_t *body);
 /* NULL unless `sender` sealed it with this key and version. */
 json_t *message_open(const struct farm_key *key, enum message_sender sender, struct text sealed);
 
-/* Whether it is a message, but of another version. */
+/* Whether this is a jitfarm message of another protocol version. */
 bool message_is_foreign(struct text sealed);
 /* The answer to such a message: our magic and version alone. */
 struct text message_version_notice(void);

@@ -14,7 +14,8 @@ static const char *first_set(const char *const *names)
     return NULL;
 }
 
-/* By name only: a host that an address range exempts still gets the remark. */
+/* Whether $no_proxy names the host. Address ranges are not understood, so a host in one still gets
+ * the remark. */
 static bool is_exempt(const char *host)
 {
     const char *variable = first_set((const char *const[]){"no_proxy", "NO_PROXY", NULL});
