@@ -142,8 +142,9 @@ static bool next_jit(const struct bisect *bisect, unsigned *jit)
     return first != NULL;
 }
 
-/* Every suspect of a shard that any of them needs: starting the engine costs more than they do,
- * and what they see is all that can show that a regression comes and goes. */
+/* Selects every suspect in each shard where some search needs this JIT. The extra contexts cost
+ * little next to starting the engine, and only their results can show that a regression comes and
+ * goes. */
 static struct selection *select_suspects(struct bisect *bisect, unsigned jit)
 {
     g_autofree bool *is_needed = g_new0(bool, bisect->run->plan->shards->len);
@@ -160,7 +161,7 @@ static struct selection *select_suspects(struct bisect *bisect, unsigned jit)
         if (!is_needed[suspect->shard])
             continue;
         selection_add(selection, bisect->run->plan, suspect->shard, suspect->context);
-        /* Until a row says otherwise. */
+        /* take_row() overwrites this if the probe has a row for the context. */
         suspect->results[jit].kind = PROBE_UNUSABLE;
     }
     return selection;

@@ -1,4 +1,4 @@
-/* What a finished bisect found. JITs are numbered from 1. */
+/* The result of a finished bisect as JSON. JITs are numbered from 1. */
 #include "coordinator/client/bisect.h"
 #include "dashboards/data/report_json.h"
 

@@ -1,7 +1,7 @@
-/* The search for the first JIT of a list that regresses one context. It is pure.
+/* A binary search for the first JIT in a list that regresses one context. It does no I/O.
  *
- * Every search halves the list at the same places, so that searches ask for the same JITs for as
- * long as they agree; and each is told what was seen for the others' sake. */
+ * Every search halves the list at the same places, so searches need the same JITs until their
+ * results differ. The searches share their probes' results. */
 #pragma once
 
 #include <stdbool.h>
@@ -12,28 +12,28 @@ enum probe_result_kind {
     PROBE_UNTRIED,
     PROBE_GOOD,
     PROBE_BAD,
-    PROBE_UNUSABLE, /* this JIT did not compile it, so its neighbours must tell */
+    PROBE_UNUSABLE, /* no usable result, so the search tries a neighbouring JIT */
 };
 
-/* What one JIT made of the context. */
+/* One JIT's result for the context. */
 struct probe_result {
     enum probe_result_kind kind;
     fixed figure;
 };
 
 struct bisection {
-    /* The first bad JIT is from `low` to `high`, where the count of JITs stands for none. The two
-     * are equal at the end, unless the JITs between were unusable. */
+    /* The index of the first bad JIT is from `low` to `high`; an index equal to the number of JITs
+     * means that none is bad. The two end up equal, unless the JITs between them were unusable. */
     unsigned low;
     unsigned high;
     bool is_done;
-    unsigned next;  /* if it is not done, the JIT that it needs */
-    unsigned depth; /* the halvings before that: serve the shallowest first, to share the most */
+    unsigned next;  /* the JIT to probe next, unless the search is done */
+    unsigned depth; /* halvings so far; probing for the shallowest search first shares the most */
 };
 
 /* Where the search stands, given a probe result for each JIT. */
 struct bisection bisection_of(const struct probe_result *results, unsigned count);
 
-/* The first JIT after a bad one that was seen to be good, or to have a lower figure than the one
- * seen before it; `count` if what was seen is monotone. */
+/* Finds where a regression recedes: the first JIT that is good after a bad one, or has a lower
+ * figure than the previous bad one. Returns `count` if there is none. */
 unsigned bisection_first_fall(const struct probe_result *results, unsigned count);

@@ -69,9 +69,9 @@ static bool narrow(struct plan *plan, const struct selection *selection,
                     "The totals cover nothing else.",
                     format_count_of(found, "context").text, earlier->id, kinds);
     if (found < wanted)
-        plan_add_notice(plan, NOTICE_WARNING,
-                        "These collections and targets lack %s of those selected.",
-                        format_count(wanted - found).text);
+        plan_add_notice(plan, NOTICE_WARNING, "%s %s not in this run's collections or targets.",
+                        format_count_of(wanted - found, "selected context").text,
+                        wanted - found == 1 ? "is" : "are");
     if (earlier->state != RUN_COMPLETE)
         plan_add_notice(plan, NOTICE_WARNING,
                         "Run %" G_GINT64_FORMAT " is %s, so only its finished shards count.",

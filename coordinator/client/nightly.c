@@ -72,7 +72,7 @@ static struct plan *plan_night(struct plan_request request, const char *series,
                                const char *state_folder, GError **error)
 {
     if (last) {
-        /* Also for a target that is new tonight. */
+        /* A target that is new tonight has no earlier JIT, so tonight's is its base. */
         request.sides[SIDE_BASE] = request.sides[SIDE_DIFF];
         request.base_from = new_base ? NULL : last->plan;
     }
@@ -151,8 +151,9 @@ struct stored_run *nightly_carry_out(const struct nightly *nightly, bool *is_rep
     struct stored_run *run = try_night(nightly, nightly->new_base, is_repeat, error);
     if (!run || run->state != RUN_REFUSED || !run->plan->follows || nightly->new_base)
         return run;
-    /* Last night's engine cannot read collections of a later JIT-EE version, and the series must
-     * not stop there. If it is tonight's JIT that is refused, it is refused again. */
+    /* Last night's engine cannot read collections of a later JIT-EE version, so retry with a new
+     * base to keep the series going. If tonight's JIT caused the refusal, the retry is refused
+     * too. */
     g_autofree char *warning = g_strdup_printf("%s\nTrying tonight's JIT by itself.", run->message);
     nightly->on_warning(warning);
     stored_run_free(run);

@@ -16,7 +16,7 @@ bool remote_submit(struct http_client *farm, const struct plan *plan, int64_t *i
 /* These take an `id` of 0 for the latest run. The first two give what status.h describes. */
 json_t *remote_status(struct http_client *farm, int64_t id, GError **error);
 json_t *remote_cancel(struct http_client *farm, int64_t id, const char *reason, GError **error);
-/* Also fetches its comparisons into the folder. Its listings stay on the farm, so the run
- * borrows `farm`. */
+/* Loads a run and downloads its shards' final results into `blobs`. The listings stay on the farm,
+ * so the run keeps a pointer to `farm`. */
 struct stored_run *remote_load(struct http_client *farm, int64_t id, struct blobs *blobs,
                                GError **error);

@@ -23,7 +23,8 @@ void selection_free(struct selection *selection)
     g_free(selection);
 }
 
-/* A rebuilt assembly still holds its methods, but a context number holds for one content only. */
+/* Identifies a shard across runs. An assembly is known by name, since a rebuild keeps its methods.
+ * An .mch is known by content, since context numbers mean nothing in another file. */
 static char *key_of(const struct plan *plan, unsigned shard)
 {
     struct report_source source = plan_source_of(plan, shard);

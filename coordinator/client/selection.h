@@ -12,6 +12,7 @@ void selection_add(struct selection *selection, const struct plan *plan, unsigne
                    const char *context);
 uint64_t selection_count(const struct selection *selection);
 
-/* Leaves in any plan just the selected contexts of an .mch, and the assemblies that hold the
- * others. Returns how many of the contexts it has. */
+/* Narrows a plan, which may be another run's, to the selection: the selected contexts of each .mch,
+ * and each whole assembly that has a selected method. Returns how many selected contexts the plan
+ * covers. */
 uint64_t selection_narrow(const struct selection *selection, struct plan *plan);

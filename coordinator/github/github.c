@@ -95,7 +95,8 @@ static int64_t retry_wait_s(struct github *github, const struct github_call *cal
         int64_t asked_s = header_number(github, "retry-after");
         if (asked_s >= 0)
             return asked_s;
-        /* wait_for_quota() does the rest; this allows for a clock that is ahead of GitHub's. */
+        /* wait_for_quota() waits for the reset. This extra pause allows for our clock being ahead
+         * of GitHub's. */
         if (github->quota_resets_at_s)
             return FAULT_WAIT_S << attempt;
         if (call->status == 429 || strstr(failure->message, "rate limit"))

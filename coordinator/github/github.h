@@ -9,7 +9,8 @@
 struct github_config {
     const char *api_url;
     const char *token;
-    unsigned max_wait_s;                                   /* for rate limits and retries, in all */
+    /* The total wait allowed for rate limits and retries. */
+    unsigned max_wait_s;
     void (*on_wait)(unsigned seconds, const char *reason); /* may be NULL */
 };
 
@@ -22,11 +23,11 @@ struct github_call {
     const char *method;
     const char *path; /* or an address that GitHub gave */
     const json_t *body;
-    bool repeatable; /* doing it twice is harmless, so a server's fault is tried again */
+    bool repeatable; /* safe to repeat, so it is retried after a server error */
     long status;     /* set by the call */
 };
 
-/* The answer. A refusal is an ERROR_INPUT. */
+/* Returns the response's JSON. A refusal is an ERROR_INPUT. */
 json_t *github_call(struct github *github, struct github_call *call, GError **error);
 /* The address of the page after the latest answer, or NULL. The caller frees it. */
 char *github_next_page(struct github *github);

@@ -51,7 +51,7 @@ static bool is_ours(const json_t *comment, const char *marker, const char *login
     return body && g_str_has_prefix(body, marker) && g_strcmp0(author, login ? login : "Bot") == 0;
 }
 
-/* Leaves *id 0 if there is none. */
+/* Finds our earlier comment. Leaves *id 0 if there is none. */
 static bool find_comment(struct github *github, const char *comments_path, const char *marker,
                          json_int_t *id, GError **error)
 {

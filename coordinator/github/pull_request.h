@@ -7,11 +7,11 @@ struct pull_request {
     const char *repository;  /* OWNER/NAME */
     int number;              /* 0 for no comment */
     const char *commit;      /* NULL for no status */
-    const char *name;        /* tells this comment and status from those of other runs */
+    const char *name;        /* distinguishes this comment and status from other runs' */
     const char *details_url; /* may be NULL */
 };
 
-/* What is wrong with it is an ERROR_INPUT. The functions below need one that passed. */
+/* Validates the request; the error is an ERROR_INPUT. The functions below need a valid request. */
 bool pull_request_check(const struct pull_request *request, GError **error);
 
 /* `comment` is the text of comment.md. Returns the comment's address on the web. */

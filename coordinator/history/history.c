@@ -13,9 +13,9 @@ enum column {
     COLUMN_METHOD,
     COLUMN_TIER,
     COLUMN_METRIC,
-    COLUMN_ESTIMATED, /* the last of those that name a trend */
+    COLUMN_ESTIMATED, /* the columns up to here identify a trend */
     COLUMN_RUN,
-    COLUMN_IS_FIRST, /* the night had no other to follow, so it may be no step at all */
+    COLUMN_IS_FIRST, /* the series' first night, which may compare a JIT with itself */
     COLUMN_CONTEXTS,
     COLUMN_IMPROVED,
     COLUMN_REGRESSED,
@@ -59,7 +59,7 @@ static const char methods_sql[] =
 struct reader {
     json_t *trends;
     json_t *name;   /* of the last trend */
-    json_t *points; /* the same */
+    json_t *points; /* that trend's points */
     struct trend trend;
     int64_t first_run; /* earlier points count towards the trend, but are not listed */
 };
@@ -119,7 +119,8 @@ static json_t *read_metrics(struct store *store, const char *series)
     return metrics;
 }
 
-/* PerfScore goes by its geomean, since one method can own its sum. NaN from a base of zero. */
+/* The night's change in percent; NaN from a base of zero. PerfScore uses the geomean, since one
+ * method can dominate its sum. */
 static double percent_at(sqlite3_stmt *row)
 {
     double base = sqlite3_column_double(row, COLUMN_BASE);

@@ -8,7 +8,8 @@
 #include "coordinator/store/scratch.h"
 
 #define WATCH_INTERVAL_MS 50
-/* No network stands between us, so a silent worker is dead and its task can move on soon. */
+/* Local workers have no network delays, so a silent one is dead and its task can be reassigned
+ * soon. */
 #define LOCAL_LEASE_MS 5000
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
@@ -90,13 +91,13 @@ static bool start_coordinator(struct embedded_farm *farm, const struct plan *pla
 static void start_workers(struct embedded_farm *farm, const struct run_progress *progress)
 {
     struct worker_group *group = farm->config->group;
-    struct worker_group_setup call = {.loop = &farm->loop,
-                                      .url = http_server_url(farm->coordinator.server),
-                                      .folder = farm->scratch.folder,
-                                      .key_file = farm->key_file,
-                                      .progress = progress};
+    struct worker_group_setup setup = {.loop = &farm->loop,
+                                       .url = http_server_url(farm->coordinator.server),
+                                       .folder = farm->scratch.folder,
+                                       .key_file = farm->key_file,
+                                       .progress = progress};
     farm->has_workers = true;
-    group->start(group, &call, &farm->failure);
+    group->start(group, &setup, &farm->failure);
 }
 
 static void on_signal(uv_signal_t *handle, int signal G_GNUC_UNUSED)
@@ -112,7 +113,8 @@ static void on_watch(uv_timer_t *timer)
     struct worker_group *group = farm->config->group;
     bool is_sound = !farm->failure && run_manager_check(manager, &farm->failure) &&
                     (!farm->has_workers || group->check(group, &farm->failure));
-    /* Cancelling fails only if the run has ended, or the store has failed, as the check says. */
+    /* Cancelling fails only if the run has ended or the store has failed, which run_manager_check()
+     * reports. */
     if (!is_sound || farm->is_interrupted)
         run_manager_cancel(manager, farm->id, is_sound ? "interrupted" : farm->failure->message,
                            ERROR_NOT_NEEDED);
@@ -139,7 +141,7 @@ static bool follow(struct embedded_farm *farm, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) {
         uv_signal_init(&farm->loop, &farm->signals[i]);
         farm->signals[i].data = farm;
-        /* nohup has us ignore SIGHUP, and a shell a background job's SIGINT. */
+        /* Keep ignoring an ignored signal: SIGHUP under nohup, or SIGINT in a background job. */
         struct sigaction inherited;
         sigaction(stop_signals[i], NULL, &inherited);
         if (inherited.sa_handler != SIG_IGN)

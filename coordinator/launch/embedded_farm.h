@@ -1,4 +1,5 @@
-/* Carries out one run with a coordinator in this process and a worker group that lives as long. */
+/* Runs one plan on a temporary farm: a coordinator in this process, and a worker group that is
+ * stopped when the run ends. */
 #pragma once
 
 #include "coordinator/launch/worker_group.h"
@@ -11,7 +12,7 @@ struct embedded_farm_config {
     void *data;
 };
 
-/* Takes the plan. True when the run has ended in the store, in whatever state; SIGINT, SIGTERM
- * and SIGHUP cancel it. The worker group has been stopped on return. */
+/* Takes ownership of the plan. True when the run has ended in the store, in whatever state; SIGINT,
+ * SIGTERM and SIGHUP cancel it. The worker group has been stopped on return. */
 bool embedded_farm_run(const struct embedded_farm_config *config, struct plan *plan, int64_t *id,
                        GError **error);

@@ -12,9 +12,9 @@ struct job_array {
 struct job_census {
     unsigned waiting;
     unsigned active;
-    char *reason;     /* why one of them waits; may be NULL, like the next two */
-    char *ending;     /* the state that one of them ended in: "TIMEOUT" */
-    char *last_words; /* the comment that one of them left */
+    char *reason;     /* why a pending job waits; may be NULL, like the next two */
+    char *ending;     /* the final state of an ended job, such as "TIMEOUT" */
+    char *last_words; /* an ended job's Slurm comment: its worker's last message */
 };
 
 /* `arguments` are the user's, and overrule the script's #SBATCH lines. */

@@ -2,10 +2,13 @@
 
 #include "base/process.h"
 
-/* echo is built in, so the key is on no command line. The shell puts off its trap until the
- * worker has left. An idle worker leaves, which frees CPUs at the tail of a run and ends the
- * array if we are killed. A job's comment is the one way back that needs no shared folder.
- * The coordinator is on the cluster, and a proxy must not see its token. */
+/* Notes on the script:
+ *
+ * echo is a builtin, so the key appears on no command line. The shell defers its TERM trap until
+ * the worker has exited. An idle worker exits, which frees CPUs near the end of a run and ends the
+ * array if the coordinator is killed. The worker's last message is saved as the job's comment,
+ * which we can read without a shared folder. no_proxy keeps the token away from any proxy; the
+ * coordinator is on the cluster. */
 #define SCRIPT                                                                                     \
     "#!/bin/bash\n"                                                                                \
     "#SBATCH --job-name=jitfarm --ntasks=1 --cpus-per-task=1 --requeue\n"                          \

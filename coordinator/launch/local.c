@@ -9,17 +9,19 @@ struct local {
     struct pool *pool;
 };
 
-/* They run the user's own JITs on the user's own machine: no sandbox, no memory limit. */
-static bool start(struct worker_group *group, const struct worker_group_setup *call, GError **error)
+/* These workers run the user's own JITs on the user's machine: no sandbox, no memory limit. */
+static bool start(struct worker_group *group, const struct worker_group_setup *setup,
+                  GError **error)
 {
     struct local *local = (struct local *)group;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "worker", "--farm", call->url, "--key-file", call->key_file,
+    g_strv_builder_add_many(builder, "worker", "--farm", setup->url, "--key-file", setup->key_file,
                             "--cache", "cache", "--no-sandbox", "--memory-limit-mb=0", "--quiet",
                             "--max-tries=3", NULL);
     g_strv_builder_addv(builder, (const char **)local->worker_flags);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    local->pool = pool_start(call->loop, local->size, (const char *const *)arguments, call->folder);
+    local->pool =
+        pool_start(setup->loop, local->size, (const char *const *)arguments, setup->folder);
     return pool_check(local->pool, error);
 }
 

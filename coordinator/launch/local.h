@@ -1,4 +1,4 @@
-/* A worker group of worker processes on this machine. */
+/* A worker group whose workers are processes on this machine. */
 #pragma once
 
 #include "coordinator/launch/worker_group.h"

@@ -8,7 +8,8 @@
 struct pool;
 
 /* Starts `count` copies of this program with `arguments`, in `folder`. They are in sessions of
- * their own, so a terminal's Ctrl-C reaches only us, and they end if this thread does. */
+ * their own, so a terminal's Ctrl-C does not reach them. They are killed if the calling thread
+ * ends. */
 struct pool *pool_start(uv_loop_t *loop, unsigned count, const char *const *arguments,
                         const char *folder);
 
@@ -17,5 +18,5 @@ bool pool_check(const struct pool *pool, GError **error);
 
 /* Asks the workers to leave, and kills those that linger. The loop runs until all are gone. */
 void pool_stop(struct pool *pool);
-/* Once the loop has ended. */
+/* Call this only after the loop has ended. */
 void pool_free(struct pool *pool);

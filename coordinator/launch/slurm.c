@@ -41,7 +41,7 @@ unsigned slurm_array_size(const struct run_progress *progress, unsigned wanted)
     return MIN(wanted ? wanted : (unsigned)suited, tasks);
 }
 
-/* The same news twice running is told once. */
+/* Shows a status line, unless it repeats the previous one. */
 static G_GNUC_PRINTF(2, 3) void note(struct slurm *slurm, const char *format, ...)
 {
     va_list arguments;
@@ -66,20 +66,21 @@ static char *url_for_nodes(const char *url, GError **error)
                       NULL, NULL);
 }
 
-static bool start(struct worker_group *group, const struct worker_group_setup *call, GError **error)
+static bool start(struct worker_group *group, const struct worker_group_setup *setup,
+                  GError **error)
 {
     struct slurm *slurm = (struct slurm *)group;
-    unsigned size = slurm_array_size(call->progress, slurm->config.size);
-    g_autofree char *script = g_build_filename(call->folder, "worker.sbatch", NULL);
-    g_autofree char *url = url_for_nodes(call->url, error);
+    unsigned size = slurm_array_size(setup->progress, slurm->config.size);
+    g_autofree char *script = g_build_filename(setup->folder, "worker.sbatch", NULL);
+    g_autofree char *url = url_for_nodes(setup->url, error);
     bool is_submitted =
-        url && job_script_write(script, url, call->key_file, slurm->config.worker_flags, error) &&
+        url && job_script_write(script, url, setup->key_file, slurm->config.worker_flags, error) &&
         job_array_submit(&slurm->array, script, size, slurm->config.sbatch_arguments, error);
-    (void)unlink(script); /* it holds the key; if this fails, it goes with the scratch folder */
+    (void)unlink(script); /* it holds the key; failing that, scratch cleanup removes it */
     if (!is_submitted)
         return false;
     note(slurm, "%u worker%s will call %s", size, size == 1 ? "" : "s", url);
-    slurm->loop = call->loop;
+    slurm->loop = setup->loop;
     uv_update_time(slurm->loop);
     slurm->submitted_ms = uv_now(slurm->loop);
     slurm->poll_due_ms = slurm->submitted_ms + POLL_MIN_MS;
@@ -120,7 +121,7 @@ static bool tell_end(const struct slurm *slurm, GError **error)
     if (census->ending)
         g_string_append_printf(text, " (%s)", census->ending);
     if (census->last_words)
-        g_string_append_printf(text, "; the last word from %s", census->last_words);
+        g_string_append_printf(text, "; the last message was from %s", census->last_words);
     return error_system(error,
                         "%s\nWhat was cached is not compiled again. To keep the workers' logs, add "
                         "--sbatch-arg=--output=worker-%%a.log",

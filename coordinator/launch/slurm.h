@@ -3,16 +3,16 @@
 
 #include "coordinator/launch/worker_group.h"
 
-/* What it points to must outlast the worker group. */
+/* Everything that this points to must outlive the worker group. */
 struct slurm_config {
-    const char *listen; /* an IP address; NULL for all, with this machine's name for the nodes */
-    unsigned size;      /* 0 to suit the run */
+    const char *listen; /* an IP address; NULL for all, and workers then use our host name */
+    unsigned size;      /* the number of jobs; 0 to choose by the run's size */
     const char *const *sbatch_arguments;
     const char *const *worker_flags;
-    void (*on_note)(const char *line); /* news for the user */
+    void (*on_note)(const char *line); /* shows a status line to the user */
 };
 
 struct worker_group *slurm_workers_new(const struct slurm_config *config);
 
-/* The jobs for a run that has just begun: never more than can be busy at once. */
+/* How many jobs to submit for a new run: never more than can be busy at once. */
 unsigned slurm_array_size(const struct run_progress *progress, unsigned wanted);

@@ -1,4 +1,4 @@
-/* The workers of a run that has a coordinator to itself: processes here, or jobs on Slurm. */
+/* The workers of an embedded farm: local processes, or Slurm jobs. */
 #pragma once
 
 #include <uv.h>
@@ -7,7 +7,7 @@
 
 #define WORKER_GROUP_SIZE_MAX 1024
 
-/* What a worker group is told when there is work for it. Only the loop outlasts the call. */
+/* The arguments of start(). Only `loop` stays valid after the call. */
 struct worker_group_setup {
     uv_loop_t *loop;
     const char *url;
@@ -16,17 +16,18 @@ struct worker_group_setup {
     const struct run_progress *progress;
 };
 
-/* Each kind of worker group starts its own struct with this one. */
+/* An implementation embeds this as its first member. */
 struct worker_group {
     /* The IP address that the coordinator listens on, or NULL if the workers are on this machine.
      */
     const char *listen;
-    /* Not called for a run that the cache answers. */
-    bool (*start)(struct worker_group *group, const struct worker_group_setup *call,
+    /* Not called if the whole run comes from the cache. */
+    bool (*start)(struct worker_group *group, const struct worker_group_setup *setup,
                   GError **error);
     /* False once the workers cannot finish the run. */
     bool (*check)(struct worker_group *group, GError **error);
-    /* Follows start(), even one that failed. The loop runs until the worker group has left it. */
+    /* Called after start(), even if that failed. The loop runs until the group's handles are
+     * closed. */
     void (*stop)(struct worker_group *group);
     void (*destroy)(struct worker_group *group);
 };

@@ -5,7 +5,7 @@
 #include "protocol/blobs/tree.h"
 
 struct host {
-    struct collection_host lent; /* first, so that a pointer to it is a pointer to this */
+    struct collection_host lent; /* first, so that a pointer to it can be cast to the struct */
     struct planning *planning;
     const struct engine *engine;
     struct plan_collection *collection;

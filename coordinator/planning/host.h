@@ -1,4 +1,4 @@
-/* What an engine calls while it cuts a collection: each call adds to the plan. */
+/* The callbacks that an engine uses to add shards to the plan while it splits a collection. */
 #pragma once
 
 #include "coordinator/planning/planning.h"

@@ -16,7 +16,7 @@ static char *first_file(const char *folder, const char *const *names)
     return NULL;
 }
 
-/* The absolute path that a name stands for; a release stands for its tools. */
+/* The absolute path of a file or folder. For a release (dotnet:N), the folder of its tools. */
 static char *resolve(const struct planning *planning, const char *name, char **label,
                      GError **error)
 {

@@ -3,7 +3,7 @@
 
 #include "coordinator/planning/planning.h"
 
-/* Sets the label, host, paths and JIT version of a toolchain whose side, engine and target are
- * set, after checking that the JIT is one and compiles for the target. */
+/* Fills in a toolchain's label, host, paths and JIT version; its side, engine and target must be
+ * set. Fails unless the library is a JIT for that target. */
 bool locate_toolchain(const struct planning *planning, struct plan_toolchain *toolchain,
                       GError **error);

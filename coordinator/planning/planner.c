@@ -7,7 +7,7 @@
 struct planner {
     struct planning planning;
     GPtrArray *targets;        /* those that the user named */
-    GHashTable *matched_globs; /* those of the request's that have matched a file */
+    GHashTable *matched_globs; /* the request's globs that have matched a file */
     GHashTable *seen;          /* the collections, by absolute path */
 };
 
@@ -40,7 +40,7 @@ static bool plan_with(struct planner *planner, const struct engine *engine, cons
                                 planner->matched_globs, error);
 }
 
-/* The first engine that finds a collection under the name has it. */
+/* Plans what the user named with the first engine that finds a collection there. */
 static bool plan_named(struct planner *planner, const char *named, GError **error)
 {
     for (const struct engine *const *engine = engines; *engine; engine++) {

@@ -3,6 +3,6 @@
 
 #include "coordinator/planning/request.h"
 
-/* The blobs go to the state folder's. */
+/* The files are stored in the state folder's blob store. */
 struct plan *planner_plan(const struct plan_request *request, const char *state_folder,
                           GError **error);

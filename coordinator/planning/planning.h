@@ -1,4 +1,4 @@
-/* A plan in the making. */
+/* The state that is shared while a plan is built. */
 #pragma once
 
 #include "coordinator/planning/request.h"
@@ -12,11 +12,12 @@ struct planning {
     GHashTable *stored_files; /* from a path to its struct digest */
 };
 
-/* It borrows its arguments. End it with planning_fini(), whether this succeeds or not. */
+/* Borrows its arguments. Call planning_fini() afterwards, even on failure. */
 bool planning_init(struct planning *planning, const struct plan_request *request, struct plan *plan,
                    const char *state_folder, GError **error);
 void planning_fini(struct planning *planning);
 
-/* Reads a path once, however many toolchains and collections have it. */
+/* Stores a file as a blob. Each path is read once, however many toolchains and collections use
+ * it. */
 bool planning_store_file(const struct planning *planning, const char *path, struct digest *digest,
                          GError **error);

@@ -13,7 +13,8 @@ struct side_request {
 
 struct plan_request {
     struct side_request sides[SIDE_COUNT];
-    /* May be NULL. For the targets that it has, its diff side is the base, from the blobs. */
+    /* An earlier plan, or NULL. For each target that it has, its stored diff side becomes the
+     * base. */
     const struct plan *base_from;
     GStrv collections;
     GStrv targets;

@@ -28,7 +28,7 @@ static bool check_option_name(const char *option, const char *name, GError **err
     return true;
 }
 
-/* The option as the engine must be given it. */
+/* Validates an option, and returns it in the form that the engine needs. */
 static char *read_option(const struct planning *planning, const struct plan_toolchain *toolchain,
                          struct text jit, const char *option, GError **error)
 {
@@ -89,7 +89,8 @@ bool settings_add_options(const struct planning *planning, struct plan_toolchain
     return true;
 }
 
-/* The argument without any "x64:" or "linux-x64:" before it; NULL if that is not this target. */
+/* Strips a scope such as "x64:" or "linux-x64:" from an argument. NULL if the scope is another
+ * target. */
 static const char *for_target(const char *argument, const struct target *target)
 {
     const char *colon = strchr(argument, ':');

@@ -8,6 +8,6 @@
 bool settings_add_options(const struct planning *planning, struct plan_toolchain *toolchain,
                           GError **error);
 
-/* Sets its arguments, and adds the files that they name to its tools. */
+/* Sets the toolchain's engine arguments, and adds the profiles that they name to `tools`. */
 bool settings_add_arguments(const struct planning *planning, struct plan_toolchain *toolchain,
                             struct tree *tools, GError **error);

@@ -7,7 +7,7 @@
 bool toolchains_get(struct planning *planning, const struct engine *engine,
                     const struct target *target, unsigned indexes[SIDE_COUNT], GError **error);
 
-/* Appends one side's toolchain, whether or not the plan has its like. */
+/* Appends one side's toolchain, even if the plan already has one for that engine and target. */
 struct plan_toolchain *toolchains_add(struct planning *planning, enum side side,
                                       const struct engine *engine, const struct target *target,
                                       GError **error);

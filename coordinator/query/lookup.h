@@ -1,11 +1,11 @@
-/* Finds the contexts of a stored run that a user means. */
+/* Finds a context of a stored run from the number or name that a user typed. */
 #pragma once
 
 #include "coordinator/results/result.h"
 
 #define LOOKUP_MATCHES_MAX 40
 
-/* The last two may be NULL. */
+/* `target` and `collection` may be NULL. */
 struct lookup {
     const char *wanted; /* a context; else a method's whole name; else part of one */
     const char *target;
@@ -17,6 +17,6 @@ struct found_row {
     struct row row;
 };
 
-/* The struct found_row of one context or method: one for each target that has it. Finding none,
- * or several different ones, is an ERROR_INPUT that lists the candidates. */
+/* Returns an array of struct found_row: the matching context on each target that has it. No match
+ * is an ERROR_INPUT, and so is an ambiguous one, whose error lists the candidates. */
 GArray *lookup_rows(const struct stored_run *run, const struct lookup *lookup, GError **error);

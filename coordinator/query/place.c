@@ -57,7 +57,8 @@ static bool take_if_namesake(unsigned shard, const struct row *row, void *data,
     return true;
 }
 
-/* The collection of `target` that stands for the source's: the same one, if it has that. */
+/* The collection to search on `target`: the same one if that target has it, else one of the same
+ * family. */
 static const char *partner_collection(const struct plan *plan, const struct report_source *own,
                                       const char *target)
 {

@@ -1,4 +1,4 @@
-/* Finds a context whose place in a run is known, by reading just the shard that has it. */
+/* Finds a context by target, collection and name, reading only the shards that may hold it. */
 #pragma once
 
 #include "coordinator/query/lookup.h"
@@ -9,13 +9,13 @@ struct place {
     const char *context;
 };
 
-/* Both leave *found, which must be empty, as it is if there is no such context. End its row with
- * row_fini(). */
+/* For both functions, *found must start zeroed, and its row stays so if there is no such context.
+ * Call row_fini() on the row afterwards. */
 bool place_find(const struct stored_run *run, const struct place *place, struct found_row *found,
                 GError **error);
 
-/* The same method on another target, paired as dashboards/report/join.h says. In a collection that
- * is not the context's own, only a row that is not `same` is found. */
+/* Finds the same method on another target, paired as in dashboards/report/join.h. If that target
+ * uses a different collection, rows whose status is `same` are not found. */
 bool place_find_partner(struct store *store, const struct stored_run *run,
                         const struct found_row *own, const char *target, struct found_row *found,
                         GError **error);

@@ -6,7 +6,7 @@
 #include "coordinator/store/results.h"
 #include "coordinator/store/row_keys.h"
 
-/* The hits are sorted and cut back whenever there are this many more than are wanted. */
+/* The hits are sorted and trimmed whenever they exceed twice the number wanted by this many. */
 #define SPARE_HITS 1024
 
 struct hit {
@@ -21,21 +21,21 @@ struct scan {
     int metric;   /* its index in row_key_metrics; -1 if it has none */
     char *method; /* in lower case, like the next */
     char *pattern_part;
-    struct row_keys keys; /* of the shard in hand */
+    struct row_keys keys; /* of the current shard */
     GString *folded;
     GArray *hits;
     uint64_t wanted;
     bool is_full; /* the first `wanted` hits are sorted, and a new one must beat the last */
 };
 
-/* A row of the shard in hand. A text that the query does not need is "". */
+/* A row of the current shard. A text that the query does not need is "". */
 struct visited {
     unsigned shard;
     struct row_key key;
     struct text texts[ROW_COLUMN_COUNT];
 };
 
-/* For a metric that the keys lack. NaN if it is unknown. */
+/* Reads a metric that is not in the row keys from the row itself. A missing figure is NaN. */
 static void read_figures(struct store *store, const char *metric, int64_t id,
                          double figures[SIDE_COUNT])
 {
@@ -52,7 +52,8 @@ static void read_figures(struct store *store, const char *metric, int64_t id,
         }
 }
 
-/* From a base of zero it is huge, but still ranks by the amount. */
+/* The size of the change in percent. From a base of zero it is huge, but still ordered by the
+ * amount. */
 static double percent_moved(double base, double diff)
 {
     return 100 * fabs(diff - base) / MAX(fabs(base), 1e-30);
@@ -66,7 +67,8 @@ bool query_takes_figures(const struct query *query, double base, double diff)
            (query->least_percent <= 0 || percent_moved(base, diff) >= query->least_percent);
 }
 
-/* Several times as fast as strcasestr(), since the compiler makes vectors of the blocks. */
+/* A case-insensitive search. Several times as fast as strcasestr(), since the loop is
+ * vectorised. */
 static bool holds_folded(GString *scratch, struct text text, const char *lower_part)
 {
     enum {
@@ -127,7 +129,7 @@ static void cut_back(struct scan *scan)
         g_array_set_size(scan->hits, scan->wanted);
 }
 
-/* Whether the row matches. */
+/* Keeps the row if it matches and may rank high enough. Returns whether it matches. */
 static bool offer(struct scan *scan, struct store *store, const struct visited *row)
 {
     const struct query *query = scan->query;

@@ -21,13 +21,13 @@ enum query_order {
 
 #define QUERY_STATUS(status) (1U << (status))
 
-/* It owns nothing. All zeroes is every row, by its change of size. */
+/* It owns nothing. A zeroed query matches every row, ordered by the change in code size. */
 struct query {
-    const char *method; /* a part of its name, in any case; or a whole context */
-    const char *target; /* whole, like the next two */
+    const char *method; /* part of a method's name, ignoring case; or a whole context */
+    const char *target; /* an exact match, like the next two */
     const char *collection;
     const char *pattern;
-    const char *pattern_part; /* in any case */
+    const char *pattern_part; /* part of a pattern, ignoring case */
     unsigned statuses;        /* a set of QUERY_STATUS(); 0 for all */
     const char *metric;       /* NULL for bytes */
     enum query_direction direction;
@@ -47,19 +47,22 @@ bool query_parse_statuses(struct query *query, const char *text, GError **error)
 /* "16" or "2.5%". */
 bool query_parse_least(struct query *query, const char *text, GError **error);
 
-/* Whether two figures of its metric meet its direction and its least change. */
+/* Whether a base and a diff figure pass the query's direction and thresholds. */
 bool query_takes_figures(const struct query *query, double base, double diff);
 
 /* False, with *error set, stops the query. */
 typedef bool (*query_row_fn)(unsigned shard, const struct row *row, void *data, GError **error);
 
-/* Calls `on_row` for the rows from the offset to the limit, in order, and counts in *total all
- * that match. plan_source_of() names a shard. A running run gives what it has so far. */
+/* Calls `on_row` in order for the matching rows within the offset and limit, and sets *total to the
+ * number of all matches. plan_source_of() describes a shard. An unfinished run gives the rows that
+ * it has so far. */
 bool query_run(struct store *store, const struct stored_run *run, const struct query *query,
                query_row_fn on_row, void *data, uint64_t *total, GError **error);
 
-/* Readies a farm's run for queries, once its comparisons are among the store's blobs. */
+/* Imports a remote run's rows into the local store, so that it can be queried. Its results must
+ * already be among the local blobs. */
 bool query_import(struct store *store, const struct stored_run *run, GError **error);
 
-/* An ERROR_INPUT, which lists the choices, if no context of the run has the metric. NULL passes. */
+/* Checks that some context of the run has the metric, unless that is NULL. The error is an
+ * ERROR_INPUT that lists the choices. */
 bool query_check_metric(const struct stored_run *run, const char *metric, GError **error);

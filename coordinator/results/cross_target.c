@@ -9,7 +9,8 @@
 struct walk {
     struct join *join;
     struct report_source source;
-    /* The assemblies and collections in which something changed: no other need be read whole. */
+    /* The assemblies in which something changed, with "" standing for every .mch. Only these are
+     * read in full. */
     GHashTable *changed_places;
 };
 

@@ -1,17 +1,20 @@
-/* The join of two targets of a stored run. */
+/* Compares two targets of a stored run, method by method. See dashboards/report/join.h. */
 #pragma once
 
 #include "coordinator/store/runs.h"
 #include "dashboards/report/join.h"
 #include "dashboards/report/report.h"
 
-/* The names of a plan's targets, in its order. The caller unrefs the array alone. */
+/* The names of a plan's targets, in its order. The caller unrefs the array; the names are
+ * borrowed. */
 GPtrArray *cross_target_names(const struct plan *plan);
 
-/* A finished join that keeps `most` entries of each kind, or all for 0. A NULL target stands for
- * the run's first other one, and a NULL metric for bytes. It is an ERROR_INPUT if the run lacks
- * a target. It reads every row of the two targets, so keep the result of a run that has ended.
- * In a run that has not, a method whose partner is yet to come is JOIN_ABSENT. */
+/* Joins two targets, keeping `most` entries of each kind, or all if `most` is 0. A NULL target
+ * defaults to the first of the run's other targets, and a NULL metric to bytes. An unknown target
+ * is an ERROR_INPUT.
+ *
+ * This reads every row of both targets, so cache the result if the run has ended. In an unfinished
+ * run, a method that the other target has not reached is JOIN_ABSENT. */
 struct join *cross_target_join(const struct stored_run *run, const char *first_target,
                                const char *second_target, const char *metric, unsigned most,
                                GError **error);

@@ -3,7 +3,8 @@
 #include "protocol/blobs/blobs.h"
 #include "protocol/blobs/transfer.h"
 
-/* Examples come again and again from the largest shards, whose tables are long. */
+/* Packs are kept open because examples keep coming from the largest shards, which are slow to
+ * open. */
 #define OPEN_PACKS_MAX 16
 
 struct listings {
@@ -25,7 +26,7 @@ void listings_free(struct listings *listings)
     g_free(listings);
 }
 
-/* Of a pack on a farm, only the one context is fetched. */
+/* For a remote run, only this context of the pack is fetched. */
 static struct pack *open_pack(struct listings *listings, const struct digest *digest,
                               const char *context, GError **error)
 {

@@ -4,16 +4,16 @@
 #include "coordinator/store/runs.h"
 #include "protocol/results/pack.h"
 
-/* Keeps the packs that it last opened. One thread at a time. */
+/* Caches the packs that it has opened. Not thread-safe. */
 struct listings;
 
 struct listings *listings_new(const struct stored_run *run);
 void listings_free(struct listings *listings);
 
-/* Valid until the next call. */
+/* Valid until the next listings_read(). */
 struct context_listings {
     const struct context_entry *entries[SIDE_COUNT]; /* NULL for a side that lacks the context */
-    struct text printed[SIDE_COUNT];                 /* then empty */
+    struct text printed[SIDE_COUNT];                 /* empty for such a side */
 };
 
 bool listings_read(struct listings *listings, unsigned shard, const char *context,

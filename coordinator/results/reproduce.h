@@ -1,4 +1,4 @@
-/* What it takes to compile one context of a run again by hand, with the user's own tools. */
+/* Commands and files for compiling one context of a run again by hand. */
 #pragma once
 
 #include "coordinator/store/runs.h"
@@ -13,10 +13,11 @@ char *reproduce_command(const struct plan *plan, unsigned shard, enum side side,
 char *reproduce_command_for_file(const struct plan *plan, unsigned shard, enum side side,
                                  const char *path);
 
-/* A collection of just this context, from the stored piece. The engine must have `extract`. */
+/* Extracts one context from the shard's stored input, as a collection of its own. The engine must
+ * implement `extract`. */
 GBytes *reproduce_record(const struct stored_run *run, unsigned shard, const char *context,
                          GError **error);
 
-/* Brings the tools of a run that is on a farm into the folder. */
+/* Downloads a remote run's tools into the local blob store. Does not download for a local run. */
 bool reproduce_fetch_tools(const struct stored_run *run, const struct toolchain *toolchain,
                            GError **error);

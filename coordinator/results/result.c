@@ -209,7 +209,8 @@ static void *join_targets(void *data)
 static bool add_rows(const struct stored_run *run, enum comparison_rows which,
                      struct row_takers takers, GError **error)
 {
-    /* The join reads every row again, and fills a part of the report that nothing else touches. */
+    /* The join gets its own thread: it reads every row again, and fills a part of the report that
+     * nothing else touches. */
     struct joining joining = {run, takers.report};
     GThread *thread = g_thread_new("join", join_targets, &joining);
     bool added = result_each_row(run, which, take_row, &takers, error);

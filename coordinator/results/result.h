@@ -1,4 +1,4 @@
-/* What a stored run came to, so far or in the end. */
+/* Reads a stored run's results, finished or not, as rows or into a report. */
 #pragma once
 
 #include "coordinator/store/runs.h"
@@ -13,13 +13,13 @@ typedef bool (*result_row_fn)(const struct report_source *source, const struct r
 bool result_each_row(const struct stored_run *run, enum comparison_rows which, result_row_fn on_row,
                      void *data, GError **error);
 
-/* Adds the JITs, notices and summaries to a new report: its totals, which are cheap. It
- * also gives the report the views of the run's kind. */
+/* The first, cheap step of a report: adds the JITs, notices and summaries, and attaches the views
+ * for the kind of run. */
 bool result_add_totals(const struct stored_run *run, struct report *report, GError **error);
-/* Then adds the rows, and finishes it with its examples. Listings that cannot be read are no error
- * here: see report->lost_diffs. */
+/* The second step: adds the rows and examples, and finishes the report. Unreadable listings are not
+ * an error; see report->lost_diffs. */
 bool result_add_rows(const struct stored_run *run, struct report *report, GError **error);
-/* The same, writing contexts.csv on the way: reading the rows is most of a report's time. */
+/* The same, also writing contexts.csv, so that the rows are read only once. */
 bool result_add_rows_with_csv(const struct stored_run *run, struct report *report,
                               enum comparison_rows which, const char *path, GError **error);
 

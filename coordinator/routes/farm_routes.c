@@ -50,7 +50,8 @@ static double figure(const json_t *object, const char *key)
 
 static void add_workers(GString *page, const json_t *workers)
 {
-    describe(page, "workers", "Workers by state; one that is gone is forgotten after ten leases.");
+    describe(page, "workers",
+             "Workers by state; a silent worker is forgotten after ten times the lease timeout.");
     for (const char *const *state =
              (const char *const[]){"busy", "idle", "set-aside", "gone", NULL};
          *state; state++) {

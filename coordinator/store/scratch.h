@@ -1,4 +1,4 @@
-/* The private folders of a command that runs its own farm. */
+/* The private folders of a command that runs an embedded farm. */
 #pragma once
 
 #include "base/error.h"
