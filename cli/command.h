@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 
-/* Beside these, an error's code is its exit status. */
+/* Exit statuses. The codes of enum error_code are exit statuses too. */
 enum {
     EXIT_OK = 0,
     EXIT_FINDING = 1, /* a JIT failed, or a gate was crossed */
@@ -47,7 +47,7 @@ char *command_used_state_folder(const char *flag, GError **error);
         name, 0, 0, G_OPTION_ARG_NONE, into, help, NULL                                            \
     }
 
-/* Frees the texts and lists that a table's flags have stored. */
+/* Frees the strings and lists that a table's flags have stored. */
 void command_free_flags(const GOptionEntry *entries);
 
 /* Reads a whole number from 1 to `most`. Leaves *count alone if `text` is NULL. */

@@ -55,7 +55,7 @@ void execute_flags_fini(struct execute_flags *flags)
     source_fini(&flags->source);
 }
 
-/* At once, since the report may be many minutes away. */
+/* Warnings are printed before the run, since its report may be many minutes away. */
 static void print_warnings(const struct plan *plan)
 {
     for (unsigned i = 0; i < plan->notices->len; i++) {

@@ -1,10 +1,10 @@
-/* The flags that say where and how a plan is carried out, and carrying it out. */
+/* The flags that say where and how to run a plan, and the functions that run it. */
 #pragma once
 
 #include "cli/launch_flags.h"
 #include "cli/source.h"
 
-/* Start it as zeroes. */
+/* Zero it before use. */
 struct execute_flags {
     struct source source; /* open, after execute_flags_check() */
     struct launch_flags group;
@@ -20,10 +20,10 @@ GOptionEntry *execute_flags_entries(struct execute_flags *flags);
 bool execute_flags_check(struct execute_flags *flags, GError **error);
 void execute_flags_fini(struct execute_flags *flags);
 
-/* Takes the plan, prints its warnings, and shows progress until the run has ended, in whatever
- * state; with `detach`, only until the farm has it. */
+/* Takes ownership of the plan, prints its warnings, and shows progress until the run has ended in
+ * any state. With `detach`, returns once the farm has accepted the run. */
 bool execute_plan(const struct execute_flags *flags, struct plan *plan, int64_t *id,
                   GError **error);
 
-/* A client whose plans go to execute_plan(). The flags must outlast it. */
+/* A client whose plans go to execute_plan(). The flags must outlive the client. */
 struct client execute_client(const struct execute_flags *flags);

@@ -86,7 +86,8 @@ static bool ask(const struct source *source, int64_t id, struct run_progress *pr
         return false;
     /* Cancelling also fails if the run has just ended. */
     return !refusal || progress->state != RUN_RUNNING ||
-           error_system(error, "it goes on, since it could not be cancelled: %s", refusal->message);
+           error_system(error, "it could not be cancelled, and is still running: %s",
+                        refusal->message);
 }
 
 static bool watch(const struct source *source, int64_t id, GError **error)

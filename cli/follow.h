@@ -3,11 +3,11 @@
 
 #include "cli/source.h"
 
-/* Warns if no worker there could start on it. From the moment that the run may exist, SIGINT and
- * SIGTERM are kept for follow_run(). */
+/* Uploads and submits a plan, and warns if the farm has no worker that can run it. Just before
+ * submitting, it starts catching SIGINT and SIGTERM, for follow_run() to act on. */
 bool follow_submit(const struct source *source, const struct plan *plan, int64_t *id,
                    GError **error);
 
-/* Shows progress until the run has ended, and outlasts a restart of the coordinator. If the run
- * `is_ours`, from follow_submit(), SIGINT and SIGTERM cancel it. */
+/* Shows progress until the run has ended, even across a restart of the coordinator. Set `is_ours`
+ * for a run from follow_submit(): SIGINT and SIGTERM then cancel it. */
 bool follow_run(const struct source *source, int64_t id, bool is_ours, GError **error);

@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "coordinator/launch/worker_group.h"
 
-/* Start it as zeroes. */
+/* Zero it before use. */
 struct launch_flags {
     char *on;
     char *jobs;
@@ -15,7 +15,7 @@ struct launch_flags {
     GStrv worker_arguments;
 
     /* Set by launch_flags_check(): */
-    unsigned size; /* 0 until the run is known */
+    unsigned size; /* the number of workers; 0 to choose by the run's size */
     GStrv worker_flags;
 };
 
@@ -24,5 +24,5 @@ GOptionEntry *launch_flags_entries(struct launch_flags *flags);
 bool launch_flags_check(struct launch_flags *flags, bool has_farm, GError **error);
 void launch_flags_fini(struct launch_flags *flags);
 
-/* The flags must outlast it. */
+/* The flags must outlive the worker group. */
 struct worker_group *launch_flags_new_group(const struct launch_flags *flags);

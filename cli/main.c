@@ -67,7 +67,7 @@ int main(int argc, char **argv)
         error_system(&error, "cannot start libsodium and libcurl");
     else
         status = run(is_jit_analyze ? "analyze" : argv[0], argc, argv, &error);
-    /* A reader that has gone, as `head` does, is no failure. */
+    /* A closed pipe, as with `| head`, is not a failure. */
     if (!error && (fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
         error_errno(&error, "cannot write to standard output");
     if (!error)

@@ -6,7 +6,8 @@
 GOptionEntry *only_flags_entries(struct only_flags *flags)
 {
     const GOptionEntry entries[] = {
-        FLAG_TEXT("only", &flags->run, "RUN", "Compile only what that run found, or 'latest'"),
+        FLAG_TEXT("only", &flags->run, "RUN",
+                  "Compile only what this run found: a number, or 'latest'"),
         FLAG_TEXT("select", &flags->select, "KINDS",
                   "With --only: changed, regressed, failed (changed,failed)"),
         {0},

@@ -1,10 +1,10 @@
-/* The flags of diff's inner loop, and the plan that they make. */
+/* The --only and --select flags of `diff`, which narrow a run to what an earlier run found. */
 #pragma once
 
 #include "cli/request_flags.h"
 #include "cli/source.h"
 
-/* Start it as zeroes. */
+/* Zero it before use. */
 struct only_flags {
     char *run;
     char *select;
@@ -13,7 +13,7 @@ struct only_flags {
 /* A table for command_parse() that stores into *flags. The caller frees it. */
 GOptionEntry *only_flags_entries(struct only_flags *flags);
 
-/* The plan of a request, narrowed if --only is given. With --only and no collections, it is the
- * earlier run's own, with the diff side read anew. */
+/* Plans the request, narrowed if --only is given. With --only and no collections, it reuses the
+ * earlier run's plan and reads only the diff side again. */
 struct plan *only_flags_plan(const struct only_flags *flags, struct request_flags *request,
                              GStrv collections, struct source *source, GError **error);

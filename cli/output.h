@@ -1,4 +1,4 @@
-/* The flags that say what to write about a run, and writing it. */
+/* The flags that say what to write about a run, and the functions that write it. */
 #pragma once
 
 #include "cli/source.h"
@@ -10,7 +10,7 @@ typedef bool (*output_more_fn)(const struct stored_run *run, const struct report
 typedef bool (*output_csv_fn)(const struct report *report, enum comparison_rows which,
                               const char *path, void *data, GError **error);
 
-/* Start it as zeroes. */
+/* Zero it before use. */
 struct output_flags {
     char *out; /* NULL for just the terminal's summary */
     gboolean all_rows;
@@ -23,8 +23,8 @@ struct output_flags {
 
 /* A table for command_parse() that stores into *flags. The caller frees it. */
 GOptionEntry *output_flags_entries(struct output_flags *flags);
-/* Makes the output folder, so that a bad one, or a bad gate, is refused before anything is
- * compiled. */
+/* Validates the flags and creates the output folder, so that mistakes are reported before anything
+ * is compiled. */
 bool output_flags_check(const struct output_flags *flags, GError **error);
 void output_flags_fini(struct output_flags *flags);
 
@@ -35,11 +35,12 @@ int output_stored_run(const struct output_flags *flags, struct source *source, i
 
 int output_run(const struct output_flags *flags, const struct stored_run *run, GError **error);
 
-/* The same for a finished report that is no run's. `write_csv` is NULL if that is done. */
+/* The same for a finished report that does not come from a run. `write_csv` is NULL if the CSV is
+ * already written. */
 int output_report(const struct output_flags *flags, struct report *report, output_csv_fn write_csv,
                   void *data, GError **error);
 
-/* The same for a run that the command has just carried out, which it is an error not to have
- * completed. A run that was refused or interrupted gets no report. */
+/* The same for a run that this command has just started and waited for. It is an error if the run
+ * is not complete, and a refused or cancelled run gets no report. */
 int output_own_run(const struct output_flags *flags, struct source *source, int64_t id,
                    GError **error);

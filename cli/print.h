@@ -1,4 +1,5 @@
-/* A command's answer on standard output. A failed write is an error, unless the reader left. */
+/* Prints a command's result on standard output. A failed write is an error, unless the pipe was
+ * closed. */
 #pragma once
 
 #include "base/json.h"

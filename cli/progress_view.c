@@ -38,7 +38,8 @@ static void append_figures(GString *line, const struct progress_view *view,
 
 static void draw_bar(const struct progress_view *view, const struct run_progress *progress)
 {
-    /* By engine time: the longest shards go first, so their count would creep and then leap. */
+    /* The bar follows engine time, not the shard count: the longest shards go first, so the count
+     * would rise slowly and then jump. */
     uint64_t filled =
         progress->work_total_ms ? BAR_CELLS * progress->work_done_ms / progress->work_total_ms : 0;
     g_autoptr(GString) line = g_string_new("[");

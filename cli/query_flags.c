@@ -9,7 +9,7 @@ GOptionEntry *query_flags_entries(struct query_flags *flags)
         FLAG_TEXT("collection", &query->collection, "NAME", "Only this collection"),
         FLAG_TEXT("pattern", &query->pattern_part, "TEXT", "A part of the edit's pattern"),
         FLAG_TEXT("status", &flags->statuses, "LIST", "Only these statuses: changed,failed"),
-        FLAG_TEXT("metric", &query->metric, "NAME", "The metric to go by (bytes)"),
+        FLAG_TEXT("metric", &query->metric, "NAME", "The metric to filter and rank by (bytes)"),
         FLAG_TEXT("at-least", &flags->least, "N[%]", "Only where the metric moved this far"),
         {0},
     };

@@ -1,12 +1,12 @@
-/* The flags that choose among the rows of a stored run, and asking for those rows. */
+/* The flags that filter the rows of a stored run, and the function that fetches those rows. */
 #pragma once
 
 #include "cli/source.h"
 #include "coordinator/query/query.h"
 
-/* Start it as zeroes. */
+/* Zero it before use. */
 struct query_flags {
-    struct query query; /* whole after query_flags_check() */
+    struct query query; /* complete after query_flags_check() */
     char *statuses;
     char *least;
 };

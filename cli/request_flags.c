@@ -41,7 +41,7 @@ void request_flags_fini(struct request_flags *flags)
     command_free_flags(entries);
 }
 
-/* What is common goes first, so that a side's own setting wins. */
+/* The settings for both sides go first, so that a side's own setting wins. */
 static GStrv prepend(GStrv common, GStrv *own)
 {
     g_autoptr(GStrvBuilder) joined = g_strv_builder_new();

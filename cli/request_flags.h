@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "coordinator/planning/planner.h"
 
-/* Start it as zeroes. */
+/* Zero it before use. */
 struct request_flags {
     char *sides[SIDE_COUNT];
     char *engine;
@@ -25,7 +25,7 @@ struct request_flags {
 GOptionEntry *request_flags_entries(struct request_flags *flags);
 void request_flags_fini(struct request_flags *flags);
 
-/* The value of --compare, which may be NULL. */
+/* Gives the kind of run for a value of --compare, which may be NULL. */
 bool request_flags_read_comparing(const char *compare, const struct run_kind **kind,
                                   GError **error);
 

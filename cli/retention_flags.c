@@ -9,7 +9,7 @@ GOptionEntry *retention_flags_entries(struct retention_flags *flags)
                   "Keep ended runs, and unused cache entries, this long (30)"),
         FLAG_TEXT("keep-runs", &flags->keep_runs, "N", "Keep the newest runs, however old (10)"),
         FLAG_TEXT("grace-minutes", &flags->grace_minutes, "N",
-                  "Spare newer files, which a run being planned may need (1440)"),
+                  "Keep files used this recently; a new run may need them (1440)"),
         {0},
     };
     return g_memdup2(entries, sizeof entries);

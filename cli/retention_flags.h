@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "coordinator/store/retention.h"
 
-/* Start it as zeroes. */
+/* Zero it before use. */
 struct retention_flags {
     char *keep_days;
     char *keep_runs;

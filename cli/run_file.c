@@ -7,14 +7,15 @@
 #define FILE_MAX_BYTES (1024 * 1024)
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-/* One file serves several commands, so each passes over the keys of the others. */
+/* One file serves several commands, so a command ignores these keys if it has no such flag. */
 static const char *const shared_keys[] = {
     "series",   "throughput",    "rounds",        "wrapper", "all-rows",
     "group-by", "fail-if-worse", "comment-bytes", NULL,
 };
 static const char *const path_operands[] = {"SIDE", "DIR", "PATH", "FILE", NULL};
 
-/* NULL unless it is a string or a whole number. A path counts from the file's folder. */
+/* The text of a string or a whole number, else NULL. A relative path is resolved against the run
+ * file's folder. */
 static char *word_of(const json_t *json, const GOptionEntry *entry, const char *folder)
 {
     if (json_is_integer(json))
@@ -127,7 +128,8 @@ GStrv run_file_parse(const struct command *command, char **argv, const GOptionEn
 
     g_autofree char *path = NULL;
     all[count] = (const GOptionEntry[]){
-        FLAG_TEXT("file", &path, "FILE", "A JSON file of flags and collections; the line's win"),
+        FLAG_TEXT("file", &path, "FILE",
+                  "A JSON file of flags and collections; the command line overrides it"),
         {0},
     };
     g_auto(GStrv) operands = command_parse(command, argv, all, error);

@@ -6,7 +6,7 @@
 #include "coordinator/store/runs.h"
 #include "protocol/wire/key.h"
 
-/* Start it as zeroes. */
+/* Zero it before use. */
 struct source {
     char *state; /* absolute, after source_open() */
     char *url;
@@ -22,7 +22,7 @@ GOptionEntry *source_entries(struct source *source);
 bool source_open(struct source *source, enum access access, GError **error);
 void source_fini(struct source *source);
 
-/* For an open source. It only reads. */
+/* A read-only client for an open source. */
 struct client source_client(const struct source *source);
 /* An `id` of 0 means the latest. */
 struct stored_run *source_load(struct source *source, int64_t id, GError **error);

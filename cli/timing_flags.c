@@ -12,7 +12,7 @@ GOptionEntry *timing_flags_entries(struct timing_flags *flags)
     const GOptionEntry entries[] = {
         FLAG_TEXT("rounds", &flags->rounds, "N", "Time each side N times (5; 1 with --wrapper)"),
         FLAG_TEXT("wrapper", &flags->wrapper, "WORDS",
-                  "Start the engine under this, which counts the JIT's instructions"),
+                  "Run the engine under this command, which counts the JIT's instructions"),
         {0},
     };
     return g_memdup2(entries, sizeof entries);

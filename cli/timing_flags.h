@@ -3,7 +3,7 @@
 
 #include "protocol/plan/plan.h"
 
-/* Start it as zeroes. */
+/* Zero it before use. */
 struct timing_flags {
     char *rounds;
     char *wrapper;
@@ -11,5 +11,5 @@ struct timing_flags {
 
 /* A table for command_parse() that stores into *flags. The caller frees it. */
 GOptionEntry *timing_flags_entries(struct timing_flags *flags);
-/* Makes a timing pass of the plan; with NULL, just checks the flags. */
+/* Turns the plan into a timing pass. With a NULL plan, only validates the flags. */
 bool timing_flags_apply(const struct timing_flags *flags, struct plan *plan, GError **error);

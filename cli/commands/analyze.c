@@ -24,7 +24,7 @@ static int run(int argc, char **argv, GError **error)
     analysis_free(analysis);
     analyze_flags_fini(&flags);
 
-    /* Under its name, scripts expect jit-analyze's status for an error. */
+    /* When invoked as jit-analyze, report an error as that tool does: scripts depend on it. */
     if (*error && g_str_has_suffix(argv[0], "jit-analyze")) {
         fprintf(stderr, "Error: %s\n", (*error)->message);
         g_clear_error(error);

@@ -101,7 +101,8 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
         FLAG_TEXT("list", &flags.list, "FILE", "Read the JITs from a file, one a line"),
         FLAG_TEXT("engine", &flags.engine, "PATH", "The engine for bare libraries (the run's)"),
         FLAG_SWITCH("every", &flags.every, "Try every JIT, for regressions that come and go"),
-        FLAG_TEXT("limit", &flags.limit, "N", "List at most N for each JIT (10); 0 for all"),
+        FLAG_TEXT("limit", &flags.limit, "N",
+                  "List at most N regressions for each JIT (10); 0 for all"),
         FLAG_SWITCH("json", &flags.json, "Print JSON, with every regression"),
         {0},
     };
@@ -120,7 +121,7 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
 const struct command command_bisect = {
     .name = "bisect",
     .operands = "RUN ['SIDE [K=V]...']...",
-    .summary = "Name the first of some JITs that has each regression of a run",
+    .summary = "Find which of a list of JITs introduced each regression of a run",
     .example = "jitfarm bisect 12 --at-least 5% builds/*/Core_Root",
     .run = run,
 };

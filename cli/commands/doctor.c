@@ -15,7 +15,7 @@ static void print_indented(const char *text)
         printf(INDENT "%s\n", *line);
 }
 
-/* False if no diff can run for lack of this. */
+/* Runs a check and prints the result. False if it failed and every diff needs it. */
 static bool examine(const struct check *check, const char *state_folder)
 {
     g_autoptr(GError) problem = NULL;

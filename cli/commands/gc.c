@@ -29,7 +29,7 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
     g_autofree GOptionEntry *retention = retention_flags_entries(&flags);
     const GOptionEntry own[] = {
         command_state_flag(&state),
-        FLAG_SWITCH("dry-run", &is_dry_run, "Only say what would go"),
+        FLAG_SWITCH("dry-run", &is_dry_run, "Only say what would be removed"),
         {0},
     };
     if (command_parse_flags(&command_gc, argv, (const GOptionEntry *[]){own, retention, NULL},

@@ -19,8 +19,8 @@ static bool refuse_as_empty(const struct history_query *query, const json_t *his
 {
     if (query->method)
         return error_input(error,
-                           "those nights changed no such method; a method has a history of bytes, "
-                           "perfscore and spills, from the nights that changed it");
+                           "no such method changed in those nights; a method's history has only "
+                           "bytes, perfscore and spills, on the nights that changed it");
     g_auto(GStrv) metrics = NULL;
     json_to_strv(json_object_get(history, "metrics"), &metrics);
     g_autofree char *choices = metrics ? g_strjoinv(", ", metrics) : g_strdup("");

@@ -50,7 +50,8 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
     struct flags flags = {0};
     const GOptionEntry own[] = {
         FLAG_LIST("target", &flags.targets, "OS-ARCH", "The two targets (the run's first two)"),
-        FLAG_TEXT("metric", &flags.metric, "NAME", "What tells better from worse (bytes)"),
+        FLAG_TEXT("metric", &flags.metric, "NAME",
+                  "The metric that decides better and worse (bytes)"),
         FLAG_TEXT("limit", &flags.limit, "N", "At most N methods of each kind (10); 0 for all"),
         FLAG_SWITCH("all", &flags.all, "List the methods that agree or were not joined, too"),
         FLAG_SWITCH("json", &flags.json, "Print JSON"),

@@ -56,7 +56,8 @@ static void warn(const char *text)
     fprintf(stderr, "Warning: %s\n", text);
 }
 
-/* For a run that has been reported. */
+/* After the report: says whether the run entered the history, lists unusual steps, and runs the
+ * timing pass if one was asked for. */
 static int follow_up(struct flags *flags, const struct client *client, const struct stored_run *run,
                      GError **error)
 {

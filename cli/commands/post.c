@@ -113,7 +113,7 @@ static bool post(const struct post_flags *flags, GStrv folders, GError **error)
         .max_wait_s = MAX(flags->max_wait_s, 0),
         .on_wait = print_wait,
     });
-    /* The status goes first: it is what holds a merge back. */
+    /* The status goes first, since it is what blocks a merge. */
     bool posted = (!request.commit || post_status(github, &request, report, error)) &&
                   (!request.number || post_comment(github, &request, folders[0], error));
     github_free(github);

@@ -115,9 +115,9 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
     struct flags flags = {0};
     const GOptionEntry own[] = {
         FLAG_SWITCH("worse", &flags.worse, "Only where the metric rose"),
-        FLAG_SWITCH("better", &flags.better, "Only where it fell"),
+        FLAG_SWITCH("better", &flags.better, "Only where the metric fell"),
         FLAG_TEXT("order", &flags.order, "BY", "delta (the default), percent, base, method, place"),
-        FLAG_SWITCH("reverse", &flags.reverse, "The other way round"),
+        FLAG_SWITCH("reverse", &flags.reverse, "Reverse the order"),
         FLAG_TEXT("limit", &flags.limit, "N", "At most N contexts (20; all with --mcl); 0 for all"),
         FLAG_SWITCH("json", &flags.json, "Print JSON"),
         FLAG_TEXT("mcl", &flags.mcl, "FILE", "Write the contexts as an .mcl, and list none"),

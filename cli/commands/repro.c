@@ -10,14 +10,14 @@
 
 extern const struct command command_repro;
 
-/* The absolute path of the file that it wrote. */
+/* Writes the context to a file of its own, and returns the file's absolute path. */
 static char *write_record(const struct stored_run *run, const struct found_row *match,
                           const char *out, GError **error)
 {
     const struct engine *engine = plan_engine_of(run->plan, match->shard);
     if (out && !g_str_has_suffix(out, engine->extracted_suffix)) {
-        error_input(error, "%s knows its input by the name, so --out must end in %s", engine->name,
-                    engine->extracted_suffix);
+        error_input(error, "%s recognises its input by the file name, so --out must end in %s",
+                    engine->name, engine->extracted_suffix);
         return NULL;
     }
     g_autoptr(GBytes) record = reproduce_record(run, match->shard, match->row.context, error);

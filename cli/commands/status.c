@@ -13,7 +13,7 @@ struct flags {
     gboolean wait, workers, json;
 };
 
-/* An `id` of -1 lists the newest. */
+/* An `id` of -1 lists the newest runs. */
 static json_t *local_runs(const char *state_folder, int64_t id, GError **error)
 {
     struct store *store = store_open_to_read(state_folder, error);

@@ -57,9 +57,8 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
     g_autofree char *priority = NULL;
     const GOptionEntry entries[] = {
         command_state_flag(&state),
-        FLAG_TEXT(
-            "max-priority", &priority, "NAME",
-            "The highest that its runs may take: nightly, normal (the default) or pull-request"),
+        FLAG_TEXT("max-priority", &priority, "NAME",
+                  "The token's highest priority: nightly, normal (the default) or pull-request"),
         {0},
     };
     g_auto(GStrv) operands =

@@ -24,7 +24,7 @@ static bool parse(struct flags *flags, char **argv, GError **error)
         FLAG_TEXT("cache", &flags->cache, "DIR",
                   "Folder for fetched files, on a local disk (~/.cache/jitfarm/worker)"),
         {"cache-mb", 0, 0, G_OPTION_ARG_INT, &flags->cache_mb, "The cache's size (20480)", "N"},
-        FLAG_TEXT("name", &flags->name, "NAME", "Its name in logs (HOST-PID)"),
+        FLAG_TEXT("name", &flags->name, "NAME", "The worker's name in logs (HOST-PID)"),
         {"time-limit-s", 0, 0, G_OPTION_ARG_INT, &flags->time_s,
          "The longest an engine may run (1800)", "N"},
         {"hang-limit-s", 0, 0, G_OPTION_ARG_INT, &flags->hang_s,

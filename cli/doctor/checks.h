@@ -1,16 +1,17 @@
-/* What `jitfarm doctor` tries on a machine. */
+/* The checks that `jitfarm doctor` runs. */
 #pragma once
 
 #include "base/error.h"
 
 struct check {
     const char *name;
-    /* What needs it, or NULL if every diff does. */
+    /* The feature that needs this, or NULL if every diff does. */
     const char *needed_by;
     const char *remedy;
-    /* Returns a few words on what it found, which the caller frees. */
+    /* Returns a short description of what was found, which the caller frees; NULL if the check
+     * fails. */
     char *(*run)(const char *state_folder, GError **error);
 };
 
-/* Ends with a check of zeroes. */
+/* Ends with a zeroed entry. */
 extern const struct check doctor_checks[];

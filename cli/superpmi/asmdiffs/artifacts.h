@@ -13,6 +13,6 @@ struct artifacts {
     GPtrArray *listing_folders;
 };
 
-/* A deliver_more_fn, whose data is a struct artifacts. */
+/* An output_more_fn, whose data is a struct artifacts. */
 bool artifacts_write(const struct stored_run *run, const struct report *report, void *data,
                      GError **error);
