@@ -10,7 +10,7 @@ struct contexts_csv *contexts_csv_open(const char *path, const struct report *re
                                        GError **error);
 void contexts_csv_add(struct contexts_csv *csv, const struct report_source *source,
                       const struct row *row);
-/* Frees it. False if any write failed. */
+/* Commits the file and frees `csv`. False if any write failed. */
 bool contexts_csv_close(struct contexts_csv *csv, GError **error);
-/* Frees it, and leaves the file as it was before. */
+/* Frees `csv` without committing, which leaves an earlier file as it was. */
 void contexts_csv_abandon(struct contexts_csv *csv);

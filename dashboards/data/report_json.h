@@ -10,7 +10,7 @@
 
 json_t *report_to_json(const struct report *report);
 
-/* Each has all that is in the one before. docs/api.md describes them. */
+/* How much of report.json to give. Each level includes the one before; see docs/api.md. */
 enum report_detail {
     REPORT_BRIEF,
     REPORT_TOTALS,
@@ -31,6 +31,6 @@ json_t *report_kept_to_json(const struct kept_row *kept);
 json_t *report_ranking_to_json(const struct ranking *ranking);
 json_t *report_patterns_to_json(const struct patterns *patterns);
 json_t *report_groups_to_json(const struct report *report, const struct report_target *target);
-/* `spreads` is a target's, for the medians, or NULL. */
+/* `spreads` supplies the medians: a target's array, or NULL. */
 json_t *report_totals_to_json(const struct report *report, const struct summary *summary,
                               const struct spread *spreads);

@@ -3,7 +3,7 @@
 
 #include "dashboards/report/report.h"
 
-/* Writes report.md, report.json and the other views of a finished report into `folder`. */
+/* Writes report.md, report.html and report.json of a finished report into `folder`. */
 bool report_files_write(const struct report *report, const char *folder, GError **error);
 /* Writes comment.md. */
 bool report_files_write_comment(const struct report *report, const char *folder, size_t max_bytes,

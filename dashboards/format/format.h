@@ -3,7 +3,8 @@
 
 #include "protocol/results/tally.h"
 
-/* Returned by value, so that format_count(n).text can stand in an argument list. */
+/* A short string that is returned by value, so that format_count(n).text can be used as an
+ * argument. */
 struct short_text {
     char text[256];
 };
@@ -16,7 +17,7 @@ struct short_text format_count_of(uint64_t count, const char *noun);
 /* "27 (0.01%)" */
 struct short_text format_share(uint64_t part, uint64_t whole);
 
-/* Scores and weights have two decimals, counts none. A delta always has a sign. */
+/* Scores, weights and fractions have two decimals, whole counts none. A delta always has a sign. */
 struct short_text format_amount(fixed value, const char *metric);
 struct short_text format_delta(fixed delta, const char *metric);
 /* "-12/+12" */

@@ -34,7 +34,7 @@ static bool is_markup(const char *text, const char *at)
     return strchr("`|*\\~$", *at) != NULL;
 }
 
-/* Character references, since a backslash escapes nothing inside <summary>. */
+/* Escapes with character references, since a backslash does nothing inside <summary>. */
 void markdown_text(struct markdown *md, const char *text)
 {
     g_autofree char *line = printable(text);

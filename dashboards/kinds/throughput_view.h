@@ -1,4 +1,5 @@
-/* A timing pass in each form. Its report is finished. The caller frees each. */
+/* A timing pass as text, Markdown or JSON. Its report must be finished. The caller frees the
+ * results. */
 #pragma once
 
 #include "dashboards/report/throughput.h"

@@ -1,4 +1,4 @@
-/* A timing pass. It compares no code, so it has no verdict on that. */
+/* The views of a timing pass, which compares no code and so has no verdict on it. */
 #include "dashboards/files/report_files.h"
 #include "dashboards/kinds/throughput_view.h"
 #include "dashboards/kinds/views.h"

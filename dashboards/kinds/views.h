@@ -5,7 +5,8 @@
 
 struct kind_views {
     const char *kind;
-    /* Readies a report that has its totals for the rows. `settings` are the plan's. May be NULL. */
+    /* Optional. Called after a report has its totals and before it gets its rows. `settings` are
+     * the plan's. */
     void (*begin)(struct report *report, const json_t *settings);
 
     /* These take a finished report. */
@@ -13,8 +14,8 @@ struct kind_views {
     json_t *(*to_json)(const struct report *report, enum report_detail detail);
     bool (*write_files)(const struct report *report, const char *folder, size_t comment_max_bytes,
                         GError **error);
-    const char *page_name; /* the one of those files to read first */
-    const char *csv_name;  /* the caller writes this one, while it reads the rows */
+    const char *page_name; /* the file that the user is told to open */
+    const char *csv_name;  /* written by the caller while it reads the rows */
 };
 
 /* Sets report->views, and calls their begin(). A kind with no views of its own, or NULL, is shown

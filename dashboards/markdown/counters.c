@@ -10,7 +10,7 @@ static bool is_memory(struct measure measure)
     return g_str_has_prefix(measure.metric, METRIC_MEMORY_PREFIX);
 }
 
-/* Those that moved, by name. */
+/* The counters that moved, in order of name: the kinds of memory, or else all the others. */
 static GArray *moved_counters(const struct summary *summary, bool memory)
 {
     GArray *counters = g_array_new(false, false, sizeof(struct counter));

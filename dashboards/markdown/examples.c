@@ -45,7 +45,7 @@ void section_context_figures(struct markdown *md, const struct row *row)
 
 static void add_collection(struct markdown *md, const struct examples *examples, unsigned most)
 {
-    /* They are chosen most telling first, but read best by metric. */
+    /* Take the first `most`, which are the most informative, and show them grouped by metric. */
     for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
         for (unsigned i = 0; i < MIN(examples->count, most); i++) {
             const struct example *example = &examples->chosen[i];

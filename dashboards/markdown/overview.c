@@ -46,7 +46,8 @@ static void add_failure(struct markdown *md, const struct problem *problem)
     markdown_printf(md, "|%s|\n", format_count(problem->count).text);
 }
 
-/* Adds up to `most` rows for each target, and counts those there are and those it added. */
+/* Adds up to `most` rows of one target's failures. *total counts all the failure messages, and
+ * *shown the rows added. */
 static void add_failures(struct markdown *md, const struct report_target *target, unsigned most,
                          unsigned *total, unsigned *shown)
 {

@@ -2,7 +2,7 @@
 #include "dashboards/markdown/sections.h"
 #include "dashboards/report/describe.h"
 
-/* `titles` are those of the columns before the measures'. */
+/* `titles` names the leading columns. A column for each known measure follows them. */
 static void add_header(struct markdown *md, const struct report_target *target, const char *titles,
                        unsigned text_columns)
 {
@@ -132,7 +132,7 @@ void section_patterns(struct markdown *md, const struct report_target *target, u
                         "edit. PerfScore's percentage is a geomean.\n\n");
     add_pattern_table(md, target, shown);
     for (unsigned i = 0; i < shown; i++)
-        /* Where there is room for all of a collection's examples, there is for all of these. */
+        /* A report at full detail shows every pattern's example. */
         if (patterns->common[i].text && (i < examples || examples == EXAMPLES_MAX))
             add_smallest_example(md, &patterns->common[i], i + 1);
     add_unexplained(md, target, lines);

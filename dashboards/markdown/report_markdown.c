@@ -20,7 +20,7 @@ struct detail {
     unsigned lines;    /* of each list */
 };
 
-/* A document is written at the first of these that fits. */
+/* Levels of detail, fullest first. A document uses the first level that fits. */
 static const struct detail details[] = {
     {DEPTH_DETAILS, EXAMPLES_MAX, 10},
     {DEPTH_DETAILS, 8, 5},
@@ -50,7 +50,8 @@ static void add_lack_of_diffs(struct markdown *md, const struct report_target *t
     if (summary_compared_count(target->summary, SCOPE_ALL, OPTS_ALL) == 0)
         markdown_printf(md, "No data: no context was compiled by both sides.\n\n");
     else if (target->summary->is_inconclusive)
-        markdown_printf(md, "No data: too little was compared. What was has no diffs.\n\n");
+        markdown_printf(
+            md, "No data: too little was compared. The compared contexts have no diffs.\n\n");
     else if (addresses)
         markdown_printf(md, "No diffs found. In %s, only addresses differ.\n\n",
                         format_count_of(addresses, "context").text);
@@ -138,7 +139,7 @@ static void add_report(struct markdown *md, const struct report *report,
     add_omissions(md, report, detail->depth);
 }
 
-/* The briefest document if none fits. */
+/* The fullest document that fits in `max_bytes`, or the briefest if none does. */
 static GString *fit_report(const struct report *report, bool colour, size_t max_bytes)
 {
     struct markdown md = {g_string_new(""), colour};

@@ -3,19 +3,19 @@
 
 #include "dashboards/report/report.h"
 
-/* GitHub counts characters, which are never more than bytes. */
+/* GitHub's limit is in characters, so counting bytes is on the safe side. */
 #define GITHUB_COMMENT_MAX_BYTES 65536
 /* Room for the marker, the commit and the link that posting adds. */
 #define COMMENT_SPARE_BYTES 640
 #define COMMENT_MAX_BYTES (GITHUB_COMMENT_MAX_BYTES - COMMENT_SPARE_BYTES)
-/* What GitHub takes as a job's summary. */
+/* GitHub's limit on a job summary. */
 #define REPORT_MAX_BYTES (1024 * 1024)
 
 /* report.md */
 char *report_markdown(const struct report *report);
 
-/* comment.md: as much of the report as fits in `max_bytes`. Whole examples go first, then lists
- * and tables, and it says so. Fails if even the first table does not fit. */
+/* comment.md: as much of the report as fits in `max_bytes`. Examples are dropped first, then lists
+ * and tables, and the comment says what is missing. Fails if even the first table does not fit. */
 char *report_comment(const struct report *report, size_t max_bytes, GError **error);
 
 /* diff_summary.md and diff_short_summary.md, for `asmdiffs`. */

@@ -13,21 +13,22 @@ void section_notices(struct markdown *md, const struct report *report, enum noti
 void section_jits(struct markdown *md, const struct report *report);
 void section_rest(struct markdown *md, uint64_t total, uint64_t shown, const char *noun);
 
-/* totals.c: what stands above a target's examples. */
+/* totals.c: the opening lines and totals of a target's section. */
 void section_contexts(struct markdown *md, const struct report *report,
                       const struct report_target *target);
 void section_statistics(struct markdown *md, const struct report_target *target);
 /* Overall, MinOpts and FullOpts. */
 void section_totals(struct markdown *md, const struct report_target *target, unsigned headline);
 
-/* patterns.c: the common patterns with `examples` of their smallest, and the groups asked for. */
+/* patterns.c: the common patterns, with a diff for the first `examples` of them; and the --group-by
+ * tables. */
 void section_patterns(struct markdown *md, const struct report_target *target, unsigned examples,
                       unsigned lines);
 void section_groups(struct markdown *md, const struct report_target *target, unsigned most);
 
-/* examples.c: at most `most` of each collection. */
+/* examples.c: at most `most` example diffs for each collection. */
 void section_examples(struct markdown *md, const struct report_target *target, unsigned most);
-/* The context's name, which `jitfarm show` takes, and what its figures did. */
+/* The context's name, which `jitfarm show` takes, and its figures on both sides. */
 void section_context_figures(struct markdown *md, const struct row *row);
 
 /* details.c: tables by collection. */
@@ -36,7 +37,7 @@ void section_context_information(struct markdown *md, const struct report_target
 void section_accounts(struct markdown *md, const struct report_target *target);
 void section_passed_over(struct markdown *md, const struct report_target *target, unsigned most);
 
-/* counters.c: the measures that are no headline. */
+/* counters.c: the measures that are not headline metrics. */
 void section_counters(struct markdown *md, const struct report_target *target, unsigned most);
 void section_memory(struct markdown *md, const struct report_target *target, unsigned most);
 

@@ -23,7 +23,7 @@ static void add_misses(struct markdown *md, const struct summary *summary)
         return;
     markdown_printf(md, "%s contexts: ",
                     markdown_coloured(md, COLOUR_MISSED, short_text_printf("MISSED")).text);
-    /* Equal counts of different contexts are not the same misses. */
+    /* Equal counts are shown once only if both sides missed the same contexts. */
     if (base == diff && summary_new_miss_count(summary) == 0)
         markdown_printf(md, "%s\n\n", missed(md, summary, SIDE_BASE).text);
     else

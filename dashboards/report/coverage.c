@@ -2,9 +2,10 @@
 
 #include "dashboards/format/format.h"
 
-/* Of the contexts that some side did not miss. Both sides miss what the engine cannot compile. */
+/* The share that must be covered, leaving out the contexts that both sides missed: the engine
+ * cannot compile those. */
 #define LEAST_PERCENT 90
-/* Of all the contexts. */
+/* The share of all contexts that must be covered. */
 #define LEAST_PERCENT_OF_ALL 10
 
 char *coverage_shortfall(const struct report_collection *collection, enum coverage_extra extra)

@@ -47,7 +47,7 @@ struct short_text describe_metric(const struct summary *summary, enum headline_m
     for (int estimated = 0; estimated < 2; estimated++) {
         unsigned headline = headline_of(metric, estimated);
         struct tally tally = headline_tally(summary, headline, opts);
-        /* Known only where nothing changed, it says nothing of the change. */
+        /* Skip a measure that only unchanged contexts have: it says nothing about the diffs. */
         if (tally_sums(&tally, has_diffs ? SCOPE_DIFFS : SCOPE_ALL, MOVE_ANY).count)
             both = join(both, "; ", describe_headline(&tally, headline));
     }

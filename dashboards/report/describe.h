@@ -1,4 +1,4 @@
-/* A result at a glance: the wording that the report's first table and the terminal share. */
+/* Short descriptions of a result, shared by the Markdown report and the terminal summary. */
 #pragma once
 
 #include "dashboards/format/format.h"
@@ -20,7 +20,8 @@ struct short_text describe_diffs(const struct summary *summary);
 /* "2 failed, 14 base-only", or "" if every context was compared. */
 struct short_text describe_uncompared(const struct summary *summary);
 
-/* How users know a context: "1234.dasm" in an .mch, or else its file. */
+/* The file that reports name for a context: "1234.dasm" in an .mch, or else its assembly or listing
+ * file. */
 char *describe_place(const struct kept_row *kept);
 /* "Type:Method() (Tier1)" */
 char *describe_method(const struct row *row);

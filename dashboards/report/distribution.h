@@ -5,15 +5,16 @@
 
 #define DISTRIBUTION_BUCKETS 7
 
-/* All zeroes is empty. */
+/* A zeroed struct is empty. */
 struct distribution {
     uint64_t unchanged;
     uint64_t moved[2][DISTRIBUTION_BUCKETS]; /* falls, then rises; the smallest moves first */
 };
 
-/* Spills are few and often start from none, so they go by amount; the rest go by percent. */
+/* Spills are bucketed by amount, since they are few and often start from zero. The other metrics
+ * are bucketed by percent. */
 bool distribution_is_by_amount(unsigned headline);
-/* The least move that a bucket holds. A rise from zero is past every percentage. */
+/* A bucket's lower bound. By percent, a rise from zero goes in the last bucket. */
 unsigned distribution_edge(unsigned headline, unsigned bucket);
 
 void distribution_add(struct distribution *distribution, unsigned headline, struct pair pair);

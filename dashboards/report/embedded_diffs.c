@@ -1,6 +1,6 @@
 #include "dashboards/report/embedded_diffs.h"
 
-/* Enough that most methods are whole. */
+/* Enough to show most methods in full. */
 #define CONTEXT_LINES 30
 
 static void clear_diff(void *data)
@@ -77,7 +77,8 @@ void embedded_diffs_finish(struct embedded_diffs *embedded, unsigned most, repor
         embedded_diffs_want(embedded, embedded->furthest.entries[i].kept);
     g_array_set_size(embedded->diffs, MIN(embedded->diffs->len, most));
 
-    /* Roughly as they are stored, since unpacking a frame of listings costs more than a diff. */
+    /* Read the listings in about their stored order: decompressing a frame costs more than a
+     * diff. */
     g_autoptr(GPtrArray) in_order = g_ptr_array_new();
     for (unsigned i = 0; i < embedded->diffs->len; i++)
         g_ptr_array_add(in_order, &g_array_index(embedded->diffs, struct embedded_diff, i));

@@ -5,7 +5,7 @@
 #define READABLE_BYTES 50
 #define SIZE_EXAMPLES 3
 #define SAME_SIZE_EXAMPLES 2
-/* Enough that a list still has one to give when the lists before it took its best. */
+/* Enough that a list has a candidate left after other lists have taken its best rows. */
 #define CANDIDATES EXAMPLES_MAX
 
 void examples_init(struct examples *examples)
@@ -73,7 +73,7 @@ static bool is_told(const struct examples *examples, const struct kept_row *kept
     return false;
 }
 
-/* An edit that no example shows yet, if there is one. */
+/* Takes the best row that is not yet an example, preferring a pattern that no example shows. */
 static void take_next(struct examples *examples, const struct ranking *ranking, unsigned headline)
 {
     for (int by_pattern = 1; by_pattern >= 0; by_pattern--)

@@ -22,7 +22,7 @@ struct example {
 struct examples {
     struct ranking moved[HEADLINE_RANKED_COUNT][2]; /* falls, then rises */
     struct ranking same_size;
-    /* Set by examples_choose(). The most telling come first, so a short report takes those. */
+    /* Set by examples_choose(). The most informative come first, so a short report takes those. */
     struct example chosen[EXAMPLES_MAX];
     unsigned count;
 };
@@ -33,5 +33,5 @@ void examples_offer(struct examples *examples, struct candidate *candidate,
                     const struct pair pairs[HEADLINE_COUNT]);
 void examples_choose(struct examples *examples, report_diff_fn diff_of, void *data);
 
-/* Cuts a diff in place to the limits above, and returns it. It may move. */
+/* Takes ownership of a diff, and returns it cut to the limits above. */
 char *example_cut(char *text);

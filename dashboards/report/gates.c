@@ -12,7 +12,8 @@ struct trial {
     char *shortfall; /* why too little was compared there; or NULL */
 };
 
-/* Takes `finding`. A gate that holds over too little of its input counts as crossed. */
+/* Adds the gate's notice, and frees `finding`. A gate counts as crossed if too little was
+ * compared. */
 static void record(const struct trial *trial, bool crossed, char *finding)
 {
     g_autofree char *text =

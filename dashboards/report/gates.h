@@ -1,5 +1,5 @@
-/* Limits on how much worse a result may be: METRIC[=LIMIT[%]][,by=HOW][,target=T][,collection=C].
- * docs/pull-requests.md describes them. */
+/* A gate is a limit on how much worse a result may be. docs/pull-requests.md describes the syntax:
+ * METRIC[=LIMIT[%]][,by=HOW][,target=T][,collection=C]. */
 #pragma once
 
 #include "dashboards/report/report.h"
@@ -28,10 +28,10 @@ struct gate {
 /* An array of struct gate. `texts` may be NULL. A malformed gate is an ERROR_INPUT. */
 GArray *gates_parse(GStrv texts, GError **error);
 
-/* Adds a notice for each gate in each place where it applies.
- * A gate that cannot be checked is crossed, unless the figures are yet to come. */
+/* Adds a notice for each gate in each target or collection where it applies. A gate that cannot be
+ * checked counts as crossed, unless a partial report just lacks its metric so far. */
 void gates_check(const GArray *gates, struct report *report);
 
-/* Whether a run passes: nothing failed, and no gate was crossed. It is an error if the report
- * cannot tell, or lacks a part. */
+/* Sets *passes if nothing failed and no gate was crossed. It is an error if listings were lost, if
+ * there were no contexts, or if an unfinished run has gates. */
 bool gates_judge(const struct report *report, bool has_gates, bool *passes, GError **error);

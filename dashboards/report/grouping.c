@@ -39,16 +39,16 @@ bool groupings_parse(GStrv names, bool wanted[GROUPING_COUNT], GError **error)
     return true;
 }
 
-/* What stands before the last dot of the outermost type's name. A compiler's own types have dots
- * within angle brackets. */
+/* The outermost type's name up to its last dot. Dots within angle brackets, as in
+ * compiler-generated names, do not count. */
 static char *namespace_of(const char *method)
 {
     const char *dot = memrchr(method, '.', strcspn(method, ":+`[<("));
     return dot ? g_strndup(method, dot - method) : NULL;
 }
 
-/* The name without type arguments, and without the signature, which they show through. A dynamic
- * method's name starts with "(dynamicClass)". */
+/* The method's name without type arguments, and without the signature, which repeats them. A
+ * dynamic method's name starts with "(dynamicClass)", which is no signature. */
 static char *definition_of(const char *method)
 {
     GString *definition = g_string_new(NULL);

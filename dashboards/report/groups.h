@@ -16,7 +16,7 @@ struct group {
     GHashTable *method_hashes;
 };
 
-/* All zeroes is empty. */
+/* A zeroed struct is empty. */
 struct groups {
     GHashTable *by_key;
     GPtrArray *sorted; /* of struct group; groups_sort() sets it */
@@ -30,7 +30,7 @@ enum group_order {
 /* `pairs` are the row's. Returns the group that it joined. */
 const struct group *groups_add(struct groups *groups, const char *key, const struct row *row,
                                const struct pair pairs[HEADLINE_COUNT]);
-/* Add nothing after. A group whose key is empty goes last. */
+/* Sorts the groups, with an empty key last. No row may be added afterwards. */
 void groups_sort(struct groups *groups, enum group_order order);
 /* The totals of all but the first `shown` groups. */
 struct group_totals groups_remainder(const struct groups *groups, unsigned shown);

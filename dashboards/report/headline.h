@@ -1,4 +1,5 @@
-/* The measures that a report treats in full. Every other one gets a line in a table. */
+/* Headline metrics are those that a report covers in full. Any other metric gets one line in a
+ * table. */
 #pragma once
 
 #include "protocol/results/summary.h"
@@ -13,7 +14,8 @@ enum headline_metric {
     HEADLINE_METRIC_COUNT,
 };
 
-/* A headline is the number of a measure: twice its metric, plus one for the estimate. */
+/* A "headline" is an index for one of these measures: twice the metric, plus one if it is
+ * estimated. */
 #define HEADLINE_COUNT (2 * HEADLINE_METRIC_COUNT)
 #define HEADLINE_RANKED_COUNT (2 * HEADLINE_SPILL_WEIGHT)
 
@@ -37,7 +39,7 @@ struct measure headline_measure(unsigned headline);
 bool metric_is_headline(const char *metric);
 
 struct tally headline_tally(const struct summary *summary, unsigned headline, enum opts opts);
-/* Whether any context has it on both sides. */
+/* Whether any context has this measure on both sides. */
 bool headline_is_known(const struct summary *summary, unsigned headline);
-/* A row's two figures of every headline. */
+/* Fills `pairs` with the row's base and diff figures for every headline. */
 void headline_pairs(const struct row *row, struct pair pairs[HEADLINE_COUNT]);

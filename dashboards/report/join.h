@@ -1,8 +1,8 @@
-/* Joins two targets of a run by method, to tell where they disagree.
+/* Pairs the methods of two targets of a run, to find those that a change treats differently.
  *
- * In a collection that both targets compiled, a context is its own partner. Otherwise it is the
- * context of the same method and tier in the collection whose name differs only by its target, if
- * neither collection has two such. */
+ * If both targets compiled the same collection, a context is paired with itself. Otherwise it is
+ * paired by method and tier, between collections whose names differ only in the target; the method
+ * and tier must be unique in both. */
 #pragma once
 
 #include "dashboards/report/headline.h"
@@ -16,7 +16,7 @@ enum join_kind {
     JOIN_FIRST_ONLY,
     JOIN_SECOND_ONLY,
     JOIN_BOTH, /* changed on both, and not in opposite ways */
-    /* From here on it could not be joined. */
+    /* The remaining kinds could not be paired. */
     JOIN_ABSENT,     /* the other target does not have it */
     JOIN_UNCOMPARED, /* the other target has it, but not from both JITs */
     JOIN_AMBIGUOUS,  /* it has no name, or several contexts share its name */
@@ -31,7 +31,7 @@ struct join_half {
     enum status status;
     bool estimated;
     struct pair pair;
-    unsigned namesakes; /* the contexts that it might be */
+    unsigned namesakes; /* how many contexts matched; more than one is ambiguous */
 };
 
 struct join_entry {
@@ -50,7 +50,7 @@ struct join {
     GPtrArray *entries;
 
     GHashTable *by_key;
-    GHashTable *families; /* from a collection to its name without the target, if it needs that */
+    GHashTable *families; /* from a collection that is matched by name to its family */
     GStringChunk *strings;
     GString *key;
 };
@@ -58,16 +58,18 @@ struct join {
 struct join *join_new(const char *first_target, const char *second_target, const char *metric);
 void join_free(struct join *join);
 
-/* What the name of a collection shares with those of its kind for other targets; or NULL. */
+/* A collection's family: its name without the target's OS and architecture. NULL for an unknown
+ * target. */
 char *join_family_of(const char *target, const char *collection);
-/* Says that just one of the targets compiled this collection. Call it before adding rows. */
+/* Marks a collection that only one of the targets compiled, to be paired by method name. Call this
+ * before adding rows. */
 void join_match_by_name(struct join *join, const char *target, const char *collection);
 
-/* Offer it the rows that are not `same`, then complete it with all rows, and finish it. Rows of
- * other targets are ignored. */
+/* A join takes two passes: join_offer() for the rows that are not `same`, then join_complete() for
+ * all rows. Call join_finish() last. Rows of other targets are ignored. */
 void join_offer(struct join *join, const struct report_source *source, const struct row *row);
 void join_complete(struct join *join, const struct report_source *source, const struct row *row);
-/* Whether completing it with a row of these names would change anything. */
+/* Whether join_complete() needs the row that has this context, method and tier. */
 bool join_wants(struct join *join, const struct report_source *source, const struct row *names);
 /* Keeps the first `most` entries of each kind; 0 keeps all. */
 void join_finish(struct join *join, unsigned most);

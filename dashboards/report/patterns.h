@@ -1,11 +1,11 @@
-/* A target's contexts with diffs by their pattern (jit/pattern/pattern.h): the common patterns,
- * each with its smallest example, and the regressions that have none of them. */
+/* Groups a target's contexts with diffs by pattern (jit/pattern/pattern.h). It yields the common
+ * patterns, each with its smallest example, and the regressions that have no common pattern. */
 #pragma once
 
 #include "dashboards/report/examples.h"
 #include "dashboards/report/groups.h"
 
-/* A pattern is common if it has two contexts or more, and is among this many with the most. */
+/* A pattern is common if it has at least two contexts and is among this many most frequent. */
 #define PATTERNS_MAX_COMMON 20
 #define PATTERNS_MAX_UNEXPLAINED 10
 
@@ -26,7 +26,7 @@ struct common_pattern {
     char *text; /* the diff of the smallest, cut like an example's; NULL if there is none */
 };
 
-/* All zeroes is empty. */
+/* A zeroed struct is empty. */
 struct patterns {
     struct groups groups; /* contexts without a pattern have an empty key */
     GHashTable *notables; /* for each group, the rows that may yet be shown */
@@ -42,5 +42,6 @@ void patterns_offer(struct patterns *patterns, struct candidate *candidate,
 void patterns_finish(struct patterns *patterns, report_diff_fn diff_of, void *data);
 void patterns_fini(struct patterns *patterns);
 
-/* The headline by which a row with these pairs is judged: a printed figure before an estimate. */
+/* The headline that decides whether a row regressed. A printed PerfScore is preferred to an
+ * estimate. */
 unsigned regression_headline(enum regression regression, const struct pair pairs[HEADLINE_COUNT]);

@@ -59,7 +59,8 @@ void problems_offer(struct problems *problems, struct candidate *candidate)
     }
 }
 
-/* What brought an engine down matters more than how much it then left unreached. */
+/* A crash or other failure ranks above the contexts that it left unreached, however many those
+ * are. */
 static int urgency_of(const struct problem *problem)
 {
     if (outcome_is_failure(problem->outcome))

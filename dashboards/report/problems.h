@@ -8,7 +8,7 @@ struct problem {
     enum outcome outcome;
     char *note; /* NULL if the engine gave no reason */
     uint64_t count;
-    struct ranking first; /* holds one of them: the first by method name */
+    struct ranking first; /* one example: the first context by method name */
 };
 
 struct problems {

@@ -1,4 +1,4 @@
-/* The best few of many rows. The same rows give the same list, in any order. */
+/* A top-N list of rows. The result does not depend on the order in which rows are offered. */
 #pragma once
 
 #include "jit/model/row.h"
@@ -10,7 +10,8 @@ struct kept_row {
     struct row row;
 };
 
-/* A row on offer. It is copied once, by the first list that takes it. */
+/* A row that is offered to rankings. The first ranking that keeps it copies it, and the others
+ * share the copy. */
 struct candidate {
     const struct report_source *source;
     const struct row *row;
@@ -29,7 +30,7 @@ struct ranked {
     struct kept_row *kept;
 };
 
-/* With `entries` and `count` zero, it is empty. */
+/* To start an empty ranking, set `capacity` and leave `entries` and `count` zero. */
 struct ranking {
     unsigned capacity;
     bool distinct_methods; /* only the best context of each method name stays */

@@ -1,25 +1,26 @@
-/* Sentences that keep a total from misleading. */
+/* Remarks are sentences that warn when a total could mislead. */
 #pragma once
 
 #include "dashboards/report/statistics.h"
 #include "protocol/results/summary.h"
 
-/* It reads: before, method, after. Only the method is users' text, for the view to escape. */
+/* The sentence is `before`, `method` and `after` joined. Only `method` is untrusted text, which the
+ * view must escape. */
 struct remark {
     char *before;
-    const char *method; /* "" if it names none; otherwise it belongs to the extremes */
+    const char *method; /* "" for none; otherwise borrowed from the extremes */
     char *after;
 };
 
 /* An empty array of struct remark. */
 GArray *remarks_new(void);
 
-/* Adds what there is to say of one measure: that one method owns its sum or its change, that sum
- * and geomean disagree, or that some of the change is only addresses. */
+/* Adds the remarks that apply to one measure: one method dominates its sum or its change, the sum
+ * and the geomean disagree, or part of the change is only in addresses. */
 void remarks_add(GArray *remarks, struct measure measure, const struct tally *tally,
                  const struct extremes *extremes);
 
-/* Those of size, PerfScore and spills. */
+/* The remarks on size, PerfScore and spills. */
 GArray *remarks_of_summary(const struct summary *summary);
 
 /* As one printable line. */

@@ -207,7 +207,7 @@ static void offer_uncompared(struct report_target *target, struct candidate *can
     }
 }
 
-/* A benchmark is the more worth timing the further its PerfScore moved, either way. */
+/* Ranks a benchmark method by how far its PerfScore moved, in either direction. */
 static struct rank timing_rank(const struct pair pairs[HEADLINE_COUNT])
 {
     struct pair score = pairs[headline_of(HEADLINE_PERFSCORE, false)];
@@ -271,7 +271,7 @@ void report_add_row(struct report *report, const struct report_source *source,
     candidate_fini(&candidate);
 }
 
-/* It starts with what the page of a run links to, from its top down. */
+/* The contexts that the run's page links to come first, in the page's order. */
 static void choose_embedded_diffs(struct report_target *target, unsigned most,
                                   report_diff_fn diff_of, void *data)
 {

@@ -28,7 +28,7 @@ struct report_jit {
     GStrv arguments;
 };
 
-/* The contexts with diffs in one assembly or listing file. */
+/* The summed changes of the contexts with diffs in one assembly or listing file. */
 struct report_file {
     const char *collection;
     const char *name;
@@ -72,7 +72,7 @@ struct report {
     GPtrArray *joins;   /* of struct join, finished: the first target with each other one */
     GPtrArray *notices[NOTICE_KIND_COUNT]; /* of strings, sorted, each once */
     bool groupings[GROUPING_COUNT];        /* those asked for; set them before adding rows */
-    bool is_lean; /* it needs no embedded diffs or joins; set it likewise */
+    bool is_lean; /* skip embedded diffs and joins; set it before adding rows */
     unsigned shards_done;
     unsigned shards_total;
     char *lost_diffs; /* why some examples have no diff; or NULL */
@@ -80,8 +80,8 @@ struct report {
     /* For the views of its kind of run; see dashboards/kinds/views.h. */
     int64_t run;
     const struct kind_views *views;
-    const char *own_verdict; /* in place of one on code, if the run compares none; or NULL */
-    void *own;               /* what the views keep; may be NULL, like the next two */
+    const char *own_verdict; /* replaces the verdict if the run compares no code; or NULL */
+    void *own;               /* the views' private state; may be NULL, like the next two */
     GDestroyNotify free_own;
     void (*on_row)(void *own, const struct report_source *source, const struct row *row);
 };
@@ -90,7 +90,7 @@ struct report *report_new(void);
 void report_free(struct report *report);
 
 void report_add_jit(struct report *report, const struct report_jit *jit);
-/* This one may also be called on a finished report. */
+/* Unlike the other report_add functions, this may be called on a finished report. */
 void report_add_notice(struct report *report, enum notice_kind kind, const char *text);
 struct report_collection *report_add_collection(struct report *report, const char *target,
                                                 const char *collection);
@@ -121,6 +121,7 @@ enum verdict report_verdict(const struct report *report);
 /* The word for a verdict on the report, or on a part of it. */
 const char *report_verdict_name(const struct report *report, enum verdict verdict);
 
-/* The files of a target in which a ranked headline fell, on balance, or else those in which it
- * rose or cancelled out: the largest change first. The caller unrefs the array alone. */
+/* The files of a target by their net change in a ranked headline, largest first. With `rose`, those
+ * that rose or whose rises and falls cancel; else those that fell. The caller unrefs the array; the
+ * files are borrowed. */
 GPtrArray *report_top_files(const struct report_target *target, unsigned headline, bool rose);

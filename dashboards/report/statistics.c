@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Among a handful of methods, it is no news that one is more than half of the sum. */
+/* With fewer contexts, it is unremarkable that one is more than half of the sum. */
 #define HEAVYWEIGHT_MIN_CONTEXTS 5
 
 void spread_add(struct spread *spread, enum status status, fixed base, fixed diff)

@@ -1,10 +1,10 @@
-/* What a measure did: its sum, geomean and median, and whether one method is behind them.
- * Give each pair to tally_add(), extremes_add() and spread_add(), then ask here. */
+/* Statistics of a measure: its sum, geomean and median, and whether one method dominates them. Give
+ * each pair to tally_add(), extremes_add() and spread_add() first. */
 #pragma once
 
 #include "protocol/results/extremes.h"
 
-/* The ratios of the pairs that moved, for medians: four bytes a pair. All zeroes is empty. */
+/* The ratios of the pairs that moved, for medians: four bytes a pair. A zeroed struct is empty. */
 struct spread {
     GArray *ratios[TALLY_SCOPES][2]; /* falls, then rises */
 };
@@ -22,8 +22,8 @@ struct statistics {
 struct caveats {
     /* Sum and geomean over the contexts with diffs point opposite ways. */
     bool disagree;
-    /* The method that moved furthest the sum's way, if it moved more than all the others
-     * together or they disagree; otherwise NULL. */
+    /* The method that moved furthest in the direction of the sum. NULL unless it moved more than
+     * all the others together, or `disagree` is set. */
     const struct mover *owner;
     /* The method that is more than half of the base's sum, or NULL. */
     const struct mover *heavyweight;

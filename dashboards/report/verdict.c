@@ -34,7 +34,8 @@ enum move verdict_signal(const struct summary *summary, unsigned headline)
 {
     enum headline_metric metric = headline_metric(headline);
     bool estimated = headline_measure(headline).estimated;
-    /* Spills that became colder are a win, even if there are more of them. */
+    /* Spill weight, where it is known, overrides the count: more spills in colder code can be a
+     * win. */
     bool is_outweighed = metric == HEADLINE_SPILLS &&
                          headline_is_known(summary, headline_of(HEADLINE_SPILL_WEIGHT, estimated));
     if (is_outweighed || metric == HEADLINE_INSTRUCTIONS)

@@ -14,7 +14,7 @@ enum verdict {
 
 const char *verdict_name(enum verdict verdict);
 
-/* Which way a headline pulls the verdict. */
+/* A headline's vote on the verdict: MOVE_DOWN for better, MOVE_UP for worse, or MOVE_NONE. */
 enum move verdict_signal(const struct summary *summary, unsigned headline);
 enum verdict verdict_of(const struct summary *summary);
 /* The verdict of two targets together. */

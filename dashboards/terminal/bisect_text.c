@@ -19,7 +19,8 @@ static fixed figure_at(const json_t *object, const char *key)
     return fixed_from_double(json_number_value(json_object_get(object, key)));
 }
 
-/* Equal for the regressions of one heading. Those in no JIT come last. */
+/* A sort key that is equal for the regressions under one heading. Those that no JIT has come
+ * last. */
 static uint64_t group_of(const json_t *regression)
 {
     return (uint64_t)(count_at(regression, "jit") - 1) << 32 | count_at(regression, "earliest_jit");

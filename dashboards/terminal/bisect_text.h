@@ -3,5 +3,6 @@
 
 #include <jansson.h>
 
-/* The regressions by the JIT that brought them, the largest `most` of each; 0 lists all. */
+/* Lists the regressions under the JIT that introduced them: the largest `most` for each JIT, or all
+ * if `most` is 0. */
 char *bisect_text(const json_t *bisect, unsigned most);

@@ -7,5 +7,5 @@
 char *context_text(const struct report_source *source, const struct row *row, const char *diff,
                    const char *const commands[SIDE_COUNT], bool colour);
 
-/* Appends a unified diff, made harmless. */
+/* Appends a unified diff, with control characters escaped. */
 void context_text_append_diff(GString *out, const char *diff, bool colour);

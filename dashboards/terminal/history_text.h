@@ -6,8 +6,9 @@
 
 char *history_text_list(const json_t *list);
 
-/* A table for each trend; or else just for each target's total, and then the collections' flags. */
+/* With `every_collection`, a table for each trend. Otherwise a table for each target's total, and
+ * then history_text_flags(). */
 char *history_text(const json_t *history, bool every_collection);
 
-/* The steps of collections that stand out; "" if none does. */
+/* Lists the flagged steps of individual collections; "" if there are none. */
 char *history_text_flags(const json_t *history);

@@ -3,7 +3,7 @@
 #include "dashboards/data/report_json.h"
 #include "dashboards/web/web_page.h"
 
-/* What these leave of REPORT_HTML_MAX_BYTES is for the scripts. */
+/* The rest of REPORT_HTML_MAX_BYTES is for the scripts. */
 #define SUMMARY_MAX_BYTES (2 << 20)
 #define CONTEXTS_MAX_BYTES (3 << 20)
 #define LIST_MAX_ITEMS 4096

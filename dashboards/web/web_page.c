@@ -43,7 +43,7 @@ char *web_page_policy(void)
     return policy_with("; connect-src 'self'; frame-ancestors 'none'");
 }
 
-/* Without a '<', no text can end its element. */
+/* Escapes every '<', so that no string can close the <script> element. */
 char *web_page_data(const json_t *json)
 {
     g_autofree char *text = json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY | REPORT_JSON_FLAGS);

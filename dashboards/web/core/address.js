@@ -11,7 +11,7 @@ function currentAddress() {
     };
 }
 
-/** Serves for the API too.
+/** Builds a path with its query, for a view's address or an API request.
  * @param {(string | number)[]} path @param {Query} query */
 function pathOf(path, query) {
     const search = new URLSearchParams();

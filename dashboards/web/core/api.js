@@ -30,8 +30,8 @@ function setPreference(name, value) {
     }
 }
 
-/* A fragment reaches no server or log. The token is then kept by origin, and not in a cookie,
- * which the browser would also send to other users' ports on this host. */
+/* Moves a token from the URL's fragment, which no server or log sees, into localStorage. A cookie
+ * would be unsafe: the browser would also send it to other users' ports on this host. */
 function takeTokenFromAddress() {
     const {token} = currentAddress().query;
     if (token) {

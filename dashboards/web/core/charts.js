@@ -1,4 +1,5 @@
-/* Chart.js in the page's colours. Every chart has a table or a text beside it that says as much. */
+/* Chart.js in the page's colours. Beside every chart, a table or text gives the same
+ * information. */
 /* exported chart, drawPendingCharts, colour, axis */
 
 /** @type {Map<HTMLCanvasElement, ChartConfig>} */

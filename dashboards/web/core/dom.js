@@ -28,7 +28,7 @@ function appendContent(parent, content) {
 }
 
 /**
- * Keeps the focus and the open disclosures, so that a live view does not fight its reader.
+ * Replaces an element's content, keeping the focus and the open disclosures across the update.
  * @param {Element} parent @param {Content} content
  */
 function replaceContent(parent, content) {
@@ -98,7 +98,7 @@ function copyButton(source) {
     const button = el("button", {type: "button", "aria-live": "polite", click: copy}, "Copy");
     async function copy() {
         getSelection().selectAllChildren(source);
-        /* Over plain HTTP, away from loopback, browsers offer no clipboard. */
+        /* Browsers offer the clipboard only over HTTPS or on loopback. */
         try {
             await navigator.clipboard.writeText(source.textContent);
             button.textContent = "Copied";

@@ -1,4 +1,4 @@
-/* Answers the run page's questions from the data inside report.html, as the API would. */
+/* A stand-in for the API that reads the data embedded in report.html. */
 /* exported embeddedSource */
 
 /** @param {Row} row @param {Query} query */

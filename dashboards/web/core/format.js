@@ -119,7 +119,7 @@ function countOf(count, noun) {
     return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** Text about a figure that is better when lower.
+/** Colours `text` by the sign of `delta`: a fall is good and a rise is bad.
  * @param {number} delta @param {Content} text */
 function moved(delta, text) {
     return el("span", {class: ["good", "faint", "bad"][Math.sign(delta || 0) + 1]}, text);

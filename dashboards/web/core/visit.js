@@ -1,4 +1,5 @@
-/* One showing of one view. It ends, and stops polling, when the address changes. */
+/* A Visit is the state of the view on screen. It ends, and stops polling, when the address
+ * changes. */
 /* exported Visit, errorPanel */
 
 const POLL_MS = 1500;
@@ -17,8 +18,8 @@ class Visit {
     }
 
     /**
-     * A part of the view that is drawn from `first`, and again whenever `load` gives something
-     * else, for as long as `isLive` holds. It rides out a restart of the coordinator.
+     * A live part of the view: renders `first`, then polls `load` and renders each change while
+     * `isLive` holds. Polling survives errors, such as a restart of the coordinator.
      * @template Data
      * @param {Data} first
      * @param {() => Promise<Data>} load

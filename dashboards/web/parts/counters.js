@@ -44,7 +44,7 @@ function statisticsTable(target) {
     ]);
 }
 
-/** The largest allocation is a maximum, so its sum means nothing.
+/** The other counters that moved. memory_largest is left out: a sum of maxima means nothing.
  * @param {Target} target */
 function movedCounters(target) {
     return target.metrics.filter(({metric, all}) => !METRIC_TITLES.has(metric) &&
@@ -52,7 +52,7 @@ function movedCounters(target) {
         all && all.down.contexts + all.up.contexts > 0);
 }
 
-/** Only a JIT that prints its memory statistics gives one.
+/** This section appears only if the JIT printed its memory statistics.
  * @param {Target} target */
 function memorySection(target) {
     const kinds = target.metrics

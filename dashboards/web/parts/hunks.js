@@ -1,7 +1,7 @@
 /* Reads a unified diff, and works out which of its lines and operands correspond. */
 /* exported readHunks, changedTokens */
 
-/** Past this many pairs of removed and added lines, they are paired in order. */
+/** If removed lines times added lines exceeds this, they are simply paired in order. */
 const ALIGN_CELLS_MAX = 40000;
 const TOKEN = /\s+|[\w.$@`]+|[^]/gu;
 
@@ -11,7 +11,7 @@ function tokensOf(text) {
 }
 
 /**
- * The pairs of indexes, in order, whose scores add up highest. A score of 0 makes no pair.
+ * Aligns two lists: the index pairs, in order, with the highest total score. 0 makes no pair.
  * @template Item
  * @param {Item[]} left @param {Item[]} right @param {(one: Item, other: Item) => number} score
  */

@@ -1,7 +1,7 @@
 /* How far a run has come, and how to stop it. */
 /* exported progressOf, cancelButton */
 
-/** A run that another command carries out has only its shards to go by.
+/** Estimates from the shard count if another process is running the run.
  * @param {Status} status */
 function timeLeftMs({progress, shards_done: done, shards_total: total, created_unix_ms: created}) {
     if (progress)
@@ -22,7 +22,7 @@ function progressOf(status) {
     ];
 }
 
-/** Asks first, and for the submit token if the reader's is not that.
+/** Asks for confirmation, and for another token if the signed-in one may only read.
  * @param {Status} status */
 async function askToCancel({id, submitter}) {
     const trouble = el("p", {class: "bad", role: "alert"});
@@ -48,7 +48,7 @@ async function askToCancel({id, submitter}) {
     dialog.showModal();
 }
 
-/** Only the coordinator that carries a run out knows its progress.
+/** Shown only if the status has `progress`, which means that this server can cancel the run.
  * @param {Status} status */
 function cancelButton(status) {
     return status.progress && el("button", {

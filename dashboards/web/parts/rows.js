@@ -15,7 +15,7 @@ function pairOf(row, metric) {
     return isKnown ? {base, diff, delta: diff - base, estimated} : null;
 }
 
-/** The whole name, with the namespace and the signature in the background.
+/** The whole name, with the namespace and the signature dimmed.
  * @param {Named} row */
 function methodName(row) {
     const name = row.method || "(unnamed)";

@@ -1,4 +1,4 @@
-/* Targets by collections: what became of their size, PerfScore and spills. */
+/* The table of size, PerfScore and spill changes for each target and collection. */
 /* exported totalsTable, uncomparedOf */
 
 const UNCOMPARED_STATUSES = ["failed", "damaged", "missed", "base-only", "diff-only"];

@@ -22,7 +22,7 @@ function halfChange({status, base, diff}, metric) {
     return `${formatDelta(diff - base, metric)} (${formatChange(base, diff)})`;
 }
 
-/** A method as a row of the target on which it did worse.
+/** The target that a method links to, and its row: where it changed, or else did worse.
  * @param {Join} join @param {Joined} one */
 function worseHalf(join, one) {
     const [first, second] = one.targets.map((half) => half.diff - half.base);
@@ -81,7 +81,8 @@ function crossList(page, join) {
             ...changes,
         ], methods)),
         join.counts[kind] > methods.length &&
-            note(`The first ${methods.length}. `, el("code", {}, "jitfarm query"), " lists all."));
+            note(`The first ${methods.length}. `,
+                el("code", {}, "jitfarm join --all --limit 0"), " lists all."));
 }
 
 /** @param {RunPage} page @param {Join} join */
@@ -96,7 +97,7 @@ function crossResult(page, join) {
             "A point opens its method. Down and left is better. ",
             isEstimated && "The figures are estimates. ",
             join.methods.length < total && "Of each kind, only the widest gaps are drawn. ",
-            join.metric !== "spills" && `Rises past ${CROSS_PERCENT_MAX}% are drawn there. `,
+            join.metric !== "spills" && `Rises past ${CROSS_PERCENT_MAX}% are drawn at the edge. `,
             unjoined > 0 && `${countOf(unjoined, "changed method")} could not be joined.`)),
         crossList(page, join));
 }

@@ -49,7 +49,7 @@ function runTabs({id, status, totals, visit}, current) {
 
 /** @param {Visit} visit @param {string} id @param {string[]} path what follows the run */
 async function runView(visit, id, [tab = "", ...place]) {
-    /* In this order, so that a run that has ended never comes with partial totals. */
+    /* Fetch the status before the totals, so that an ended run never has partial totals. */
     const status = await visit.source.run(id);
     const number = status ? String(status.id) : "";
     const page = {visit, status, id: number, totals: await visit.source.report(number, "totals")};
@@ -68,7 +68,7 @@ async function runView(visit, id, [tab = "", ...place]) {
         runHeading(page, place.length > 0),
         runState(page),
         embedded && embedded.lists_cut_at && el("p", {class: "callout warn"},
-            `To bound this file, its lists end at ${embedded.lists_cut_at}. See report.json.`),
+            `Lists are cut at ${embedded.lists_cut_at} items to limit the file. See report.json.`),
         runTabs(page, tab),
         await Promise.resolve(views.get(tab)(page, place)).catch(errorPanel),
     ];

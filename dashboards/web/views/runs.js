@@ -63,7 +63,7 @@ function runsTable(runs) {
 
 /** @param {Visit} visit */
 async function runsView(visit) {
-    /** By run and by how many of its shards were done.
+    /** Brief reports, cached by run and by its number of finished shards.
      * @type {Map<string, Report>} */
     const briefs = new Map();
 

@@ -9,7 +9,7 @@ function tokenForm(label, action, onToken) {
     /** @param {Event} event */
     const submit = (event) => {
         event.preventDefault();
-        /* A whole link will do. */
+        /* Accept a pasted link as well as a bare token. */
         onToken(input.value.trim().replace(/^.*token=/, ""));
     };
     setTimeout(() => input.focus());

@@ -68,7 +68,8 @@ function summaryView(page) {
             note("Patterns and top methods follow when the run ends. Contexts can be read now."),
         ];
 
-    /* The totals are at hand. The rest reads every changed context, the first time. */
+    /* Show the totals now. The rest can be slow, as the server may have to read every changed
+     * row. */
     const top = el("div", {}, overview(page, page.totals));
     return [top, visit.later(visit.source.report(page.id, "page").then((report) => {
         replaceContent(top, overview(page, report));
