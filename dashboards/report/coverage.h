@@ -1,5 +1,5 @@
-/* Whether enough of a collection was compared to judge it. docs/reports.md states the rule; change
- * both together. */
+/* Whether enough of a collection was compared to judge it. docs/pull-requests.md states the rule;
+ * change both together. */
 #pragma once
 
 #include "dashboards/report/report.h"
