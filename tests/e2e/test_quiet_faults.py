@@ -29,7 +29,7 @@ class FaultySide(WatchedSide):
         self.faults = jitfarm.folder / "faults"
         fault = fault.replace("{log}", str(self.faults))
         super().__init__(jitfarm.folder / "side", release, f"""
-            if [[ $* == *HeadTailMerge* && -s {self.faults} ]]; then
+            if [[ $* == *HeadTailMerge* && $* != *singlemethod* && -s {self.faults} ]]; then
                 sed -i 1d {self.faults}; {fault}
             fi""")
         self.jitfarm = jitfarm
@@ -60,7 +60,7 @@ def test_kills_in_a_different_method_each_time_blame_no_method(jitfarm, releases
 
 def test_lasting_damage_fails_the_run_and_is_not_taken_from_the_cache(jitfarm, releases):
     side = FaultySide(jitfarm, releases(10), LOSES_A_BLOCK)
-    assert "830 damaged" in side.diff(faults=100, status=3, gate=[]).process.stdout
+    assert "830 damaged" in side.diff(faults=100, status=1, gate=[]).process.stdout
     assert_right_answer(side.diff(faults=0, status=1))
 
     # The first release cached such a pack.

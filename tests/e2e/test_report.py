@@ -125,7 +125,7 @@ def test_names_full_of_markup_read_exactly_under_any_cap(jitfarm):
 def test_failures_open_the_report(jitfarm):
     out = jitfarm.diff("--target", f"linux-{HOST_ARCH}", "--diff-option", "FaultAssert=3,5",
                        "--diff-option", "FaultMiss=7", "--fail-if-worse", "failures=1",
-                       "--fail-if-worse", "misses=1", collection(jitfarm.folder / "a.mch", 20),
+                       "--fail-if-worse", "misses=1", collection(jitfarm.folder / "a.mch", 40),
                        base=core_root(jitfarm.folder / "base"),
                        diff=core_root(jitfarm.folder / "diff", Change=2), status=1)
     assert out.markdown.startswith("# JIT diff: improved, with failures\n\n## Failures\n\n"

@@ -27,13 +27,13 @@ def submit(farm, name, *flags, status=0):
     side = spmi.core_root(farm.jitfarm.folder / "side")
     collection = spmi.collection(farm.jitfarm.folder / "a.mch", 9)
     return farm.client("diff", "--base", side, "--diff", side, "--diff-option", "Change=3",
-                       collection, "--out", "out", *flags, token=name, status=status)
+                       collection, *flags, token=name, status=status)
 
 
 def test_a_named_token_works_until_it_is_revoked(farm):
     add_token(farm, "ci")
     farm.start_worker("w")
-    assert "1 of 9" in submit(farm, "ci")
+    assert "1 of 9" in submit(farm, "ci", "--out", "out")
     assert token(farm, "list").stdout.splitlines()[1].split()[:2] == ["ci", "normal"]
     assert all(farm.token("ci").encode() not in path.read_bytes()
                for path in farm.state.glob("store.db*"))

@@ -196,14 +196,14 @@ UNIT_TEST(a_cached_blob_is_fetched_again_only_if_corrupt)
     assert_int_equal(count(farm, "cache_misses"), 2);
 }
 
-UNIT_TEST(only_failures_of_the_system_are_retried)
+UNIT_TEST(an_impossible_job_is_tried_twice_and_a_failing_one_four_times)
 {
     struct farm *farm = *state;
     const struct {
         const char *order, *message;
         int code, failed_so_far;
-    } cases[] = {{"impossible", "it is impossible", ERROR_INPUT, 1},
-                 {"broken", "it is broken", ERROR_SYSTEM, 5}};
+    } cases[] = {{"impossible", "it is impossible", ERROR_INPUT, 2},
+                 {"broken", "it is broken", ERROR_SYSTEM, 6}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         struct digest key = add(farm, cases[i].order);
         struct task_end *end = next_end(farm);
@@ -258,7 +258,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FARM_TEST(blobs_travel_both_ways_in_either_encoding),
         FARM_TEST(a_cached_blob_is_fetched_again_only_if_corrupt),
-        FARM_TEST(only_failures_of_the_system_are_retried),
+        FARM_TEST(an_impossible_job_is_tried_twice_and_a_failing_one_four_times),
         FARM_TEST(a_withdrawn_task_is_cancelled),
         FARM_TEST(sigterm_hands_the_lease_back),
         FARM_TEST(an_unacknowledged_result_outlives_the_coordinator),

@@ -10,7 +10,12 @@ static void add(struct context_sink *sink, const struct context_entry *entry, st
     if (entry->outcome == OUTCOME_COMPILED && !listing_adds_up(printed)) {
         g_autofree char *what =
             g_strdup_printf("the listing of %s lacks some lines", entry->context);
-        blame_add(pack->blame, digest_of(printed).hex, what);
+        /* Not its text, which may hold addresses that differ from process to process. */
+        unsigned lines = 0;
+        for (struct text line; text_next_line(&printed, &line);)
+            lines++;
+        g_autofree char *fact = g_strdup_printf("%s has %u lines", entry->context, lines);
+        blame_add(pack->blame, fact, what);
     }
 }
 
