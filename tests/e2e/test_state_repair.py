@@ -108,9 +108,8 @@ def test_a_state_folder_on_nfs_is_refused_unless_a_farm_does_the_work(jitfarm, w
 
 def test_a_coordinator_that_cannot_remove_old_runs_shows_that_in_its_metrics(jitfarm):
     farm = Farm(jitfarm)
-    farm.state.mkdir(parents=True)
-    (farm.state / "scratch").write_text("not a folder")
+    (farm.state / "blobs.db").mkdir(parents=True)
     with farm:
-        farm.coordinator.wait_for("cannot remove old runs: .*scratch")
+        farm.coordinator.wait_for("cannot remove old runs: .*blobs.db")
         _, metrics = farm.http("GET", "/metrics", token=farm.token("read"))
         assert b"jitfarm_gc_failures_total 1" in metrics
