@@ -41,6 +41,7 @@ PartitionName=closed Nodes=ALL State=DOWN
 # input closes, the kernel ends every process of its namespace.
 BOOT = f"""
 hostname localhost
+ip address add 10.77.0.1/32 dev lo
 ip link set lo up
 ip address add 127.0.0.2/8 dev lo
 (umask 077; head -c 128 /dev/urandom >munge.key)

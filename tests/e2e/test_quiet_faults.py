@@ -1,15 +1,18 @@
 """Faults that could pass for an answer: damage, a killed engine, a run that compared little."""
 
+import json
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
 
+import faults
 import spmi
 from engines import WatchedSide
 from farm import Farm
-from harness import TINY, Output
+from harness import PROGRAM, TINY, Output
 
 X64 = ["--target", "linux-x64"]
 MAIL = [
@@ -132,10 +135,10 @@ def test_dot_dot_after_a_symlink_is_the_folder_that_the_shell_means(jitfarm, rel
 
 def test_a_report_says_that_its_example_diffs_are_lost(jitfarm):
     stand_in_diff(jitfarm, "--diff-option", "Change=3,5", status=0)
-    with closing(sqlite3.connect(jitfarm.state / "store.db")) as store:
-        [(pack,)] = store.execute("SELECT file FROM shard_results WHERE name = 'diff'")
-    [file] = (jitfarm.state / "blobs").rglob(f"{pack}*")
+    file = next(path for path in (jitfarm.state / "blobs").iterdir()
+                if path.is_file() and path.read_bytes().endswith(b"JFP1"))
     file.unlink()
+    pack = file.name
     printed = jitfarm.run("report", "--out", "again", status=3)
     assert pack in printed.stdout + printed.stderr
     assert pack in Output(jitfarm.folder / "again").markdown
@@ -152,3 +155,41 @@ def test_output_that_cannot_be_written_is_an_error(jitfarm):
     stand_in_diff(jitfarm, status=0)
     with open("/dev/full", "w") as full:
         assert "No space left" in jitfarm.run("gc", "--dry-run", stdout=full, status=3).stderr
+
+
+def test_a_night_that_ends_well_is_in_the_history_whichever_read_fails(jitfarm):
+    spmi.collection(jitfarm.folder / "a.mch", 20)
+    night = ["nightly", "--series", "main", "--diff", "build", "a.mch"]
+    spmi.core_root(jitfarm.folder / "build")
+    jitfarm.run(*night)
+    spmi.core_root(jitfarm.folder / "build", Change=7)
+    for nth in range(1, 100):
+        state = shutil.copytree(jitfarm.state, jitfarm.folder / f"state{nth}", symlinks=True)
+        injector = faults.Injector(
+            jitfarm.folder / "fault", faults.Fault("client", "read", nth), [state / "blobs"]
+        )
+        ended = jitfarm.run(*night, "--state", state, status=None,
+                            env={**jitfarm.environment, **injector.environment})
+        if ended.returncode != 0:
+            assert injector.fault.cause in ended.stdout + ended.stderr
+            jitfarm.run(*night, "--state", state)
+        history = jitfarm.run("history", "main", "--metric", "bytes", "--json", "--state", state)
+        points = json.loads(history.stdout)["trends"][0]["points"]
+        assert [point["diff"] - point["base"] for point in points] == [0, 3], ended.stdout
+        if not injector.failed:
+            break
+    assert nth > 3 and not injector.failed
+
+
+def test_a_folder_of_collections_that_cannot_be_read_is_named_as_such(jitfarm):
+    if subprocess.run(["unshare", "--user", "true"]).returncode != 0:
+        pytest.skip("this machine allows no user namespaces")
+    side = spmi.core_root(jitfarm.folder / "side")
+    spmi.collection(jitfarm.folder / "corpus/a.mch", 9).parent.chmod(0o300)
+    # In a namespace of its own, even root is held to a file's mode.
+    ended = subprocess.run(
+        ["unshare", "--user", PROGRAM, "replay", "--jit", side, "corpus"],
+        cwd=jitfarm.folder, env=jitfarm.environment, capture_output=True, text=True,
+    )
+    (jitfarm.folder / "corpus").chmod(0o700)
+    assert ended.returncode == 2 and "Permission denied" in ended.stderr
