@@ -58,7 +58,8 @@ def test_a_damaged_database_is_kept_under_another_name(jitfarm, work):
     damaged = database.read_bytes()[:8192].ljust(database.stat().st_size, b"\xff")
     database.write_bytes(damaged)
     assert "store.db is damaged" in jitfarm.run("doctor", "--check-state", status=3).stderr
-    assert [path.read_bytes() for path in jitfarm.state.glob("store.db.damaged-*[0-9]")] == [damaged]
+    [kept] = jitfarm.state.glob("store.db.damaged-*[0-9]")
+    assert kept.read_bytes() == damaged
     assert len(jitfarm.diff(*work).rows()) == 2
 
 
