@@ -27,13 +27,21 @@ static void append_heading(GString *out, const struct analysis_context *context,
     }
 }
 
-/* Returns its status. A pasted listing often lacks its header or its footer, and is judged anyway.
- */
+static bool is_torn(const struct row *row)
+{
+    FOR_EACH_SIDE (side)
+        if (g_strcmp0(row->sides[side].note, listing_describe_damage(LISTING_TORN)) == 0)
+            return true;
+    return false;
+}
+
+/* Returns its status. A pasted listing often lacks its header or footer, so a damaged one is
+ * judged by the lines that it has, unless other output is mixed into them. */
 static enum status print_context(const struct analysis_context *context,
                                  const struct text *listings, const struct analyze_flags *flags)
 {
     enum status status = context->row.status;
-    if (status == STATUS_DAMAGED)
+    if (status == STATUS_DAMAGED && !is_torn(&context->row))
         status = listing_diff_status(listings, !flags->no_mask);
     if (status == STATUS_SAME && !flags->comments)
         return status;
@@ -44,8 +52,10 @@ static enum status print_context(const struct analysis_context *context,
         return status;
     g_autoptr(GString) out = g_string_new(NULL);
     append_heading(out, context, status);
-    struct text rest =
-        text_of(*hunks ? hunks : "No difference but addresses; --no-mask shows them.");
+    const char *no_hunks = status == STATUS_DAMAGED
+                               ? "No difference in what could be read."
+                               : "No difference but addresses; --no-mask shows them.";
+    struct text rest = text_of(*hunks ? hunks : no_hunks);
     for (struct text line; text_next_line(&rest, &line); g_string_append_c(out, '\n'))
         printable_append(out, line);
     puts(out->str);

@@ -79,7 +79,7 @@ static void compose(struct summaries *summaries)
         accounting_append_statuses(part, analysis, flags->skip_text_diff ? 0 : flags->layout.count);
         if (summaries->deltas[0].paired_by_order)
             g_string_append(part, "\nListings that share a name and tier in one file were paired "
-                                  "by their order.\n");
+                                  "by their order, after any that have equal code.\n");
         add_part(summaries, part);
     }
     add_memory(summaries, part);

@@ -5,13 +5,16 @@
 #include "jit/normal/normaliser.h"
 #include "jit/pattern/pattern.h"
 
+#define QUOTED_LINE_BYTES 60
+
 struct comparer {
     bool mask_addresses;
     bool skip_estimates;
     struct estimator *estimator;
     struct normaliser *normalisers[SIDE_COUNT];
     struct listing parsed[SIDE_COUNT]; /* of the last row */
-    bool identical;                    /* then only the base was parsed */
+    bool unknown_lines_differ;
+    bool identical; /* then only the base was parsed */
 };
 
 struct comparer *comparer_new(bool mask_addresses)
@@ -84,7 +87,8 @@ static void add_new_figures(struct metrics *into, const struct metrics *from, bo
     }
 }
 
-/* Leaves each side's normal form in its normaliser. *same_bytes is whether one estimate will do. */
+/* Leaves each side's normal form in its normaliser. *same_bytes says that the machine code is
+ * equal, so that the base's estimates hold for both sides. */
 static enum status judge(struct comparer *comparer, const struct listing *listings,
                          bool *same_bytes)
 {
@@ -95,12 +99,15 @@ static enum status judge(struct comparer *comparer, const struct listing *listin
     }
     enum status status =
         fingerprint_compare(&prints[SIDE_BASE], &prints[SIDE_DIFF], comparer->mask_addresses);
+    comparer->unknown_lines_differ = prints[SIDE_BASE].code_bytes == prints[SIDE_DIFF].code_bytes &&
+                                     prints[SIDE_BASE].facets[FACET_UNKNOWN_LINES] !=
+                                         prints[SIDE_DIFF].facets[FACET_UNKNOWN_LINES];
     *same_bytes = status != STATUS_CHANGED && prints[SIDE_BASE].facets[FACET_CODE_BYTES] ==
                                                   prints[SIDE_DIFF].facets[FACET_CODE_BYTES];
     return status;
 }
 
-/* Only the forming of an arm64 address can change the size without changing the code. */
+/* Another size means other code, except where an arm64 address takes one movk more or fewer. */
 static bool plainly_changed(const struct listing *base, const struct listing *diff)
 {
     return metrics_find(&base->metrics, METRIC_BYTES)->value !=
@@ -137,6 +144,25 @@ static void explain(const struct comparer *comparer, struct row *row)
     pattern_find(row, comparer->parsed[SIDE_BASE].arch, code);
 }
 
+/* A line that cannot be parsed may be code, or another program's output. If two listings of one
+ * size differ in such lines, neither `same` nor `changed` can be claimed. */
+static void reject_unknown_lines(struct comparer *comparer, struct row *row)
+{
+    FOR_EACH_SIDE (side) {
+        struct text line = normaliser_unknown_line(comparer->normalisers[side]);
+        if (line.length == 0)
+            continue;
+        g_autofree char *quoted =
+            g_utf8_make_valid(line.data, (gssize)MIN(line.length, QUOTED_LINE_BYTES));
+        for (char *c = quoted; *c; c++)
+            *c = g_ascii_iscntrl(*c) ? ' ' : *c;
+        row->sides[side].outcome = OUTCOME_DAMAGED;
+        g_free(row->sides[side].note);
+        row->sides[side].note = g_strdup_printf("has a line that is not understood: %s", quoted);
+        metrics_fini(&comparer->parsed[side].metrics);
+    }
+}
+
 static bool both_compiled(const struct row *row)
 {
     return row->sides[SIDE_BASE].outcome == OUTCOME_COMPILED &&
@@ -159,8 +185,11 @@ void comparer_fill_row(struct comparer *comparer, struct row *row,
 
     enum status verdict = STATUS_SAME;
     if (both_compiled(row) && !identical) {
+        comparer->unknown_lines_differ = false;
         verdict = compare_whole(comparer, parsed);
-        if (verdict == STATUS_CHANGED && !comparer->skip_estimates)
+        if (comparer->unknown_lines_differ)
+            reject_unknown_lines(comparer, row);
+        else if (verdict == STATUS_CHANGED && !comparer->skip_estimates)
             explain(comparer, row);
     } else {
         FOR_EACH_SIDE (side)

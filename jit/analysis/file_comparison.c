@@ -1,5 +1,6 @@
 #include "jit/analysis/file_comparison.h"
 
+#include "base/files.h"
 #include "base/scan.h"
 #include "jit/analysis/pairing.h"
 
@@ -157,9 +158,9 @@ static int compare_positions(const void *one_entry, const void *other_entry)
     return one < other ? -1 : one > other;
 }
 
-bool file_comparison_run(struct analysis_file *file, const struct analysis *analysis,
+static bool compare_once(struct analysis_file *file, const struct analysis *analysis,
                          const struct analysis_spec *spec, struct comparer *comparer,
-                         GError **error)
+                         bool matches_code, GError **error)
 {
     struct comparison comparison = {
         .file = file, .analysis = analysis, .spec = spec, .comparer = comparer};
@@ -170,6 +171,7 @@ bool file_comparison_run(struct analysis_file *file, const struct analysis *anal
         .spool = analysis->spool,
         .lone_pair_ignores_tier = analysis->by_file_name,
         .lone_pair_ignores_name = excerpts,
+        .matches_code = matches_code,
         .on_pair = add_context,
         .data = &comparison,
     };
@@ -181,4 +183,68 @@ bool file_comparison_run(struct analysis_file *file, const struct analysis *anal
     }
     g_ptr_array_sort(file->contexts, compare_positions);
     return paired;
+}
+
+/* NULL unless that side's listing could have a better partner than the one that it got. */
+static char *namesake_key(const struct analysis_context *context, enum side side)
+{
+    const struct row *row = &context->row;
+    const struct figure *bytes = metrics_find(&row->sides[side].metrics, METRIC_BYTES);
+    if (!bytes || row->status > STATUS_CHANGED)
+        return NULL;
+    return g_strdup_printf("%s\n%s\n%" G_GUINT64_FORMAT, row->method, row->tier ? row->tier : "",
+                           (uint64_t)(bytes->value / FIXED_ONE));
+}
+
+/* Whether a listing that is changed or unpaired has the name and size of another such listing on
+ * the other side, so that the two may be the same code. */
+static bool may_be_mispaired(const struct analysis_file *file)
+{
+    /* From a key to its only context in the base, or to NULL if it has several. */
+    g_autoptr(GHashTable) in_base = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH_SIDE (side) {
+        for (unsigned i = 0; i < file->contexts->len; i++) {
+            void *context = file->contexts->pdata[i];
+            g_autofree char *key = namesake_key(context, side);
+            void *other = NULL;
+            bool seen = key && g_hash_table_lookup_extended(in_base, key, NULL, &other);
+            if (side == SIDE_BASE && key)
+                g_hash_table_insert(in_base, g_steal_pointer(&key), seen ? NULL : context);
+            else if (seen && other != context)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool can_read_twice(const struct analysis_file *file)
+{
+    FOR_EACH_SIDE (side) {
+        for (unsigned i = 0; i < file->paths[side]->len; i++) {
+            const char *path = file->paths[side]->pdata[i];
+            if (g_str_equal(path, "-") || !files_is_plain(path))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Pairing by order is quick and nearly always right, so it is tried first where that is possible.
+ */
+bool file_comparison_run(struct analysis_file *file, const struct analysis *analysis,
+                         const struct analysis_spec *spec, struct comparer *comparer,
+                         GError **error)
+{
+    if (can_read_twice(file)) {
+        if (!compare_once(file, analysis, spec, comparer, false, error))
+            return false;
+        if (!may_be_mispaired(file))
+            return true;
+        g_ptr_array_set_size(file->contexts, 0);
+        FOR_EACH_SIDE (side) {
+            metrics_fini(&file->findings[side].memory.figures);
+            file->damaged[side] = false;
+        }
+    }
+    return compare_once(file, analysis, spec, comparer, true, error);
 }

@@ -1,9 +1,10 @@
 #include "jit/analysis/pairing.h"
 
 #include "base/scan.h"
-#include "jit/normal/operands.h"
+#include "jit/normal/normaliser.h"
+#include "jit/normal/spelling.h"
 
-/* What makes two listings one context. Each rule gets those that the rules before it left. */
+/* What two listings must share to be paired. Each rule gets those that earlier rules left. */
 enum rule {
     RULE_NAME_AND_TIER,
     RULE_COMMON_NAME_AND_TIER, /* releases spell the types of a signature differently */
@@ -16,6 +17,7 @@ struct waiting {
     struct stream_place place;
     struct spool_entry entry;
     bool paired;
+    uint64_t code; /* a hash of its normalised code, with matches_code */
     char *method;
     char *tier;
 };
@@ -23,7 +25,9 @@ struct waiting {
 struct pairing {
     const struct pairing_spec *spec;
     enum rule rule;
+    enum spelling_gap gap;
     bool pointers_are_32_bits;
+    struct normaliser *normaliser; /* only with matches_code */
     struct stream_listing heads[SIDE_COUNT];
     GString *keys[SIDE_COUNT]; /* of the heads */
     uint32_t counts[SIDE_COUNT];
@@ -57,7 +61,7 @@ static void write_key(const struct pairing *pairing, GString *key, struct text m
     if (pairing->rule == RULE_NAME_AND_TIER)
         g_string_append_len(key, method.data, (gssize)method.length);
     else if (pairing->rule != RULE_ANY)
-        operands_write_common_name(key, method, pairing->pointers_are_32_bits);
+        spelling_write_common_name(key, method, pairing->gap, pairing->pointers_are_32_bits);
     if (pairing->rule <= RULE_COMMON_NAME_AND_TIER)
         g_string_append_len(g_string_append_c(key, '\n'), tier.data, (gssize)tier.length);
 }
@@ -108,6 +112,17 @@ static struct waiting *dequeue(GHashTable *queues, const char *key)
     return waiting;
 }
 
+static uint64_t hash_code(struct normaliser *normaliser, struct text text)
+{
+    struct listing listing;
+    struct fingerprint print;
+    listing_parse_excerpt(&listing, text);
+    normaliser_read(normaliser, &listing, 0);
+    normaliser_fingerprint(normaliser, &print);
+    listing_fini(&listing);
+    return fingerprint_hash_code(&print);
+}
+
 static bool park_head(struct pairing *pairing, enum side side, GError **error)
 {
     struct text method;
@@ -120,14 +135,17 @@ static bool park_head(struct pairing *pairing, enum side side, GError **error)
         .tier = g_strndup(tier.data, tier.length),
     };
     g_ptr_array_add(pairing->waiting[side], waiting);
-    enqueue(pairing->queues[side], pairing->keys[side]->str, waiting);
+    if (pairing->normaliser)
+        waiting->code = hash_code(pairing->normaliser, pairing->heads[side].text);
+    else
+        enqueue(pairing->queues[side], pairing->keys[side]->str, waiting);
     return spool_write(pairing->spec->spool, pairing->heads[side].text, &waiting->entry, error) &&
            advance(pairing, side, error);
 }
 
-/* Delivers `pair`, taking a side from the spool where `parked` has one. */
-static bool receive(struct pairing *pairing, struct stream_listing *pair,
-                    struct waiting *const *parked, GError **error)
+/* Calls on_pair, after reading from the spool each side that `parked` has. */
+static bool emit_pair(struct pairing *pairing, struct stream_listing *pair,
+                      struct waiting *const *parked, GError **error)
 {
     FOR_EACH_SIDE (side) {
         GString *text = pairing->texts[side];
@@ -143,7 +161,8 @@ static bool receive(struct pairing *pairing, struct stream_listing *pair,
     return pairing->spec->on_pair(pair, pairing->spec->data, error);
 }
 
-/* .NET 9 prints "ubyte" for .NET 8's "bool" too, so its name alone could be either overload. */
+/* .NET 9 prints "ubyte" for .NET 8's "bool" too, so only the order tells two such overloads apart.
+ */
 static bool heads_are_respelled(const struct pairing *pairing)
 {
     const char *base = pairing->keys[SIDE_BASE]->str;
@@ -152,9 +171,21 @@ static bool heads_are_respelled(const struct pairing *pairing)
         return false;
     g_autoptr(GString) common_base = g_string_new(NULL);
     g_autoptr(GString) common_diff = g_string_new(NULL);
-    operands_write_common_name(common_base, text_of(base), pairing->pointers_are_32_bits);
-    operands_write_common_name(common_diff, text_of(diff), pairing->pointers_are_32_bits);
+    spelling_write_common_name(common_base, text_of(base), pairing->gap,
+                               pairing->pointers_are_32_bits);
+    spelling_write_common_name(common_diff, text_of(diff), pairing->gap,
+                               pairing->pointers_are_32_bits);
     return g_string_equal(common_base, common_diff);
+}
+
+static bool heads_pair(const struct pairing *pairing)
+{
+    if (!has_head(pairing, SIDE_BASE) || !has_head(pairing, SIDE_DIFF))
+        return false;
+    if (!g_string_equal(pairing->keys[SIDE_BASE], pairing->keys[SIDE_DIFF]))
+        return heads_are_respelled(pairing);
+    return !pairing->spec->matches_code ||
+           scan_same(pairing->heads[SIDE_BASE].text, pairing->heads[SIDE_DIFF].text);
 }
 
 /* Most streams agree in their order, so the heads pair up and nothing has to wait. */
@@ -166,12 +197,10 @@ static bool step(struct pairing *pairing, GError **error)
         enum side other = other_side(side);
         if (has_head(pairing, side) &&
             (parked[other] = dequeue(pairing->queues[other], pairing->keys[side]->str)))
-            return receive(pairing, pair, parked, error) && advance(pairing, side, error);
+            return emit_pair(pairing, pair, parked, error) && advance(pairing, side, error);
     }
-    if (has_head(pairing, SIDE_BASE) && has_head(pairing, SIDE_DIFF) &&
-        (g_string_equal(pairing->keys[SIDE_BASE], pairing->keys[SIDE_DIFF]) ||
-         heads_are_respelled(pairing)))
-        return receive(pairing, pair, parked, error) && advance(pairing, SIDE_BASE, error) &&
+    if (heads_pair(pairing))
+        return emit_pair(pairing, pair, parked, error) && advance(pairing, SIDE_BASE, error) &&
                advance(pairing, SIDE_DIFF, error);
     FOR_EACH_SIDE (side)
         if (has_head(pairing, side) && !park_head(pairing, side, error))
@@ -179,20 +208,20 @@ static bool step(struct pairing *pairing, GError **error)
     return true;
 }
 
-/* Between releases one spelling can name two overloads, so exact names would mislead. Releases
- * that spell types differently also word this line differently. */
-static struct text platform_line(struct text listing)
-{
-    return scan_past(&listing, "; Emitting ") ? scan_first_line(listing) : text_of("");
-}
-
 static bool start(struct pairing *pairing, GError **error)
 {
     if (!advance(pairing, SIDE_BASE, error) || !advance(pairing, SIDE_DIFF, error))
         return false;
-    struct text platform = platform_line(pairing->heads[SIDE_BASE].text);
+    struct text platform = listing_read_platform(pairing->heads[SIDE_BASE].text);
+    struct text other = listing_read_platform(pairing->heads[SIDE_DIFF].text);
     pairing->pointers_are_32_bits = platform.length && !text_find(platform, "64");
-    if (!scan_same(platform, platform_line(pairing->heads[SIDE_DIFF].text))) {
+    if (listing_platform_is_new(platform) && listing_platform_is_new(other))
+        pairing->gap = SPELLING_GAP_NONE;
+    else
+        pairing->gap =
+            platform.length && scan_same(platform, other) ? SPELLING_GAP_8_TO_9 : SPELLING_GAP_ANY;
+    /* Between releases, equal names can be different overloads. */
+    if (!scan_same(platform, other)) {
         pairing->rule = RULE_COMMON_NAME_AND_TIER;
         FOR_EACH_SIDE (side)
             key_head(pairing, side);
@@ -200,7 +229,7 @@ static bool start(struct pairing *pairing, GError **error)
     return true;
 }
 
-static bool pair_leftovers(struct pairing *pairing, enum rule rule, bool across_tiers,
+static bool pair_leftovers(struct pairing *pairing, enum rule rule, bool across_tiers, bool by_code,
                            GError **error)
 {
     GHashTable *queues = pairing->queues[SIDE_BASE];
@@ -213,6 +242,8 @@ static bool pair_leftovers(struct pairing *pairing, enum rule rule, bool across_
             if (waiting->paired)
                 continue;
             write_key(pairing, key, text_of(waiting->method), text_of(waiting->tier));
+            if (by_code)
+                g_string_append_printf(key, "\n%" G_GUINT64_FORMAT, waiting->code);
             if (side == SIDE_BASE) {
                 enqueue(queues, key->str, waiting);
                 continue;
@@ -221,7 +252,7 @@ static bool pair_leftovers(struct pairing *pairing, enum rule rule, bool across_
             struct stream_listing pair[SIDE_COUNT];
             if (parked[SIDE_BASE] &&
                 (across_tiers || !*parked[SIDE_BASE]->tier || !*waiting->tier) &&
-                !receive(pairing, pair, parked, error))
+                !emit_pair(pairing, pair, parked, error))
                 return false;
         }
     }
@@ -234,7 +265,7 @@ static bool emit_unpaired(struct pairing *pairing, enum side side, GError **erro
         struct stream_listing pair[SIDE_COUNT] = {0};
         struct waiting *parked[SIDE_COUNT] = {0};
         parked[side] = pairing->waiting[side]->pdata[i];
-        if (!parked[side]->paired && !receive(pairing, pair, parked, error))
+        if (!parked[side]->paired && !emit_pair(pairing, pair, parked, error))
             return false;
     }
     return true;
@@ -249,16 +280,21 @@ static bool run(struct pairing *pairing, GError **error)
             return false;
     const struct pairing_spec *spec = pairing->spec;
     bool lone = pairing->counts[SIDE_BASE] == 1 && pairing->counts[SIDE_DIFF] == 1;
-    return pair_leftovers(pairing, RULE_COMMON_NAME_AND_TIER, true, error) &&
-           pair_leftovers(pairing, RULE_COMMON_NAME, lone && spec->lone_pair_ignores_tier, error) &&
+    if (spec->matches_code && !(pair_leftovers(pairing, pairing->rule, true, true, error) &&
+                                pair_leftovers(pairing, pairing->rule, true, false, error)))
+        return false;
+    return pair_leftovers(pairing, RULE_COMMON_NAME_AND_TIER, true, false, error) &&
+           pair_leftovers(pairing, RULE_COMMON_NAME, lone && spec->lone_pair_ignores_tier, false,
+                          error) &&
            (!(lone && spec->lone_pair_ignores_name) ||
-            pair_leftovers(pairing, RULE_ANY, true, error)) &&
+            pair_leftovers(pairing, RULE_ANY, true, false, error)) &&
            emit_unpaired(pairing, SIDE_BASE, error) && emit_unpaired(pairing, SIDE_DIFF, error);
 }
 
 bool pairing_run(const struct pairing_spec *spec, GError **error)
 {
-    struct pairing pairing = {.spec = spec};
+    struct pairing pairing = {.spec = spec,
+                              .normaliser = spec->matches_code ? normaliser_new() : NULL};
     FOR_EACH_SIDE (side) {
         pairing.keys[side] = g_string_new(NULL);
         pairing.texts[side] = g_string_new(NULL);
@@ -266,6 +302,7 @@ bool pairing_run(const struct pairing_spec *spec, GError **error)
         pairing.queues[side] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_queue);
     }
     bool done = run(&pairing, error);
+    normaliser_free(pairing.normaliser);
     FOR_EACH_SIDE (side) {
         g_string_free(pairing.keys[side], TRUE);
         g_string_free(pairing.texts[side], TRUE);

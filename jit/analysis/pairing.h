@@ -1,4 +1,5 @@
-/* Pairs the listings of two streams by name, tier and order of appearance. */
+/* Pairs the listings of two streams by name and tier. Namesakes, which share both, pair in their
+ * order of appearance. */
 #pragma once
 
 #include "jit/analysis/spool.h"
@@ -12,9 +13,12 @@ typedef bool (*pairing_fn)(const struct stream_listing pair[SIDE_COUNT], void *d
 struct pairing_spec {
     struct stream *streams[SIDE_COUNT];
     struct spool *spool; /* holds a listing until its partner comes */
-    /* Two streams of one listing each are one context, whatever the tiers, or even the names. */
+    /* If each stream has just one listing, pair them even if their tiers, or names, differ. */
     bool lone_pair_ignores_tier;
     bool lone_pair_ignores_name;
+    /* Namesakes with equal code pair first. This is slower: every listing that differs must wait.
+     */
+    bool matches_code;
     pairing_fn on_pair;
     void *data;
 };

@@ -1,10 +1,8 @@
 #include "jit/analysis/stream.h"
 
-#include "base/scan.h"
+#include "jit/analysis/dialect.h"
 #include "jit/analysis/input.h"
-#include "jit/listing/listing_line.h"
-
-#define FOOTER_NAME " for method "
+#include "jit/analysis/line_prefix.h"
 
 struct range {
     uint32_t first;
@@ -24,11 +22,10 @@ struct stream {
     struct listing_reader *reader;
     struct memstats_reader memory;
     GArray *unfinished; /* the ordinals of listings whose footer has not come */
-    GString *with_headers;
+    struct line_prefix prefix;
+    struct dialect dialect;
     uint32_t listings_before;
-    bool started;
     bool ended;
-    bool footers_only;
 };
 
 struct stream *stream_new(const GPtrArray *paths, bool takes_excerpts)
@@ -38,7 +35,6 @@ struct stream *stream_new(const GPtrArray *paths, bool takes_excerpts)
     stream->takes_excerpts = takes_excerpts;
     stream->interleaved = g_array_new(FALSE, FALSE, sizeof(struct range));
     stream->unfinished = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    stream->with_headers = g_string_new(NULL);
     return stream;
 }
 
@@ -50,7 +46,7 @@ static bool open_file(struct stream *stream, GError **error)
         return false;
     stream->reader = listing_reader_new(NULL, NULL);
     stream->listings_before = stream->findings.listings;
-    stream->started = stream->ended = false;
+    stream->ended = false;
     g_array_set_size(stream->unfinished, 0);
     return true;
 }
@@ -69,6 +65,8 @@ static void close_file(struct stream *stream)
         findings->path_without_start = stream->path;
     memstats_add(&findings->memory, memstats_result(&stream->memory));
     memstats_reader_fini(&stream->memory);
+    line_prefix_fini(&stream->prefix);
+    dialect_fini(&stream->dialect);
     g_clear_pointer(&stream->reader, listing_reader_free);
     g_clear_pointer(&stream->input, input_close);
 }
@@ -79,29 +77,7 @@ void stream_free(struct stream *stream, struct stream_findings *findings)
     *findings = stream->findings;
     g_array_unref(stream->interleaved);
     g_array_unref(stream->unfinished);
-    g_string_free(stream->with_headers, TRUE);
     g_free(stream);
-}
-
-/* JitMetrics=1 without JitDisasm prints each method's footer and nothing else. */
-static bool has_only_footers(struct text start)
-{
-    return !scan_find(start, LISTING_HEADER) && !scan_find(start, "G_M") &&
-           scan_past(&start, LISTING_FOOTER) && scan_find(scan_first_line(start), FOOTER_NAME);
-}
-
-static struct text add_headers(GString *out, struct text lines)
-{
-    struct text line;
-    g_string_truncate(out, 0);
-    while (text_next_line(&lines, &line)) {
-        struct text name = line;
-        if (text_starts_with(line, LISTING_FOOTER) && scan_past(&name, FOOTER_NAME))
-            g_string_append_printf(out, LISTING_HEADER "%.*s\n", (int)name.length, name.data);
-        g_string_append_len(out, line.data, (gssize)line.length);
-        g_string_append_c(out, '\n');
-    }
-    return (struct text){out->str, out->len};
 }
 
 static bool read_more(struct stream *stream, GError **error)
@@ -109,20 +85,17 @@ static bool read_more(struct stream *stream, GError **error)
     struct text lines;
     if (!input_read(stream->input, &lines, error))
         return false;
-    if (!stream->started)
-        stream->footers_only = has_only_footers(lines);
-    stream->started = true;
     stream->ended = lines.length == 0;
+    lines = line_prefix_strip(&stream->prefix, lines);
     memstats_read_lines(&stream->memory, lines);
-    if (stream->footers_only)
-        lines = add_headers(stream->with_headers, lines);
-    if (listing_reader_add(stream->reader, lines, error))
+    if (listing_reader_add(stream->reader, dialect_rewrite(&stream->dialect, lines), error))
         return true;
     g_prefix_error(error, "%s: ", stream->path);
     return false;
 }
 
-/* A footer too many belongs to an earlier listing, and all between the two are mixed. */
+/* An extra footer belongs to an earlier, unfinished listing. Every listing from that one to this
+ * one was printed at the same time as another. */
 static void follow_footers(struct stream *stream, uint32_t ordinal, unsigned footers)
 {
     GArray *unfinished = stream->unfinished;

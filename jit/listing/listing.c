@@ -2,6 +2,7 @@
 
 #include "base/scan.h"
 #include "jit/listing/listing_figures.h"
+#include "jit/listing/listing_marks.h"
 
 #define LINE_TYPICAL_BYTES 24
 #define KEPT_LINES_MAX 16384
@@ -13,7 +14,8 @@ struct body {
     fixed group_scores;
     struct text first_label;
     uint64_t offset;
-    bool mixed; /* some of it is another method's */
+    fixed calls; /* how often the method ran, by its profile; 0 if it has none */
+    bool mixed;  /* some of it is another method's */
 };
 
 /* "Type:Name(int):int (Tier1)". No blank stands before a signature's own parenthesis. */
@@ -45,8 +47,10 @@ static struct text tier_in_comments(struct text rest)
 
 bool listing_read_name(struct text text, struct text *method, struct text *tier)
 {
-    if (!scan_past(&text, LISTING_HEADER))
+    const char *header = listing_find_mark(text, text.data, LISTING_HEADER);
+    if (!header)
         return false;
+    text = scan_range(header + strlen(LISTING_HEADER), scan_end(text));
     *method = scan_first_line(text);
     *tier = split_tier(method);
     if (tier->length == 0)
@@ -76,8 +80,19 @@ static enum arch arch_named(struct text line)
     return ARCH_UNKNOWN;
 }
 
+struct text listing_read_platform(struct text text)
+{
+    return scan_past(&text, "; Emitting ") ? scan_first_line(text) : text_of("");
+}
+
+bool listing_platform_is_new(struct text platform)
+{
+    return scan_find(platform, " on ") != NULL;
+}
+
 static void read_platform(struct listing *listing, struct text line)
 {
+    listing->platform = line;
     listing->arch = arch_named(line);
     if (scan_find(line, "Windows"))
         listing->os = "windows";
@@ -89,7 +104,7 @@ static void read_platform(struct listing *listing, struct text line)
 
 static void read_opening_comment(struct listing *listing, struct text comment)
 {
-    if (text_starts_with(comment, "Emitting "))
+    if (scan_skip(&comment, "Emitting "))
         read_platform(listing, comment);
     else if (text_equals(comment, "ReadyToRun compilation") ||
              text_equals(comment, "NativeAOT compilation"))
@@ -118,7 +133,18 @@ static void read_group_score(struct body *body, struct text comment)
     }
 }
 
-/* One method's labels share its "G_M57208", none comes twice, and their offsets do not fall. */
+/* "with Dynamic PGO: fgCalledCount is 996". The JIT divides by 1 where the count is 0. */
+static void read_calls(struct body *body, struct text comment)
+{
+    if (!text_starts_with(comment, "with ") || !scan_past(&comment, "fgCalledCount is "))
+        return;
+    g_autofree char *count = g_strdelimit(g_strndup(comment.data, comment.length), ",", '.');
+    if (fixed_parse(text_of(count), &body->calls) && body->calls <= 0)
+        body->calls = FIXED_ONE;
+}
+
+/* A label is another method's if its "G_M57208" differs from the first label's, if it repeats the
+ * first, or if its offset is lower than the one before. */
 static void check_label(struct body *body, const struct listing_line *line)
 {
     const char *group = memrchr(line->label.data, '_', line->label.length);
@@ -144,15 +170,18 @@ static void check_label(struct body *body, const struct listing_line *line)
 static void read_body_line(struct listing *listing, struct body *body,
                            const struct listing_line *line)
 {
-    if (line->kind == LINE_LABEL)
+    if (line->kind == LINE_LABEL) {
         check_label(body, line);
-    else if (line->kind == LINE_COMMENT && body->first_label.length == 0)
+    } else if (line->kind == LINE_COMMENT && body->first_label.length == 0) {
         read_opening_comment(listing, line->comment);
-    else if (line->kind == LINE_COMMENT)
+        read_calls(body, line->comment);
+    } else if (line->kind == LINE_COMMENT) {
         read_group_score(body, line->comment);
+    }
 }
 
-/* Keeps the lines for the normaliser and the estimator, as far as one allocation holds them. */
+/* Also keeps the first lines, so that the normaliser and the estimator need not parse them again.
+ */
 static uint64_t count_instructions(struct listing *listing)
 {
     size_t room = MIN(listing->text.length / LINE_TYPICAL_BYTES + 1, KEPT_LINES_MAX);
@@ -173,8 +202,8 @@ static uint64_t count_instructions(struct listing *listing)
     return count;
 }
 
-/* The size term is what the method's score has beyond the sum of its groups' scores, each of
- * which was rounded to a hundredth and held in a double. Cold code cost a tenth as much. */
+/* If the method's score exceeds the sum of its groups' scores by more than their rounding, it
+ * includes 0.1 for each byte. The excess can be less than that, since cold code counted 0.01. */
 static enum perfscore_form find_perfscore_form(const struct metrics *printed,
                                                const struct body *body)
 {
@@ -206,7 +235,8 @@ static bool read_footer(struct listing *listing, struct text footer, struct text
     return listing_figures_read_footer(&listing->metrics, figures);
 }
 
-/* A last line with no end may have lost the rest of its figures, or a digit of its size. */
+/* A footer at the very end of the text may have lost the rest of its figures, or a digit of its
+ * size. */
 static bool footer_is_cut(const struct listing *listing, const struct body *body,
                           struct text footer)
 {
@@ -219,6 +249,29 @@ static bool footer_is_cut(const struct listing *listing, const struct body *body
     return scan_find(footer, ",") || bytes->value < MAX(least, body->offset) * FIXED_ONE;
 }
 
+/* Another thread prints its line of JitDisasmSummary wherever this one has paused. */
+static bool summary_splits_a_line(struct text text)
+{
+    const char *mark = text.data;
+    for (; (mark = listing_find_mark(text, mark, LISTING_SUMMARY)); mark++) {
+        const char *line_break = memrchr(text.data, '\n', (size_t)(mark - text.data));
+        if (!line_break ||
+            !listing_line_is_summary(scan_first_line(scan_range(line_break + 1, scan_end(text)))))
+            return true;
+    }
+    return false;
+}
+
+/* Other output inside the header garbles the name, and pushes its end to the next line. */
+static bool header_is_split(struct text text)
+{
+    struct listing_cursor cursor = {.rest = text};
+    struct listing_line header;
+    struct listing_line next;
+    return listing_next_line(&cursor, &header) && listing_next_line(&cursor, &next) &&
+           next.kind == LINE_UNKNOWN && scan_find(next.whole, ")");
+}
+
 static enum listing_state read_lines(struct listing *listing, struct text method)
 {
     struct listing_cursor cursor = {.rest = listing->text};
@@ -227,8 +280,11 @@ static enum listing_state read_lines(struct listing *listing, struct text method
     while (listing_next_remark(&cursor, &line) && line.kind != LINE_FOOTER)
         read_body_line(listing, &body, &line);
     if (cursor.previous != LINE_FOOTER)
-        return body.mixed || scan_find(listing->text, LISTING_FOOTER) ? LISTING_TORN : LISTING_CUT;
-    if (body.mixed || scan_find(cursor.rest, LISTING_FOOTER))
+        return body.mixed || listing_has_mark(listing->text, LISTING_FOOTER) ? LISTING_TORN
+                                                                             : LISTING_CUT;
+    if (body.mixed || listing_has_mark(cursor.rest, LISTING_FOOTER) ||
+        header_is_split(listing->text) ||
+        summary_splits_a_line(scan_range(listing->text.data, line.whole.data)))
         return LISTING_TORN;
     bool is_own_footer = read_footer(listing, line.whole, method);
     if (!metrics_find(&listing->metrics, METRIC_INSTRUCTIONS))
@@ -239,6 +295,8 @@ static enum listing_state read_lines(struct listing *listing, struct text method
     if (!is_own_footer)
         return LISTING_TORN;
 
+    if (body.calls)
+        listing_figures_scale_weights(&listing->metrics, body.calls);
     listing->perfscore_form = find_perfscore_form(&listing->metrics, &body);
     if (body.instructions)
         metrics_set(&listing->metrics, METRIC_INSTRUCTIONS,
@@ -250,7 +308,7 @@ static enum listing_state read_lines(struct listing *listing, struct text method
 bool listing_parse(struct listing *listing, struct text text)
 {
     *listing = (struct listing){0};
-    const char *header = scan_find_last(text, LISTING_HEADER);
+    const char *header = listing_find_last_mark(text, LISTING_HEADER);
     if (!header)
         return false;
     listing->text = scan_range(header, scan_end(text));

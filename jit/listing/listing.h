@@ -8,7 +8,7 @@
 enum listing_state {
     LISTING_WHOLE,
     LISTING_CUT,  /* it has no footer */
-    LISTING_TORN, /* another method's output is mixed into it */
+    LISTING_TORN, /* other output is mixed into it */
 };
 
 /* Until .NET 9, a method's PerfScore included 0.1 for each byte of its code. */
@@ -26,16 +26,16 @@ struct listing {
     bool minopts;
     bool ahead_of_time; /* ReadyToRun or NativeAOT */
     enum arch arch;
+    struct text platform; /* the "Emitting" line after that word; empty if there is none */
     const char *os; /* as in struct target, taking "Unix" for "linux"; NULL if it does not say */
     enum perfscore_form perfscore_form;
     struct metrics metrics; /* what the JIT printed, and the instructions counted if it did not */
-    /* If its instructions had to be counted: its first lines, and a cursor that starts with them.
-     */
+    /* Lines that were parsed to count the instructions, kept for listing_lines(). */
     struct listing_line *kept_lines;
     struct listing_cursor start;
 };
 
-/* A cursor at the header, which takes no line apart a second time. */
+/* A cursor at the header. It reuses the lines that are parsed already. */
 static inline struct listing_cursor listing_lines(const struct listing *listing)
 {
     return listing->kept_lines ? listing->start : (struct listing_cursor){.rest = listing->text};
@@ -43,6 +43,11 @@ static inline struct listing_cursor listing_lines(const struct listing *listing)
 
 /* The name in the first header of `text`, without parsing the rest. False if there is none. */
 bool listing_read_name(struct text text, struct text *method, struct text *tier);
+
+/* The "Emitting" line of a listing, after that word; empty if there is none. */
+struct text listing_read_platform(struct text text);
+/* Whether that line is worded as from .NET 10 on: "X64 on Unix", and not "X64 - Unix". */
+bool listing_platform_is_new(struct text platform);
 
 /* Reads everything that a JIT printed for one context, which may hold statistics before the
  * header and after the footer. False if there is no header. If there are several, as when the
@@ -60,5 +65,6 @@ static inline bool perfscore_forms_clash(enum perfscore_form a, enum perfscore_f
     return a != b && a != PERFSCORE_UNKNOWN && b != PERFSCORE_UNKNOWN;
 }
 
-/* Makes METRIC_PERFSCORE a METRIC_PERFSCORE_WITH_SIZE, so that nothing compares the two forms. */
+/* Renames METRIC_PERFSCORE to METRIC_PERFSCORE_WITH_SIZE, so that the two forms are not compared.
+ */
 void perfscore_set_apart(struct metrics *metrics);

@@ -11,8 +11,7 @@ static void read_after(struct metrics *metrics, const char *metric, struct text 
         metrics_set(metrics, metric, value, false);
 }
 
-/* "Total Spill Count: 3    Weighted: 300", later "Total SpillCount : 3   Weighted: 300.000000".
- * Here as in the footer, and in every release, a block that runs once weighs 100. */
+/* "Total Spill Count: 3    Weighted: 300", later "Total SpillCount : 3   Weighted: 300.0" */
 static void read_lsra_total(struct metrics *metrics, struct text line)
 {
     bool spills = text_starts_with(line, "Total Spill");
@@ -67,7 +66,23 @@ bool listing_figures_read_footer(struct metrics *metrics, struct text figures)
     return true;
 }
 
-/* Every method that is compiled has a block, listed or not. */
+void listing_figures_scale_weights(struct metrics *metrics, fixed calls)
+{
+    enum {
+        UNIT_WEIGHT = 100
+    };
+    static const char *const weights[] = {METRIC_SPILL_WEIGHT, METRIC_RESOLUTION_WEIGHT};
+    for (size_t i = 0; i < G_N_ELEMENTS(weights); i++) {
+        const struct figure *raw = metrics_find(metrics, weights[i]);
+        if (raw)
+            metrics_set(
+                metrics, weights[i],
+                MIN((raw->value * UNIT_WEIGHT * FIXED_ONE + calls / 2) / calls, FIXED_FIGURE_MAX),
+                false);
+    }
+}
+
+/* JitMemStats also prints blocks for methods that have no listing, so the name must match. */
 static void read_memory(struct metrics *metrics, struct text trailer, struct text method)
 {
     struct text name = trailer;

@@ -73,8 +73,10 @@ static enum line_kind read_comment(struct listing_line *line)
 static enum line_kind read_label(struct listing_line *line)
 {
     const char *colon = memchr(line->whole.data, ':', line->whole.length);
-    if (!colon)
-        return LINE_COMMENT;
+    struct text rest =
+        colon ? scan_trim(scan_range(colon + 1, scan_end(line->whole))) : line->whole;
+    if (rest.length && rest.data[0] != ';')
+        return LINE_UNKNOWN;
     line->label = scan_range(line->whole.data, colon);
     line->comment = comment_text(colon + 1, scan_end(line->whole));
     return LINE_LABEL;
@@ -101,8 +103,8 @@ static enum line_kind read_data(struct listing_line *line, bool labelled)
     return LINE_DATA;
 }
 
-/* Passes the "IN0001:" of a JitDump, the address of JitDisasmWithAddress, and the offset. An
- * offset looks like three bytes of code, but only an offset can open a method with 000000. */
+/* Skips the "IN0001:" of a JitDump, the address of JitDisasmWithAddress, and the offset. An offset
+ * looks like three bytes of code, so offsets are assumed only if the first one is 000000. */
 static const char *skip_position(struct listing_cursor *cursor, const char *at, const char *end)
 {
     enum {
@@ -120,9 +122,31 @@ static const char *skip_position(struct listing_cursor *cursor, const char *at, 
     return at;
 }
 
-/* Code bytes are in capitals and mnemonics are not, so no indentation is needed. */
-static enum line_kind read_instruction(struct listing_cursor *cursor, struct listing_line *line)
+/* "mov", "tail.jmp", "brk_unix", or a prefix such as "{evex}". */
+static bool is_mnemonic(struct text word)
 {
+    for (size_t i = 0; i < word.length; i++) {
+        char c = word.data[i];
+        if (!((c >= 'a' && c <= 'z') || scan_is_digit(c) || c == '.' || c == '_' || c == '{' ||
+              c == '}'))
+            return false;
+    }
+    return word.length && word.data[0] >= 'a';
+}
+
+bool listing_line_is_summary(struct text line)
+{
+    uint64_t number;
+    return scan_integer(&line, 10, &number) && text_starts_with(line, LISTING_SUMMARY) &&
+           scan_end(line)[-1] == ']';
+}
+
+/* Code bytes are in capitals and mnemonics are not, so a pasted listing needs no indentation. */
+static enum line_kind read_instruction(struct listing_cursor *cursor, struct listing_line *line,
+                                       bool indented)
+{
+    if (cursor->indents && !indented)
+        return LINE_UNKNOWN;
     const char *end = scan_end(line->whole);
     const char *code = skip_position(cursor, line->whole.data, end);
     const char *code_end = code;
@@ -131,19 +155,21 @@ static enum line_kind read_instruction(struct listing_cursor *cursor, struct lis
         while (at < end && is_code_digit(*at))
             at++;
         if (at == end || !scan_is_blank(*at))
-            return LINE_COMMENT;
+            return LINE_UNKNOWN;
         code_end = at;
         at = skip_blanks(at, end);
     }
-    if (at == end || !((*at >= 'a' && *at <= 'z') || *at == '{'))
-        return LINE_COMMENT;
+    if (!is_mnemonic(word_at(at, end)))
+        return LINE_UNKNOWN;
     line->code_hex = scan_range(code, code_end);
     split_operation(line, at, end);
+    cursor->indents |= indented && !cursor->seen_instruction;
     cursor->seen_instruction = true;
     return LINE_INSTRUCTION;
 }
 
-static enum line_kind read_line(struct listing_cursor *cursor, struct listing_line *line)
+static enum line_kind read_line(struct listing_cursor *cursor, struct listing_line *line,
+                                bool indented)
 {
     struct text whole = line->whole;
     if (cursor->previous == LINE_FOOTER || cursor->previous == LINE_TRAILER)
@@ -158,7 +184,8 @@ static enum line_kind read_line(struct listing_cursor *cursor, struct listing_li
         return read_data(line, true);
     if (is_data_directive(whole))
         return read_data(line, false);
-    return read_instruction(cursor, line);
+    enum line_kind kind = read_instruction(cursor, line, indented);
+    return kind == LINE_UNKNOWN && listing_line_is_summary(whole) ? LINE_COMMENT : kind;
 }
 
 bool listing_next_line(struct listing_cursor *cursor, struct listing_line *line)
@@ -174,7 +201,7 @@ bool listing_next_line(struct listing_cursor *cursor, struct listing_line *line)
     struct text none = {raw.data, 0};
     line->whole = scan_trim(raw);
     line->label = line->code_hex = line->mnemonic = line->operands = line->comment = none;
-    line->kind = cursor->previous = read_line(cursor, line);
+    line->kind = cursor->previous = read_line(cursor, line, line->whole.data > raw.data);
     return true;
 }
 

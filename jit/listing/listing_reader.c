@@ -3,6 +3,7 @@
 #include "base/scan.h"
 #include "jit/listing/listing_figures.h"
 #include "jit/listing/listing_line.h"
+#include "jit/listing/listing_marks.h"
 
 /* Of the text before the first header, only this much can be the first listing's statistics. */
 #define PREAMBLE_MAX_BYTES (4u << 20)
@@ -62,9 +63,11 @@ static bool close_piece(struct listing_reader *reader, size_t next, struct listi
     bool open = reader->header != NO_HEADER;
     struct text tail = held_range(reader, open ? reader->header + 1 : reader->start, next);
     *piece = (struct listing_piece){.offset = reader->held_offset + reader->start};
-    while (scan_past(&tail, LISTING_FOOTER))
+    for (const char *footer; (footer = listing_find_mark(tail, tail.data, LISTING_FOOTER));) {
+        tail = scan_range(footer + 1, scan_end(tail));
         piece->footers++;
-    const char *statistics = scan_find_last(tail, LISTING_LSRA_TITLE);
+    }
+    const char *statistics = listing_find_last_mark(tail, LISTING_LSRA_TITLE);
     size_t end = statistics ? (size_t)(statistics - reader->held->str) : next;
     if (open) {
         piece->text = held_range(reader, reader->start, end);
@@ -111,7 +114,8 @@ bool listing_reader_next(struct listing_reader *reader, bool at_end, struct list
     const GString *held = reader->held;
     size_t header_length = strlen(LISTING_HEADER);
     const char *found;
-    while ((found = scan_find(held_range(reader, reader->searched, held->len), LISTING_HEADER))) {
+    while ((found = listing_find_mark(held_range(reader, 0, held->len),
+                                      held->str + reader->searched, LISTING_HEADER))) {
         size_t header = (size_t)(found - held->str);
         bool closed = close_piece(reader, header, piece);
         reader->header = header;

@@ -16,25 +16,33 @@ static bool both_show_and_differ(struct pair pair, enum facet facet)
     return pair.base->facets[facet] && pair.diff->facets[facet] && differs(pair, facet);
 }
 
-/* Spellings that only two releases could have printed. Any others name another overload. */
-static bool is_respelled(struct pair pair)
+uint64_t fingerprint_hash_code(const struct fingerprint *fingerprint)
 {
-    if (pair.base->new_spelling || pair.diff->new_spelling)
-        return pair.base->new_spelling != pair.diff->new_spelling;
-    return pair.base->old_spelling || pair.diff->old_spelling;
+    return fingerprint->facets[FACET_CODE] + fingerprint->facets[FACET_LINKS];
 }
 
 static bool code_differs(struct pair pair)
 {
-    bool names_on_one_side = !pair.base->facets[FACET_NAMES] != !pair.diff->facets[FACET_NAMES];
     return differs(pair, FACET_CODE) || differs(pair, FACET_LINKS) ||
-           both_show_and_differ(pair, FACET_NAMES) || both_show_and_differ(pair, FACET_ENCODINGS) ||
-           (differs(pair, FACET_SPELLING) && !names_on_one_side && !is_respelled(pair));
+           differs(pair, FACET_UNKNOWN_LINES) || both_show_and_differ(pair, FACET_ENCODINGS) ||
+           !spelling_agrees(&pair.base->spelling, pair.base->names.clues, &pair.diff->spelling,
+                            pair.diff->names.clues) ||
+           comment_names_conflict(pair.base->names, pair.diff->names);
+}
+
+/* An arm JIT may cut a method's table into fragments, which unwind it in the same way. */
+static bool unwind_differs(struct pair pair)
+{
+    bool is_recut = pair.base->unwind_fragments != pair.diff->unwind_fragments &&
+                    pair.base->facets[FACET_UNWIND_CODES] && !differs(pair, FACET_UNWIND_CODES);
+    return both_show_and_differ(pair, FACET_UNWIND) && !is_recut;
 }
 
 static bool gc_differs(struct pair pair)
 {
     return differs(pair, FACET_GC_TYPES) || both_show_and_differ(pair, FACET_GC_TABLES) ||
+           (pair.base->lists_locals && pair.diff->lists_locals &&
+            differs(pair, FACET_GC_UNTRACKED)) ||
            (pair.base->labels_tell_liveness == pair.diff->labels_tell_liveness &&
             differs(pair, FACET_GC_LIVENESS));
 }
@@ -52,8 +60,8 @@ enum status fingerprint_compare(const struct fingerprint *base, const struct fin
     if (resized)
         return STATUS_ADDRESS_ONLY;
     bool both_sized = base->code_bytes && diff->code_bytes;
-    if ((both_sized && base->code_bytes != diff->code_bytes) ||
-        both_show_and_differ(pair, FACET_UNWIND) || both_show_and_differ(pair, FACET_HANDLERS))
+    if ((both_sized && base->code_bytes != diff->code_bytes) || unwind_differs(pair) ||
+        both_show_and_differ(pair, FACET_HANDLERS))
         return STATUS_CHANGED;
     if (gc_differs(pair))
         return STATUS_GC_ONLY;

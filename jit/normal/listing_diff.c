@@ -6,8 +6,8 @@
 
 #define INDENT "       "
 
-/* The diff is taken over keys, which are normalised, and printed from lines that keep the JIT's
- * spelling. The two correspond line for line. */
+/* One side, twice and line for line: `keys` is normalised and is what gets compared, while `lines`
+ * keeps the JIT's spelling and is what gets printed. */
 struct rendering {
     GString *keys;
     GPtrArray *lines;
@@ -120,19 +120,31 @@ static char *diff_view(const struct listing *listings, struct normaliser *const 
     return hunks;
 }
 
-enum status listing_diff_status(const struct text listings[SIDE_COUNT], bool mask_addresses)
+static enum status judge(const struct listing *listings, struct normaliser *const *normalisers,
+                         bool mask_addresses)
 {
-    struct normaliser *normaliser = normaliser_new();
     struct fingerprint prints[SIDE_COUNT];
     FOR_EACH_SIDE (side) {
-        struct listing listing;
-        listing_parse_excerpt(&listing, listings[side]);
-        normaliser_read(normaliser, &listing, 0);
-        normaliser_fingerprint(normaliser, &prints[side]);
-        listing_fini(&listing);
+        normaliser_read(normalisers[side], &listings[side], 0);
+        normaliser_fingerprint(normalisers[side], &prints[side]);
     }
-    normaliser_free(normaliser);
     return fingerprint_compare(&prints[SIDE_BASE], &prints[SIDE_DIFF], mask_addresses);
+}
+
+enum status listing_diff_status(const struct text listings[SIDE_COUNT], bool mask_addresses)
+{
+    struct listing parsed[SIDE_COUNT];
+    struct normaliser *normalisers[SIDE_COUNT];
+    FOR_EACH_SIDE (side) {
+        listing_parse_excerpt(&parsed[side], listings[side]);
+        normalisers[side] = normaliser_new();
+    }
+    enum status status = judge(parsed, normalisers, mask_addresses);
+    FOR_EACH_SIDE (side) {
+        listing_fini(&parsed[side]);
+        normaliser_free(normalisers[side]);
+    }
+    return status;
 }
 
 char *listing_diff(const struct text listings[SIDE_COUNT], unsigned view, unsigned context_lines)
@@ -143,8 +155,12 @@ char *listing_diff(const struct text listings[SIDE_COUNT], unsigned view, unsign
         listing_parse_excerpt(&parsed[side], listings[side]);
         normalisers[side] = normaliser_new();
     }
-    char *hunks = diff_view(parsed, normalisers, view, context_lines);
-    if (!*hunks && listing_diff_status(listings, !(view & VIEW_ADDRESSES)) == STATUS_CHANGED) {
+    enum status status = judge(parsed, normalisers, !(view & VIEW_ADDRESSES));
+    /* Listings can be the same and still word a comment differently. */
+    bool has_nothing_to_show = status >= STATUS_ADDRESS_ONLY && !(view & ~VIEW_ADDRESSES);
+    char *hunks =
+        has_nothing_to_show ? g_strdup("") : diff_view(parsed, normalisers, view, context_lines);
+    if (!*hunks && status == STATUS_CHANGED) {
         g_free(hunks);
         hunks = diff_view(parsed, normalisers, view | VIEW_ENCODINGS, context_lines);
     }

@@ -3,8 +3,11 @@
 #include <xxhash.h>
 
 #include "base/scan.h"
+#include "jit/normal/constant_use.h"
+#include "jit/normal/gc_state.h"
 #include "jit/normal/listing_diff.h"
 #include "jit/normal/operands.h"
+#include "jit/normal/stack_cookie.h"
 #include "jit/normal/trailer.h"
 #include "jit/normal/wide_move.h"
 
@@ -16,7 +19,7 @@ struct checkpoint {
     size_t text_length;
     size_t code_length;
     size_t encodings_length;
-    size_t names_length;
+    unsigned names;
     uint32_t lines;
 };
 
@@ -26,6 +29,9 @@ struct normaliser {
     GArray *jumps;
     GArray *label_lines;      /* uint32_t by label number: one more than its line */
     GHashTable *handle_ranks; /* the order in which they first appear */
+    GArray *names;            /* struct comment_name */
+    GHashTable *unwind_codes; /* their hashes */
+    struct gc_state *gc;
     struct operands_findings findings;
 
     /* Of the listing in hand. */
@@ -33,11 +39,19 @@ struct normaliser {
     unsigned view;
     uint32_t lines;
     uint32_t code_bytes;
+    uint32_t unwind_fragments;
     bool is_arm;
+    bool knows_calls; /* is_call() has this architecture's mnemonics */
+    bool lists_locals;
     bool labels_tell_liveness;
+    bool fully_interruptible;
+    bool after_call; /* and what is live at that call has not been noted yet */
+    uint64_t noted_liveness;
+    uint64_t untracked_slots; /* the sum of their hashes */
     struct wide_move move;
     struct text move_name; /* the comment on its first instruction */
     struct checkpoint before_move;
+    struct listing_cursor after_move;
 };
 
 struct normaliser *normaliser_new(void)
@@ -49,11 +63,13 @@ struct normaliser *normaliser_new(void)
     normaliser->jumps = g_array_new(FALSE, FALSE, sizeof(struct normal_jump));
     normaliser->label_lines = g_array_new(FALSE, TRUE, sizeof(uint32_t));
     normaliser->handle_ranks = g_hash_table_new(NULL, NULL);
+    normaliser->names = g_array_new(FALSE, FALSE, sizeof(struct comment_name));
+    normaliser->unwind_codes = g_hash_table_new(NULL, NULL);
+    normaliser->gc = gc_state_new();
     normaliser->findings = (struct operands_findings){
         .labels = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
         .handles = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
         .addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
-        .spelling = normaliser->facets[FACET_SPELLING],
     };
     return normaliser;
 }
@@ -68,6 +84,9 @@ void normaliser_free(struct normaliser *normaliser)
     g_array_unref(normaliser->jumps);
     g_array_unref(normaliser->label_lines);
     g_hash_table_unref(normaliser->handle_ranks);
+    g_array_unref(normaliser->names);
+    g_hash_table_unref(normaliser->unwind_codes);
+    gc_state_free(normaliser->gc);
     g_array_unref(normaliser->findings.labels);
     g_array_unref(normaliser->findings.handles);
     g_array_unref(normaliser->findings.addresses);
@@ -141,7 +160,8 @@ static void write_operands(struct normaliser *normaliser, struct text operands,
         g_array_set_size(findings->labels, 0);
 }
 
-/* Handles are numbered across the process, but calling A, B, A is still not calling A, B, B. */
+/* A handle's number depends on the methods compiled before, so each is replaced by its rank of
+ * first appearance. That still tells calling A, B, A from calling A, B, B. */
 static void rank_handles(struct normaliser *normaliser)
 {
     GArray *handles = normaliser->findings.handles;
@@ -159,14 +179,27 @@ static void rank_handles(struct normaliser *normaliser)
     g_array_set_size(handles, 0);
 }
 
-static void write_name(struct normaliser *normaliser, struct text name)
+/* `address` is the operand's, or 0. A string literal is kept as it is, with its blanks and digits.
+ */
+static void write_name(struct normaliser *normaliser, struct text comment, uint64_t address)
 {
-    if (name.length == 0)
-        return;
-    append(normaliser->text, text_of(" ; "));
-    size_t start = normaliser->text->len;
-    write_operands(normaliser, name, OPERANDS_IN_COMMENT);
-    note(normaliser, FACET_NAMES, text_since(normaliser, start));
+    struct operands_findings *findings = &normaliser->findings;
+    struct comment_name name = {
+        .line = normaliser->lines, .address = address, .of_handle = findings->handles->len > 0};
+    if (comment.length) {
+        append(normaliser->text, text_of(" ; "));
+        size_t start = normaliser->text->len;
+        struct spelling of_operands = findings->spelling;
+        findings->spelling = (struct spelling){0};
+        if (memchr(comment.data, '\'', comment.length) || memchr(comment.data, '"', comment.length))
+            append(normaliser->text, comment);
+        else
+            write_operands(normaliser, comment, OPERANDS_IN_COMMENT);
+        name.spelling = findings->spelling;
+        findings->spelling = of_operands;
+        comment_name_describe(&name, text_since(normaliser, start));
+    }
+    g_array_append_val(normaliser->names, name);
 }
 
 static void write_mnemonic(struct normaliser *normaliser, struct text mnemonic, bool has_operands)
@@ -177,35 +210,47 @@ static void write_mnemonic(struct normaliser *normaliser, struct text mnemonic, 
         g_string_append_c(normaliser->text, ' ');
 }
 
+static bool move_is_address(const struct normaliser *normaliser, const struct wide_move *move)
+{
+    if (move->instructions < 2 || normaliser->style.ahead_of_time)
+        return false;
+    return move->diffable || (move->value && move->value == normaliser->style.stack_cookie) ||
+           (operands_is_address(move->value) &&
+            (normaliser->move_name.length ||
+             !constant_use_follows(normaliser->after_move, move->target)));
+}
+
 /* Replaces the instructions that formed an address, since their number depends on its value. */
 static void finish_move(struct normaliser *normaliser)
 {
     struct wide_move move = normaliser->move;
     normaliser->move.instructions = 0;
-    if (move.instructions < 2 || normaliser->style.ahead_of_time ||
-        normaliser->style.show_addresses || !(move.diffable || operands_is_address(move.value)))
+    if (normaliser->style.show_addresses || !move_is_address(normaliser, &move))
         return;
     const struct checkpoint *before = &normaliser->before_move;
     g_string_truncate(normaliser->text, before->text_length);
     g_string_truncate(normaliser->facets[FACET_CODE], before->code_length);
     g_string_truncate(normaliser->facets[FACET_ENCODINGS], before->encodings_length);
-    g_string_truncate(normaliser->facets[FACET_NAMES], before->names_length);
+    g_array_set_size(normaliser->names, before->names);
     normaliser->lines = before->lines;
 
     write_mnemonic(normaliser, text_of("mov"), true);
     append(normaliser->text, move.target);
     append(normaliser->text, text_of(", " OPERANDS_ADDRESS));
     note(normaliser, FACET_CODE, text_since(normaliser, before->text_length));
-    write_name(normaliser, normaliser->move_name);
+    write_name(normaliser, normaliser->move_name, move.diffable ? 0 : move.value);
     end_line(normaliser);
     note_number(normaliser, FACET_ADDRESSES, move.value);
     note_number(normaliser, FACET_ADDRESS_WIDTHS, move.instructions);
 }
 
-static void follow_move(struct normaliser *normaliser, const struct listing_line *line)
+static void follow_move(struct normaliser *normaliser, const struct listing_line *line,
+                        const struct listing_cursor *after)
 {
-    if (wide_move_continue(&normaliser->move, line))
+    if (wide_move_continue(&normaliser->move, line)) {
+        normaliser->after_move = *after;
         return;
+    }
     finish_move(normaliser);
     if (!wide_move_start(&normaliser->move, line))
         return;
@@ -214,7 +259,7 @@ static void follow_move(struct normaliser *normaliser, const struct listing_line
         .text_length = normaliser->text->len,
         .code_length = normaliser->facets[FACET_CODE]->len,
         .encodings_length = normaliser->facets[FACET_ENCODINGS]->len,
-        .names_length = normaliser->facets[FACET_NAMES]->len,
+        .names = normaliser->names->len,
         .lines = normaliser->lines,
     };
 }
@@ -222,14 +267,26 @@ static void follow_move(struct normaliser *normaliser, const struct listing_line
 static bool is_call(struct text mnemonic)
 {
     return text_equals(mnemonic, "call") || text_equals(mnemonic, "bl") ||
-           text_equals(mnemonic, "blx") || text_equals(mnemonic, "blr") ||
-           text_equals(mnemonic, "tail.jmp") || text_equals(mnemonic, "rex.jmp") ||
+           text_equals(mnemonic, "blx") || text_equals(mnemonic, "blr");
+}
+
+static bool is_jump(struct text mnemonic)
+{
+    return text_equals(mnemonic, "tail.jmp") || text_equals(mnemonic, "rex.jmp") ||
            text_equals(mnemonic, "jmp") || text_equals(mnemonic, "b") ||
            text_equals(mnemonic, "bx") || text_equals(mnemonic, "br");
 }
 
-/* Where the bytes hold a displacement or an address, only their length and opcode are certain.
- * Code compiled ahead of time has zeroes there. */
+/* On an unknown architecture any instruction may be a call, so every comment counts but those that
+ * name a stack slot: "[V01 arg1]", "[TEMP_01]". */
+static bool may_name_a_callee(const struct normaliser *normaliser, struct text comment)
+{
+    return !normaliser->knows_calls && comment.length && !text_starts_with(comment, "[V") &&
+           !text_starts_with(comment, "[TEMP");
+}
+
+/* Code bytes that hold a displacement or an address differ between processes, so only their length
+ * and opcode count. Code compiled ahead of time has zeroes there, and all of it counts. */
 static void note_encoding(struct normaliser *normaliser, struct text hex, bool relocatable)
 {
     enum {
@@ -253,27 +310,72 @@ static struct text essential_operands(const struct listing_line *line)
     return reason ? scan_range(operands.data + 1, reason) : operands;
 }
 
-static void read_instruction(struct normaliser *normaliser, const struct listing_line *line)
+/* A call's GC information is what is live before the next label changes it. */
+static void note_liveness_at_call(struct normaliser *normaliser)
+{
+    uint64_t live = gc_state_hash(normaliser->gc);
+    if (normaliser->after_call && live && !normaliser->fully_interruptible) {
+        note_number(normaliser, FACET_GC_LIVENESS, ~(uint64_t)normaliser->lines);
+        note_number(normaliser, FACET_GC_LIVENESS, live);
+    }
+    normaliser->after_call = false;
+}
+
+/* Notes what is live before the next instruction, if that has changed. */
+static void note_liveness(struct normaliser *normaliser)
+{
+    note_liveness_at_call(normaliser);
+    uint64_t live = gc_state_hash(normaliser->gc);
+    if (live != normaliser->noted_liveness) {
+        note_number(normaliser, FACET_GC_LIVENESS, normaliser->lines);
+        note_number(normaliser, FACET_GC_LIVENESS, live);
+    }
+    gc_state_step(normaliser->gc);
+    normaliser->noted_liveness = gc_state_hash(normaliser->gc);
+}
+
+static enum operands_kind kind_of_operands(const struct normaliser *normaliser,
+                                           const struct listing_line *line,
+                                           const struct listing_cursor *after)
+{
+    if (text_equals(line->mnemonic, "lea"))
+        return OPERANDS_OF_LEA;
+    return !normaliser->style.ahead_of_time && !line->comment.length &&
+                   constant_use_of_immediate(line, after)
+               ? OPERANDS_OF_CONSTANT
+               : OPERANDS_OF_CODE;
+}
+
+/* `after` stands after the line. */
+static void read_instruction(struct normaliser *normaliser, const struct listing_line *line,
+                             const struct listing_cursor *after)
 {
     struct operands_findings *findings = &normaliser->findings;
-    if (normaliser->is_arm)
-        follow_move(normaliser, line);
+    if (normaliser->is_arm || !normaliser->knows_calls)
+        follow_move(normaliser, line, after);
+    note_liveness(normaliser);
+    unsigned addresses = findings->addresses->len;
     findings->gc_type = 0;
     findings->opaque = findings->relocatable = false;
 
     size_t start = normaliser->text->len;
     write_mnemonic(normaliser, line->mnemonic, line->operands.length > 0);
-    write_operands(normaliser, essential_operands(line),
-                   text_equals(line->mnemonic, "lea") ? OPERANDS_OF_LEA : OPERANDS_OF_CODE);
+    write_operands(normaliser, essential_operands(line), kind_of_operands(normaliser, line, after));
     note(normaliser, FACET_CODE, text_since(normaliser, start));
     if (findings->gc_type)
         note_number(normaliser, FACET_GC_TYPES,
                     (uint64_t)normaliser->lines << CHAR_BIT | (uint8_t)findings->gc_type);
 
-    bool calls = (line->comment.length || line->code_hex.length) && is_call(line->mnemonic);
-    note_encoding(normaliser, line->code_hex, findings->relocatable || calls);
-    if (calls || findings->opaque || (normaliser->view & VIEW_COMMENTS))
-        write_name(normaliser, line->comment);
+    normaliser->after_call = is_call(line->mnemonic);
+    bool leaves = normaliser->after_call ||
+                  ((line->comment.length || line->code_hex.length) && is_jump(line->mnemonic));
+    note_encoding(normaliser, line->code_hex, findings->relocatable || leaves);
+    if (findings->opaque || may_name_a_callee(normaliser, line->comment) ||
+        (line->comment.length && (leaves || (normaliser->view & VIEW_COMMENTS))))
+        write_name(normaliser, line->comment,
+                   findings->addresses->len > addresses
+                       ? g_array_index(findings->addresses, uint64_t, addresses)
+                       : 0);
     if (findings->handles->len)
         rank_handles(normaliser);
     if ((normaliser->view & VIEW_ENCODINGS) && line->code_hex.length) {
@@ -283,7 +385,7 @@ static void read_instruction(struct normaliser *normaliser, const struct listing
     end_line(normaliser);
 }
 
-/* A jump table's entry is an offset, or on the 32-bit targets an address, of the label it names. */
+/* A jump table's entry is an offset or an address, so the label in its comment stands for it. */
 static void read_data(struct normaliser *normaliser, const struct listing_line *line)
 {
     size_t start = normaliser->text->len;
@@ -300,11 +402,12 @@ static void read_data(struct normaliser *normaliser, const struct listing_line *
     end_line(normaliser);
 }
 
-static void note_liveness(struct normaliser *normaliser, struct text liveness)
+static void read_unknown(struct normaliser *normaliser, const struct listing_line *line)
 {
-    note_number(normaliser, FACET_GC_LIVENESS, normaliser->lines);
-    note(normaliser, FACET_GC_LIVENESS, liveness);
-    show(normaliser, VIEW_GC, "; ", liveness);
+    note_number(normaliser, FACET_UNKNOWN_LINES, normaliser->lines);
+    note(normaliser, FACET_UNKNOWN_LINES, line->whole);
+    append(normaliser->text, line->whole);
+    end_line(normaliser);
 }
 
 /* "bbWeight=1, gcVars=0000 {}, gcrefRegs=0002 {rcx}, byrefRegs=0000 {}, byref, nogc" */
@@ -319,19 +422,38 @@ static void read_label(struct normaliser *normaliser, const struct listing_line 
     struct text comment = line->comment;
     const char *last = comment.length ? memrchr(comment.data, '}', comment.length) : NULL;
     const char *first = last ? scan_find(scan_range(comment.data, last), "gc") : NULL;
-    if (first) {
-        normaliser->labels_tell_liveness = true;
-        note_liveness(normaliser, scan_range(first, last + 1));
+    note_liveness_at_call(normaliser);
+    if (!first)
+        return;
+    normaliser->labels_tell_liveness = true;
+    if (gc_state_read_label(normaliser->gc, scan_range(first, last + 1)))
+        show(normaliser, VIEW_GC, "; ", scan_range(first, last + 1));
+}
+
+static void read_gc_change(struct normaliser *normaliser, const struct listing_line *line)
+{
+    gc_state_read_change(normaliser->gc, line->comment);
+    show(normaliser, VIEW_GC, "; ", line->comment);
+}
+
+/* True if it says something about the GC information. */
+static bool read_opening_comment(struct normaliser *normaliser, struct text comment)
+{
+    if (text_equals(comment, "fully interruptible")) {
+        note(normaliser, FACET_GC_TYPES, comment);
+        return normaliser->fully_interruptible = true;
     }
+    normaliser->lists_locals |= text_equals(comment, "Final local variable assignments");
+    uint64_t untracked = gc_state_read_local(normaliser->gc, comment);
+    normaliser->untracked_slots += untracked;
+    return untracked != 0;
 }
 
 static void read_comment(struct normaliser *normaliser, const struct listing_line *line)
 {
-    bool interruptible =
-        normaliser->lines == 0 && text_equals(line->comment, "fully interruptible");
-    if (interruptible)
-        note(normaliser, FACET_GC_TYPES, line->comment);
-    show(normaliser, interruptible ? VIEW_COMMENTS | VIEW_GC : VIEW_COMMENTS, "", line->whole);
+    bool tells_gc =
+        normaliser->facets[FACET_CODE]->len == 0 && read_opening_comment(normaliser, line->comment);
+    show(normaliser, tells_gc ? VIEW_COMMENTS | VIEW_GC : VIEW_COMMENTS, "", line->whole);
 }
 
 /* Some tools keep only the header and the footer; then the footer's figures stand for the code. */
@@ -345,6 +467,17 @@ static void read_footer(struct normaliser *normaliser, const struct listing_line
     show(normaliser, VIEW_COMMENTS | VIEW_ENCODINGS, "", figures);
 }
 
+/* `normal` is the line after normalising. */
+static void read_unwind(struct normaliser *normaliser, struct text line, struct text normal)
+{
+    normaliser->unwind_fragments += trailer_starts_fragment(line);
+    if (!trailer_is_unwind_code(line))
+        return;
+    uint64_t code = XXH3_64bits(normal.data, normal.length);
+    if (g_hash_table_add(normaliser->unwind_codes, GSIZE_TO_POINTER(code)))
+        note_number(normaliser, FACET_UNWIND_CODES, code);
+}
+
 static void read_trailer(struct normaliser *normaliser, struct text line, enum trailer_kind kind)
 {
     if (kind == TRAILER_OTHER)
@@ -353,8 +486,11 @@ static void read_trailer(struct normaliser *normaliser, struct text line, enum t
                        : kind == TRAILER_UNWIND ? FACET_UNWIND
                                                 : FACET_HANDLERS;
     GArray *labels = normaliser->findings.labels;
-    operands_write(normaliser->facets[facet], line, OPERANDS_OF_DATA, &normaliser->style,
-                   &normaliser->findings);
+    GString *table = normaliser->facets[facet];
+    size_t start = table->len;
+    operands_write(table, line, OPERANDS_OF_DATA, &normaliser->style, &normaliser->findings);
+    if (kind == TRAILER_UNWIND)
+        read_unwind(normaliser, line, (struct text){table->str + start, table->len - start});
     for (unsigned i = 0; i < labels->len; i++)
         note_number(normaliser, facet,
                     line_of_label(normaliser, g_array_index(labels, uint64_t, i)));
@@ -373,7 +509,14 @@ static void start_listing(struct normaliser *normaliser, const struct listing *l
     g_array_set_size(normaliser->findings.handles, 0);
     g_array_set_size(normaliser->findings.addresses, 0);
     g_hash_table_remove_all(normaliser->handle_ranks);
-    normaliser->findings.old_spelling = normaliser->findings.new_spelling = false;
+    g_array_set_size(normaliser->names, 0);
+    g_hash_table_remove_all(normaliser->unwind_codes);
+    gc_state_reset(normaliser->gc);
+    normaliser->findings.spelling = (struct spelling){0};
+    normaliser->findings.clues = (struct spelling_clues){
+        .platform = XXH3_64bits(listing->platform.data, listing->platform.length),
+        .new_platform = listing_platform_is_new(listing->platform),
+    };
     normaliser->style = (struct operands_style){
         .as_printed = view & NORMAL_AS_PRINTED,
         .keep_gc_types = view & (NORMAL_AS_PRINTED | VIEW_GC),
@@ -381,19 +524,26 @@ static void start_listing(struct normaliser *normaliser, const struct listing *l
         .show_addresses = view & VIEW_ADDRESSES,
         .ahead_of_time = listing->ahead_of_time,
         .pointers_are_32_bits = listing->arch == ARCH_X86 || listing->arch == ARCH_ARM,
+        .stack_cookie = stack_cookie_find(listing),
     };
     const struct figure *bytes = metrics_find(&listing->metrics, METRIC_BYTES);
     normaliser->code_bytes = bytes ? (uint32_t)(bytes->value / FIXED_ONE) : 0;
     normaliser->view = view;
-    normaliser->lines = 0;
+    normaliser->lines = normaliser->unwind_fragments = 0;
+    normaliser->noted_liveness = normaliser->untracked_slots = 0;
+    normaliser->knows_calls = listing->arch != ARCH_UNKNOWN;
     normaliser->is_arm = listing->arch == ARCH_ARM64 || listing->arch == ARCH_ARM;
-    normaliser->labels_tell_liveness = false;
+    normaliser->labels_tell_liveness = normaliser->lists_locals = false;
+    normaliser->fully_interruptible = normaliser->after_call = false;
     normaliser->move = (struct wide_move){0};
 }
 
 static void finish_listing(struct normaliser *normaliser)
 {
     finish_move(normaliser);
+    note_liveness(normaliser);
+    if (normaliser->untracked_slots)
+        note_number(normaliser, FACET_GC_UNTRACKED, normaliser->untracked_slots);
     for (unsigned i = 0; i < normaliser->jumps->len; i++) {
         struct normal_jump *jump = &g_array_index(normaliser->jumps, struct normal_jump, i);
         jump->target = line_of_label(normaliser, jump->label);
@@ -413,7 +563,7 @@ void normaliser_read(struct normaliser *normaliser, const struct listing *listin
     enum trailer_kind section = TRAILER_OTHER;
     while (listing_next_line(&cursor, &line)) {
         if (listing_line_is_code(&line)) {
-            read_instruction(normaliser, &line);
+            read_instruction(normaliser, &line, &cursor);
             continue;
         }
         if (normaliser->move.instructions && line.kind != LINE_BLANK)
@@ -421,7 +571,9 @@ void normaliser_read(struct normaliser *normaliser, const struct listing *listin
         if (line.kind == LINE_LABEL)
             read_label(normaliser, &line);
         else if (line.kind == LINE_GC)
-            note_liveness(normaliser, line.comment);
+            read_gc_change(normaliser, &line);
+        else if (line.kind == LINE_UNKNOWN)
+            read_unknown(normaliser, &line);
         else if (line.kind == LINE_COMMENT)
             read_comment(normaliser, &line);
         else if (line.kind == LINE_DATA)
@@ -444,12 +596,22 @@ const GArray *normaliser_jumps(const struct normaliser *normaliser)
     return normaliser->jumps;
 }
 
+struct text normaliser_unknown_line(const struct normaliser *normaliser)
+{
+    const GString *noted = normaliser->facets[FACET_UNKNOWN_LINES];
+    struct text all = {noted->str, noted->len};
+    return all.length ? scan_first_line(text_after(all, sizeof(uint64_t))) : all;
+}
+
 void normaliser_fingerprint(const struct normaliser *normaliser, struct fingerprint *fingerprint)
 {
     *fingerprint = (struct fingerprint){
         .code_bytes = normaliser->code_bytes,
-        .old_spelling = normaliser->findings.old_spelling,
-        .new_spelling = normaliser->findings.new_spelling,
+        .unwind_fragments = normaliser->unwind_fragments,
+        .spelling = normaliser->findings.spelling,
+        .names = {(const void *)normaliser->names->data, normaliser->names->len,
+                  &normaliser->findings.clues},
+        .lists_locals = normaliser->lists_locals,
         .labels_tell_liveness = normaliser->labels_tell_liveness,
     };
     for (int facet = 0; facet < FACET_COUNT; facet++) {

@@ -5,15 +5,14 @@
 #include "jit/listing/listing.h"
 #include "jit/normal/fingerprint.h"
 
-/* Besides enum listing_view: the same lines, spelled as the JIT printed them. */
+/* One more flag for `view`: keep the JIT's own spelling of each line, for people to read. */
 #define NORMAL_AS_PRINTED 0x100u
 
 /* A reference to a label. Lines count from 0. */
 struct normal_jump {
     uint32_t line;
-    uint32_t
-        target; /* the line that the label stands before; UINT32_MAX if there is no such label */
-    uint32_t label; /* its number in the listing */
+    uint32_t target; /* the line after the label; UINT32_MAX if there is no such label */
+    uint32_t label;  /* its number in the listing */
 };
 
 /* Holds the result for one listing, and reuses its memory for the next. One thread at a time. */
@@ -33,5 +32,7 @@ void normaliser_read(struct normaliser *normaliser, const struct listing *listin
 struct text normaliser_text(const struct normaliser *normaliser);
 /* As struct normal_jump, in the order of the text. */
 const GArray *normaliser_jumps(const struct normaliser *normaliser);
+/* The first line that could not be parsed; empty if there is none. */
+struct text normaliser_unknown_line(const struct normaliser *normaliser);
 /* Only for view 0. */
 void normaliser_fingerprint(const struct normaliser *normaliser, struct fingerprint *fingerprint);

@@ -89,12 +89,16 @@ static void drop_handle(struct rewriter *rewriter, uint64_t handle)
 static bool is_address(const struct rewriter *rewriter, struct text word, uint64_t value)
 {
     const uint64_t lowest_address = 0x100000;
+    if (value && value == rewriter->style->stack_cookie && rewriter->kind == OPERANDS_OF_CODE &&
+        char_after(rewriter, word) != ']')
+        return true;
     if (value < lowest_address || rewriter->style->ahead_of_time ||
         rewriter->kind == OPERANDS_OF_DATA || value == OPERANDS_DIFFABLE_VALUE)
         return false;
     bool is_memory_operand =
         char_before(rewriter, word) == '[' && char_after(rewriter, word) == ']';
-    return is_memory_operand || operands_is_address(value);
+    return is_memory_operand ||
+           (rewriter->kind != OPERANDS_OF_CONSTANT && operands_is_address(value));
 }
 
 static void rewrite_number(struct rewriter *rewriter, struct text word, uint64_t value)
@@ -114,47 +118,15 @@ static void rewrite_number(struct rewriter *rewriter, struct text word, uint64_t
     findings->opaque |= value == OPERANDS_DIFFABLE_VALUE;
 }
 
-/* Up to .NET 9 a signature has the JIT's own types, where "byte" is signed, "ubyte" is not, and
- * a pointer is an integer. .NET 9 also prints "ubyte" for "bool". NULL for any other word. */
-static const char *common_spelling(struct text word, bool narrow, bool *is_new)
-{
-    static const struct {
-        const char *word;
-        const char *common[2]; /* with pointers of 64 bits, and of 32 */
-        bool is_new;
-    } types[] = {
-        {"bool", {"byte", "byte"}, false},       {"byte", {"byte", "byte"}, false},
-        {"ubyte", {"byte", "byte"}, false},      {"sbyte", {"byte", "byte"}, true},
-        {"ushort", {"ushort", "ushort"}, false}, {"char", {"ushort", "ushort"}, true},
-        {"int", {"int", "int"}, false},          {"uint", {"uint", "uint"}, false},
-        {"long", {"long", "long"}, false},       {"ulong", {"ulong", "ulong"}, false},
-        {"nint", {"long", "int"}, true},         {"nuint", {"ulong", "uint"}, true},
-        {"ptr", {"ulong", "uint"}, true},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
-        if (types[i].word[0] == word.data[0] && text_equals(word, types[i].word)) {
-            *is_new = types[i].is_new;
-            return types[i].common[narrow];
-        }
-    }
-    return NULL;
-}
-
 static struct text respell(struct rewriter *rewriter, struct text word)
 {
-    char before = char_before(rewriter, word);
-    char after = char_after(rewriter, word);
-    if (word.data[0] < 'a' || !strchr("[(,:", before) || !strchr("[]),:", after))
-        return word;
-    bool is_new;
-    const char *common = common_spelling(word, rewriter->style->pointers_are_32_bits, &is_new);
-    if (!common)
+    if (word.data[0] < 'a' ||
+        !spelling_is_type_position(char_before(rewriter, word), char_after(rewriter, word)))
         return word;
     struct operands_findings *findings = rewriter->findings;
-    g_string_append_len(findings->spelling, word.data, (gssize)word.length);
-    findings->new_spelling |= is_new;
-    findings->old_spelling |= text_equals(word, "ubyte");
-    return text_of(common);
+    const char *common = spelling_add(&findings->spelling, &findings->clues, word,
+                                      rewriter->style->pointers_are_32_bits);
+    return common ? text_of(common) : word;
 }
 
 static void rewrite_word(struct rewriter *rewriter, struct text word)
@@ -224,15 +196,4 @@ void operands_write(GString *out, struct text operands, enum operands_kind kind,
     }
     *rewriter.out = '\0';
     out->len = (size_t)(rewriter.out - out->str);
-}
-
-void operands_write_common_name(GString *out, struct text name, bool pointers_are_32_bits)
-{
-    g_autoptr(GArray) ignored = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    g_autoptr(GString) spelling = g_string_new(NULL);
-    struct operands_findings findings = {
-        .labels = ignored, .handles = ignored, .addresses = ignored, .spelling = spelling};
-    struct operands_style style = {.ahead_of_time = true,
-                                   .pointers_are_32_bits = pointers_are_32_bits};
-    operands_write(out, name, OPERANDS_IN_COMMENT, &style, &findings);
 }

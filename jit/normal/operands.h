@@ -4,20 +4,21 @@
 #include <stdint.h>
 
 #include "base/text.h"
-#include "jit/model/target.h"
+#include "jit/normal/spelling.h"
 
 #define OPERANDS_ADDRESS "<address>"
 #define OPERANDS_LABEL "IG"
-/* Stands for a label in text that is as printed, where a name could hold "IG". */
+/* Marks a label in text that keeps the JIT's spelling, where "IG" could be part of a name. */
 #define OPERANDS_LABEL_MARK '\001'
 /* What a diffable listing prints for every large number. */
 #define OPERANDS_DIFFABLE_VALUE 0xD1FFAB1Eu
 
 enum operands_kind {
     OPERANDS_OF_CODE,
-    OPERANDS_OF_LEA,     /* the only size that these show is that of a GC pointer */
-    OPERANDS_OF_DATA,    /* never taken for an address */
-    OPERANDS_IN_COMMENT, /* the name of a method or a type */
+    OPERANDS_OF_CONSTANT, /* code whose immediate is known to be no address */
+    OPERANDS_OF_LEA,      /* which prints "bword ptr" for a GC pointer, and otherwise no size */
+    OPERANDS_OF_DATA,     /* never taken for an address */
+    OPERANDS_IN_COMMENT,  /* the name of a method or a type */
 };
 
 struct operands_style {
@@ -27,19 +28,19 @@ struct operands_style {
     bool show_addresses;
     bool ahead_of_time; /* such code holds handles, and never an address */
     bool pointers_are_32_bits;
+    uint64_t stack_cookie; /* treated as an address; 0 if the method has none */
 };
 
-/* What was taken out of the text. The flags are those of the last line. */
+/* What was taken out of the text. The caller clears the last three for each line. */
 struct operands_findings {
     GArray *labels;    /* uint64_t: the number of each group that is referred to */
     GArray *handles;   /* uint64_t */
     GArray *addresses; /* uint64_t */
-    GString *spelling; /* the type names that releases disagree on, as printed */
-    bool old_spelling; /* one of them is only printed up to .NET 9 */
-    bool new_spelling; /* or only from .NET 10 */
-    char gc_type;      /* 'g' or 'b' for a gword or bword, else 0 */
-    bool relocatable;  /* its code bytes depend on where something lies */
-    bool opaque;       /* it holds a handle or an address, which only a comment can name */
+    struct spelling spelling;
+    struct spelling_clues clues;
+    char gc_type;     /* 'g' or 'b' for a gword or bword, else 0 */
+    bool relocatable; /* its code bytes depend on where something lies */
+    bool opaque;      /* it holds a handle or an address, which only a comment can name */
 };
 
 void operands_write(GString *out, struct text operands, enum operands_kind kind,
@@ -51,6 +52,3 @@ bool operands_label_number(struct text word, uint64_t *number);
 bool operands_number(struct text word, uint64_t *value);
 /* A guess: see docs/statuses.md. */
 bool operands_is_address(uint64_t value);
-
-/* Appends a method's name with its types spelled the way that all releases share. */
-void operands_write_common_name(GString *out, struct text name, bool pointers_are_32_bits);

@@ -17,6 +17,16 @@ static bool starts_with_byte(struct text line)
            line.data[2] == ' ';
 }
 
+bool trailer_starts_fragment(struct text line)
+{
+    return text_starts_with(line, "Function Length");
+}
+
+bool trailer_is_unwind_code(struct text line)
+{
+    return starts_with_byte(line) && !text_find(line, " end");
+}
+
 enum trailer_kind trailer_classify(struct text line, enum trailer_kind *section)
 {
     static const char *const unwind[] = {
