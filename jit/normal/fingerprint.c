@@ -40,7 +40,10 @@ static bool unwind_differs(struct pair pair)
 
 static bool gc_differs(struct pair pair)
 {
-    return differs(pair, FACET_GC_TYPES) || both_show_and_differ(pair, FACET_GC_TABLES) ||
+    bool changes_kind = pair.base->fully_interruptible != pair.diff->fully_interruptible &&
+                        pair.base->has_interruptible_code && pair.diff->has_interruptible_code;
+    return changes_kind || differs(pair, FACET_GC_TYPES) ||
+           both_show_and_differ(pair, FACET_GC_TABLES) ||
            (pair.base->lists_locals && pair.diff->lists_locals &&
             differs(pair, FACET_GC_UNTRACKED)) ||
            (pair.base->labels_tell_liveness == pair.diff->labels_tell_liveness &&

@@ -16,7 +16,7 @@ enum facet {
     FACET_UNWIND,
     FACET_UNWIND_CODES, /* the distinct codes of an arm table, however it is cut into fragments */
     FACET_HANDLERS,     /* the EH table */
-    FACET_GC_TYPES,     /* "gword", "bword", and whether the method is fully interruptible */
+    FACET_GC_TYPES,     /* "gword" and "bword" */
     FACET_GC_LIVENESS,
     FACET_GC_UNTRACKED, /* the stack slots that hold a GC pointer throughout */
     FACET_GC_TABLES,
@@ -30,7 +30,9 @@ struct fingerprint {
     struct spelling spelling;   /* of the operands */
     struct comment_names names; /* owned by the normaliser, and valid until it reads again */
     bool lists_locals;
-    bool labels_tell_liveness; /* it was printed with JitDisasmWithGC */
+    bool fully_interruptible;
+    bool has_interruptible_code; /* without any, it does not matter which kind the method is */
+    bool labels_tell_liveness;   /* it was printed with JitDisasmWithGC */
 };
 
 /* Equal for listings with the same instructions, data and jumps. */

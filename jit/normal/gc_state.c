@@ -9,6 +9,8 @@
 #define LOCALS_MAX (1u << 20)
 /* Far more than the JIT tracks. It bounds the time that a search of a set can take. */
 #define SET_MAX 4096
+/* For a local that the table lists, but not as a GC pointer on the stack. Real slots are odd. */
+#define NO_SLOT 2
 
 enum set {
     SET_GCREF_REGISTERS,
@@ -23,7 +25,8 @@ struct gc_state {
     uint64_t sums[SET_COUNT];
     uint64_t events; /* what was said since the last instruction that fits no set */
     bool at_label;   /* the changes that follow a label repeat what it said */
-    GArray *slots;   /* uint64_t by the local's number; 0 if it is not known */
+    bool label_gave_slots;
+    GArray *slots; /* uint64_t by the local's number; 0 if it is not known */
 };
 
 struct gc_state *gc_state_new(void)
@@ -68,8 +71,10 @@ static bool local_number(struct text *text, uint64_t *number)
     return scan_skip(text, "V") && scan_integer(text, 10, number) && *number < LOCALS_MAX;
 }
 
-/* "V05 tmp3  [V05,T01] (  2,  4   )     ref  ->  [rbp-0x08]  spill-single-def" */
-uint64_t gc_state_read_local(struct gc_state *state, struct text comment)
+/* "V05 tmp3  [V05,T01] (  2,  4   )     ref  ->  [rbp-0x08]  spill-single-def"; 0 unless it is a
+ * GC pointer on the stack. A struct's field is never `untracked` here: the table does not show the
+ * fields of a struct that was not split, though they are reported just the same. */
+static uint64_t read_slot(struct text comment, bool *untracked)
 {
     const char *arrow = scan_find_rare(comment, "-> ");
     if (!arrow)
@@ -96,23 +101,39 @@ uint64_t gc_state_read_local(struct gc_state *state, struct text comment)
     scan_skip(&offset, "0x");
     uint64_t bytes = 0;
     scan_integer(&offset, 16, &bytes);
-    uint64_t slot = hash_of(base, bytes << 2 | (uint64_t)is_pinned << 1 | is_byref) | 1;
-
-    uint64_t number;
-    if (local_number(&comment, &number)) {
-        if (number >= state->slots->len)
-            g_array_set_size(state->slots, (unsigned)number + 1);
-        g_array_index(state->slots, uint64_t, number) = slot;
-    }
-    return scan_find(before, ",T") ? 0 : slot;
+    *untracked = !scan_find(before, ",T") && !scan_find(flags, " P-DEP");
+    return hash_of(base, bytes << 2 | (uint64_t)is_pinned << 1 | is_byref) | 1;
 }
 
-static void change(struct gc_state *state, enum set set, uint64_t member, bool adds)
+uint64_t gc_state_read_local(struct gc_state *state, struct text comment)
 {
-    GArray *members = state->members[set];
+    bool untracked = false;
+    uint64_t slot = read_slot(comment, &untracked);
+    uint64_t number;
+    if (!scan_skip(&comment, "* "))
+        scan_skip(&comment, "# ");
+    if (local_number(&comment, &number)) {
+        if (number >= state->slots->len)
+            g_array_set_size(state->slots,
+                             (unsigned)(MAX(number, 2 * (uint64_t)state->slots->len) + 1));
+        g_array_index(state->slots, uint64_t, number) = slot ? slot : NO_SLOT;
+    }
+    return untracked ? slot : 0;
+}
+
+static unsigned find_member(const GArray *members, uint64_t member)
+{
     unsigned index = 0;
     while (index < members->len && g_array_index(members, uint64_t, index) != member)
         index++;
+    return index;
+}
+
+/* False if the set was that way already. */
+static bool change(struct gc_state *state, enum set set, uint64_t member, bool adds)
+{
+    GArray *members = state->members[set];
+    unsigned index = find_member(members, member);
     bool present = index < members->len;
     if (adds && !present && members->len < SET_MAX) {
         g_array_append_val(members, member);
@@ -120,32 +141,56 @@ static void change(struct gc_state *state, enum set set, uint64_t member, bool a
     } else if (!adds && present) {
         g_array_remove_index_fast(members, index);
         state->sums[set] -= member;
-    } else if (!state->at_label) {
-        state->events += adds ? member : ~member;
+    } else {
+        return false;
     }
+    return true;
+}
+
+/* In an excerpt, what was live at the start is unknown, so a change that does nothing still counts.
+ */
+static void change_or_note(struct gc_state *state, enum set set, uint64_t member, bool adds)
+{
+    if (!change(state, set, member, adds) && !state->at_label)
+        state->events += adds ? member : ~member;
+}
+
+/* When the JIT changes the whole set, it also prints, by mistake, the local whose number is each
+ * changed local's tracked index. So only GC slots count, and a label's own list overrules it. */
+static void change_local(struct gc_state *state, struct text word, bool adds)
+{
+    struct text rest = word;
+    uint64_t number;
+    uint64_t slot = local_number(&rest, &number) && number < state->slots->len
+                        ? g_array_index(state->slots, uint64_t, number)
+                        : 0;
+    if (slot == 0)
+        change_or_note(state, SET_SLOTS, hash_of(word, SET_SLOTS), adds);
+    else if (slot != NO_SLOT && !state->label_gave_slots)
+        change(state, SET_SLOTS, slot, adds);
+}
+
+static uint64_t register_member(int number, enum set set)
+{
+    return hash_of((struct text){(const char *)&number, sizeof number}, set);
 }
 
 /* "V05", "rax", or a range such as "x0-x3". */
 static void change_word(struct gc_state *state, enum set set, struct text word, bool adds)
 {
-    struct text rest = word;
-    uint64_t number;
     if (set == SET_SLOTS) {
-        bool known = local_number(&rest, &number) && number < state->slots->len &&
-                     g_array_index(state->slots, uint64_t, number);
-        change(state, set,
-               known ? g_array_index(state->slots, uint64_t, number) : hash_of(word, set), adds);
+        change_local(state, word, adds);
         return;
     }
     const char *dash = memchr(word.data, '-', word.length);
     int first = register_number(dash ? scan_range(word.data, dash) : word);
     int last = dash ? register_number(scan_range(dash + 1, scan_end(word))) : first;
     if (first == REGISTER_NONE || last < first) {
-        change(state, set, hash_of(word, set), adds);
+        change_or_note(state, set, hash_of(word, set), adds);
         return;
     }
     for (int each = first; each <= last; each++)
-        change(state, set, hash_of((struct text){(const char *)&each, sizeof each}, set), adds);
+        change_or_note(state, set, register_member(each, set), adds);
 }
 
 /* Reads the words after an opening bracket, and returns what follows the closing one. */
@@ -192,7 +237,9 @@ bool gc_state_read_label(struct gc_state *state, struct text sets)
         if (set == SET_COUNT)
             continue;
         clear(state, set);
+        state->label_gave_slots &= set != SET_SLOTS;
         sets = change_list(state, set, sets, true);
+        state->label_gave_slots |= set == SET_SLOTS;
         scan_skip(&sets, ", ");
     }
     return gc_state_hash(state) != before;
@@ -204,8 +251,21 @@ uint64_t gc_state_hash(const struct gc_state *state)
            state->sums[SET_SLOTS] + state->events;
 }
 
+uint64_t gc_state_hash_register(const struct gc_state *state, struct text name)
+{
+    if (!state->sums[SET_GCREF_REGISTERS] && !state->sums[SET_BYREF_REGISTERS])
+        return 0;
+    int number = register_number(name);
+    uint64_t hash = 0;
+    for (enum set set = 0; set < SET_SLOTS && number != REGISTER_NONE; set++) {
+        uint64_t member = register_member(number, set);
+        hash += find_member(state->members[set], member) < state->members[set]->len ? member : 0;
+    }
+    return hash;
+}
+
 void gc_state_step(struct gc_state *state)
 {
     state->events = 0;
-    state->at_label = false;
+    state->at_label = state->label_gave_slots = false;
 }

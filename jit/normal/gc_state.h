@@ -24,5 +24,7 @@ bool gc_state_read_label(struct gc_state *state, struct text sets);
 
 /* A hash of what is live now. */
 uint64_t gc_state_hash(const struct gc_state *state);
-/* To be called for each instruction. */
+/* The same for one register, by its name; 0 if it holds no GC pointer, or is no register. */
+uint64_t gc_state_hash_register(const struct gc_state *state, struct text name);
+/* To be called before each instruction. */
 void gc_state_step(struct gc_state *state);

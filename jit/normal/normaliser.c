@@ -4,7 +4,7 @@
 
 #include "base/scan.h"
 #include "jit/normal/constant_use.h"
-#include "jit/normal/gc_state.h"
+#include "jit/normal/gc_trace.h"
 #include "jit/normal/listing_diff.h"
 #include "jit/normal/operands.h"
 #include "jit/normal/stack_cookie.h"
@@ -31,7 +31,7 @@ struct normaliser {
     GHashTable *handle_ranks; /* the order in which they first appear */
     GArray *names;            /* struct comment_name */
     GHashTable *unwind_codes; /* their hashes */
-    struct gc_state *gc;
+    struct gc_trace gc;
     struct operands_findings findings;
 
     /* Of the listing in hand. */
@@ -43,10 +43,8 @@ struct normaliser {
     bool is_arm;
     bool knows_calls; /* is_call() has this architecture's mnemonics */
     bool lists_locals;
-    bool labels_tell_liveness;
     bool fully_interruptible;
-    bool after_call; /* and what is live at that call has not been noted yet */
-    uint64_t noted_liveness;
+    bool labels_tell_liveness;
     uint64_t untracked_slots; /* the sum of their hashes */
     struct wide_move move;
     struct text move_name; /* the comment on its first instruction */
@@ -65,7 +63,7 @@ struct normaliser *normaliser_new(void)
     normaliser->handle_ranks = g_hash_table_new(NULL, NULL);
     normaliser->names = g_array_new(FALSE, FALSE, sizeof(struct comment_name));
     normaliser->unwind_codes = g_hash_table_new(NULL, NULL);
-    normaliser->gc = gc_state_new();
+    normaliser->gc.state = gc_state_new();
     normaliser->findings = (struct operands_findings){
         .labels = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
         .handles = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
@@ -86,7 +84,7 @@ void normaliser_free(struct normaliser *normaliser)
     g_hash_table_unref(normaliser->handle_ranks);
     g_array_unref(normaliser->names);
     g_hash_table_unref(normaliser->unwind_codes);
-    gc_state_free(normaliser->gc);
+    gc_state_free(normaliser->gc.state);
     g_array_unref(normaliser->findings.labels);
     g_array_unref(normaliser->findings.handles);
     g_array_unref(normaliser->findings.addresses);
@@ -310,30 +308,6 @@ static struct text essential_operands(const struct listing_line *line)
     return reason ? scan_range(operands.data + 1, reason) : operands;
 }
 
-/* A call's GC information is what is live before the next label changes it. */
-static void note_liveness_at_call(struct normaliser *normaliser)
-{
-    uint64_t live = gc_state_hash(normaliser->gc);
-    if (normaliser->after_call && live && !normaliser->fully_interruptible) {
-        note_number(normaliser, FACET_GC_LIVENESS, ~(uint64_t)normaliser->lines);
-        note_number(normaliser, FACET_GC_LIVENESS, live);
-    }
-    normaliser->after_call = false;
-}
-
-/* Notes what is live before the next instruction, if that has changed. */
-static void note_liveness(struct normaliser *normaliser)
-{
-    note_liveness_at_call(normaliser);
-    uint64_t live = gc_state_hash(normaliser->gc);
-    if (live != normaliser->noted_liveness) {
-        note_number(normaliser, FACET_GC_LIVENESS, normaliser->lines);
-        note_number(normaliser, FACET_GC_LIVENESS, live);
-    }
-    gc_state_step(normaliser->gc);
-    normaliser->noted_liveness = gc_state_hash(normaliser->gc);
-}
-
 static enum operands_kind kind_of_operands(const struct normaliser *normaliser,
                                            const struct listing_line *line,
                                            const struct listing_cursor *after)
@@ -353,7 +327,8 @@ static void read_instruction(struct normaliser *normaliser, const struct listing
     struct operands_findings *findings = &normaliser->findings;
     if (normaliser->is_arm || !normaliser->knows_calls)
         follow_move(normaliser, line, after);
-    note_liveness(normaliser);
+    bool calls = is_call(line->mnemonic);
+    gc_trace_instruction(&normaliser->gc, line, calls, normaliser->lines);
     unsigned addresses = findings->addresses->len;
     findings->gc_type = 0;
     findings->opaque = findings->relocatable = false;
@@ -366,9 +341,8 @@ static void read_instruction(struct normaliser *normaliser, const struct listing
         note_number(normaliser, FACET_GC_TYPES,
                     (uint64_t)normaliser->lines << CHAR_BIT | (uint8_t)findings->gc_type);
 
-    normaliser->after_call = is_call(line->mnemonic);
-    bool leaves = normaliser->after_call ||
-                  ((line->comment.length || line->code_hex.length) && is_jump(line->mnemonic));
+    bool leaves =
+        calls || ((line->comment.length || line->code_hex.length) && is_jump(line->mnemonic));
     note_encoding(normaliser, line->code_hex, findings->relocatable || leaves);
     if (findings->opaque || may_name_a_callee(normaliser, line->comment) ||
         (line->comment.length && (leaves || (normaliser->view & VIEW_COMMENTS))))
@@ -422,29 +396,28 @@ static void read_label(struct normaliser *normaliser, const struct listing_line 
     struct text comment = line->comment;
     const char *last = comment.length ? memrchr(comment.data, '}', comment.length) : NULL;
     const char *first = last ? scan_find(scan_range(comment.data, last), "gc") : NULL;
-    note_liveness_at_call(normaliser);
+    gc_trace_label(&normaliser->gc, line);
     if (!first)
         return;
     normaliser->labels_tell_liveness = true;
-    if (gc_state_read_label(normaliser->gc, scan_range(first, last + 1)))
+    if (gc_state_read_label(normaliser->gc.state, scan_range(first, last + 1)))
         show(normaliser, VIEW_GC, "; ", scan_range(first, last + 1));
 }
 
 static void read_gc_change(struct normaliser *normaliser, const struct listing_line *line)
 {
-    gc_state_read_change(normaliser->gc, line->comment);
+    gc_state_read_change(normaliser->gc.state, line->comment);
     show(normaliser, VIEW_GC, "; ", line->comment);
 }
 
 /* True if it says something about the GC information. */
 static bool read_opening_comment(struct normaliser *normaliser, struct text comment)
 {
-    if (text_equals(comment, "fully interruptible")) {
-        note(normaliser, FACET_GC_TYPES, comment);
+    if (text_equals(comment, "fully interruptible"))
         return normaliser->fully_interruptible = true;
-    }
+    normaliser->gc.only_at_calls |= text_equals(comment, "partially interruptible");
     normaliser->lists_locals |= text_equals(comment, "Final local variable assignments");
-    uint64_t untracked = gc_state_read_local(normaliser->gc, comment);
+    uint64_t untracked = gc_state_read_local(normaliser->gc.state, comment);
     normaliser->untracked_slots += untracked;
     return untracked != 0;
 }
@@ -511,7 +484,8 @@ static void start_listing(struct normaliser *normaliser, const struct listing *l
     g_hash_table_remove_all(normaliser->handle_ranks);
     g_array_set_size(normaliser->names, 0);
     g_hash_table_remove_all(normaliser->unwind_codes);
-    gc_state_reset(normaliser->gc);
+    gc_state_reset(normaliser->gc.state);
+    normaliser->gc = (struct gc_trace){.state = normaliser->gc.state};
     normaliser->findings.spelling = (struct spelling){0};
     normaliser->findings.clues = (struct spelling_clues){
         .platform = XXH3_64bits(listing->platform.data, listing->platform.length),
@@ -530,18 +504,20 @@ static void start_listing(struct normaliser *normaliser, const struct listing *l
     normaliser->code_bytes = bytes ? (uint32_t)(bytes->value / FIXED_ONE) : 0;
     normaliser->view = view;
     normaliser->lines = normaliser->unwind_fragments = 0;
-    normaliser->noted_liveness = normaliser->untracked_slots = 0;
+    normaliser->untracked_slots = 0;
     normaliser->knows_calls = listing->arch != ARCH_UNKNOWN;
     normaliser->is_arm = listing->arch == ARCH_ARM64 || listing->arch == ARCH_ARM;
     normaliser->labels_tell_liveness = normaliser->lists_locals = false;
-    normaliser->fully_interruptible = normaliser->after_call = false;
+    normaliser->fully_interruptible = false;
     normaliser->move = (struct wide_move){0};
 }
 
 static void finish_listing(struct normaliser *normaliser)
 {
     finish_move(normaliser);
-    note_liveness(normaliser);
+    gc_trace_finish(&normaliser->gc);
+    if (normaliser->gc.hash)
+        note_number(normaliser, FACET_GC_LIVENESS, normaliser->gc.hash);
     if (normaliser->untracked_slots)
         note_number(normaliser, FACET_GC_UNTRACKED, normaliser->untracked_slots);
     for (unsigned i = 0; i < normaliser->jumps->len; i++) {
@@ -611,6 +587,8 @@ void normaliser_fingerprint(const struct normaliser *normaliser, struct fingerpr
         .spelling = normaliser->findings.spelling,
         .names = {(const void *)normaliser->names->data, normaliser->names->len,
                   &normaliser->findings.clues},
+        .fully_interruptible = normaliser->fully_interruptible,
+        .has_interruptible_code = normaliser->gc.has_interruptible_code,
         .lists_locals = normaliser->lists_locals,
         .labels_tell_liveness = normaliser->labels_tell_liveness,
     };

@@ -37,6 +37,10 @@ TUNING = [
     "JitMaxLocalsToTrack=8",
     "JitStressModeNamesOnly=1 JitStressModeNames=STRESS_EMITTER",
     "JitStressModeNamesOnly=1 JitStressModeNames=STRESS_SPLIT_TREES_RANDOMLY",
+    "JitFullyInt=1",
+    "EnableEHWriteThru=0",
+    "JitEnregStructLocals=0",
+    "JitStressModeNamesOnly=1 JitStressModeNames=STRESS_OPT_BOOLS_GC,STRESS_GENERIC_VARN",
 ]
 JUDGING = []
 
@@ -134,6 +138,7 @@ def check(arguments, collection, options, scratch):
     compared = ("changed", "gc-only", "address-only", "same")
     return Counter({
         "compared": sum(row["status"] in compared for row in rows.values()),
+        "gc-only": sum(row["status"] == "gc-only" for row in rows.values()),
         "diffs for superpmi": len(theirs),
         "runs with another total size, but should not": sum(ours.values()) != sum(theirs.values()),
         **{kind: len(contexts) for kind, contexts in exceptions.items()},
