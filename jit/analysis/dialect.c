@@ -23,10 +23,10 @@ static bool has_only_footers(struct text start)
            scan_find(scan_first_line(start), FOOTER_NAME);
 }
 
-static bool has_other_layout(struct text lines)
+static bool has_other_layout(struct text lines, bool at_start)
 {
-    return scan_find(lines, DISASMO_HEADER) || scan_find(lines, JIT_DUMP_START) ||
-           scan_find(lines, BENCHMARK_FENCE);
+    return scan_find(lines, DISASMO_HEADER) ||
+           (at_start && (scan_find(lines, JIT_DUMP_START) || scan_find(lines, BENCHMARK_FENCE)));
 }
 
 /* BenchmarkDotNet's labels are "M00_L01", and on x64 its numbers are hex with nothing to say so. */
@@ -132,12 +132,13 @@ static void rewrite_line(struct dialect *dialect, struct text line, bool has_lin
         g_string_append_c(dialect->out, '\n');
 }
 
-struct text dialect_rewrite(struct dialect *dialect, struct text lines)
+struct text dialect_rewrite(struct dialect *dialect, struct text lines, bool at_start)
 {
     if (!dialect->started)
         dialect->footers_only = has_only_footers(lines);
     dialect->started = true;
-    dialect->rewrites = dialect->rewrites || dialect->footers_only || has_other_layout(lines);
+    dialect->rewrites =
+        dialect->rewrites || dialect->footers_only || has_other_layout(lines, at_start);
     if (!dialect->rewrites)
         return lines;
     dialect->out = dialect->out ? g_string_truncate(dialect->out, 0) : g_string_new(NULL);

@@ -20,7 +20,8 @@ struct dialect {
 };
 
 /* Takes a file's whole lines, chunk by chunk, and then an empty text for its end. The result is
- * valid until the next call. */
-struct text dialect_rewrite(struct dialect *dialect, struct text lines);
+ * valid until the next call. Unless `at_start`, it looks only for Disasmo's layout, since the
+ * reader would pass over that one without noticing. */
+struct text dialect_rewrite(struct dialect *dialect, struct text lines, bool at_start);
 /* Leaves it ready for another file. */
 void dialect_fini(struct dialect *dialect);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/scan.h"
+#include "jit/analysis/namesakes.h"
 #include "jit/analysis/pairing.h"
 
 struct comparison {
@@ -9,7 +10,7 @@ struct comparison {
     const struct analysis *analysis;
     const struct analysis_spec *spec;
     struct comparer *comparer;
-    /* Of the last context, which the next nearly always shares. */
+    /* The last context's target, kept because the next one's is nearly always the same. */
     const char *os;
     enum arch arch;
     const char *target;
@@ -46,7 +47,7 @@ static size_t string_size(const char *string)
     return string ? strlen(string) + 1 : 0;
 }
 
-/* Copies to *room, and moves it on. */
+/* Copies `data` to *room, advances *room past it, and returns the copy. */
 static void *place(char **room, const void *data, size_t size)
 {
     if (size == 0)
@@ -55,7 +56,8 @@ static void *place(char **room, const void *data, size_t size)
     return memcpy(*room - size, data, size);
 }
 
-/* A million of these are kept, so each is one block, and equal sides share their figures. */
+/* There may be a million contexts, so each is one allocation, and equal sides share their figures.
+ */
 static struct analysis_context *pack(const struct row *row, bool identical)
 {
     size_t sizes[SIDE_COUNT];
@@ -158,63 +160,29 @@ static int compare_positions(const void *one_entry, const void *other_entry)
     return one < other ? -1 : one > other;
 }
 
-static bool compare_once(struct analysis_file *file, const struct analysis *analysis,
-                         const struct analysis_spec *spec, struct comparer *comparer,
-                         bool matches_code, GError **error)
+/* `pairing` says how to pair; the rest of it is filled in here. */
+static bool compare_listings(struct comparison *comparison, struct pairing_spec pairing,
+                             GError **error)
 {
-    struct comparison comparison = {
-        .file = file, .analysis = analysis, .spec = spec, .comparer = comparer};
-    bool excerpts = spec->take_excerpts && !analysis->by_file_name;
-    struct pairing_spec pairing = {
-        .streams = {stream_new(file->paths[SIDE_BASE], excerpts),
-                    stream_new(file->paths[SIDE_DIFF], excerpts)},
-        .spool = analysis->spool,
-        .lone_pair_ignores_tier = analysis->by_file_name,
-        .lone_pair_ignores_name = excerpts,
-        .matches_code = matches_code,
-        .on_pair = add_context,
-        .data = &comparison,
-    };
+    struct analysis_file *file = comparison->file;
+    const struct analysis *analysis = comparison->analysis;
+    bool excerpts = comparison->spec->take_excerpts && !analysis->by_file_name;
+    FOR_EACH_SIDE (side)
+        pairing.streams[side] = stream_new(file->paths[side], excerpts);
+    pairing.spool = analysis->spool;
+    pairing.lone_pair_ignores_tier = analysis->by_file_name;
+    pairing.lone_pair_ignores_name = excerpts;
+    pairing.on_pair = add_context;
+    pairing.data = comparison;
     bool paired = pairing_run(&pairing, error);
     FOR_EACH_SIDE (side) {
         mark_damage(file, pairing.streams[side], side);
+        metrics_fini(&file->findings[side].memory.figures);
         stream_free(pairing.streams[side], &file->findings[side]);
         file->damaged[side] |= file->findings[side].path_without_start != NULL;
     }
     g_ptr_array_sort(file->contexts, compare_positions);
     return paired;
-}
-
-/* NULL unless that side's listing could have a better partner than the one that it got. */
-static char *namesake_key(const struct analysis_context *context, enum side side)
-{
-    const struct row *row = &context->row;
-    const struct figure *bytes = metrics_find(&row->sides[side].metrics, METRIC_BYTES);
-    if (!bytes || row->status > STATUS_CHANGED)
-        return NULL;
-    return g_strdup_printf("%s\n%s\n%" G_GUINT64_FORMAT, row->method, row->tier ? row->tier : "",
-                           (uint64_t)(bytes->value / FIXED_ONE));
-}
-
-/* Whether a listing that is changed or unpaired has the name and size of another such listing on
- * the other side, so that the two may be the same code. */
-static bool may_be_mispaired(const struct analysis_file *file)
-{
-    /* From a key to its only context in the base, or to NULL if it has several. */
-    g_autoptr(GHashTable) in_base = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    FOR_EACH_SIDE (side) {
-        for (unsigned i = 0; i < file->contexts->len; i++) {
-            void *context = file->contexts->pdata[i];
-            g_autofree char *key = namesake_key(context, side);
-            void *other = NULL;
-            bool seen = key && g_hash_table_lookup_extended(in_base, key, NULL, &other);
-            if (side == SIDE_BASE && key)
-                g_hash_table_insert(in_base, g_steal_pointer(&key), seen ? NULL : context);
-            else if (seen && other != context)
-                return true;
-        }
-    }
-    return false;
 }
 
 static bool can_read_twice(const struct analysis_file *file)
@@ -229,22 +197,23 @@ static bool can_read_twice(const struct analysis_file *file)
     return true;
 }
 
-/* Pairing by order is quick and nearly always right, so it is tried first where that is possible.
- */
+/* Pairing by order is quick and nearly always right. So it goes first, and only the namesakes that
+ * it may have got wrong are read again and paired by their code. */
 bool file_comparison_run(struct analysis_file *file, const struct analysis *analysis,
                          const struct analysis_spec *spec, struct comparer *comparer,
                          GError **error)
 {
-    if (can_read_twice(file)) {
-        if (!compare_once(file, analysis, spec, comparer, false, error))
-            return false;
-        if (!may_be_mispaired(file))
-            return true;
-        g_ptr_array_set_size(file->contexts, 0);
-        FOR_EACH_SIDE (side) {
-            metrics_fini(&file->findings[side].memory.figures);
-            file->damaged[side] = false;
-        }
-    }
-    return compare_once(file, analysis, spec, comparer, true, error);
+    struct comparison comparison = {
+        .file = file, .analysis = analysis, .spec = spec, .comparer = comparer};
+    struct pairing_spec by_code = {.matches_code = true};
+    if (!can_read_twice(file))
+        return compare_listings(&comparison, by_code, error);
+    if (!compare_listings(&comparison, (struct pairing_spec){0}, error))
+        return false;
+    if (!namesakes_remove_doubtful(file->contexts, by_code.only))
+        return true;
+    bool compared = compare_listings(&comparison, by_code, error);
+    FOR_EACH_SIDE (side)
+        g_hash_table_unref(by_code.only[side]);
+    return compared;
 }

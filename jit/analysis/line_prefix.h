@@ -16,5 +16,11 @@ struct line_prefix {
 
 /* Takes a file's whole lines, chunk by chunk. The result is valid until the next call. */
 struct text line_prefix_strip(struct line_prefix *prefix, struct text lines);
+
+static inline bool line_prefix_was_found(const struct line_prefix *prefix)
+{
+    return prefix->pattern != NULL;
+}
+
 /* Leaves it ready for another file. */
 void line_prefix_fini(struct line_prefix *prefix);

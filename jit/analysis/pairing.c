@@ -88,9 +88,14 @@ static bool has_head(const struct pairing *pairing, enum side side)
 
 static bool advance(struct pairing *pairing, enum side side, GError **error)
 {
-    if (!stream_next(pairing->spec->streams[side], &pairing->heads[side], error))
-        return false;
-    pairing->counts[side] += has_head(pairing, side);
+    GHashTable *only = pairing->spec->only[side];
+    struct stream_listing *head = &pairing->heads[side];
+    do {
+        if (!stream_next(pairing->spec->streams[side], head, error))
+            return false;
+        pairing->counts[side] += has_head(pairing, side);
+    } while (only && has_head(pairing, side) &&
+             !g_hash_table_contains(only, GUINT_TO_POINTER(head->place.ordinal)));
     key_head(pairing, side);
     return true;
 }

@@ -19,9 +19,10 @@ struct pairing_spec {
     /* Namesakes with equal code pair first. This is slower: every listing that differs must wait.
      */
     bool matches_code;
+    GHashTable *only[SIDE_COUNT]; /* the ordinals of the listings to pair; NULL for all */
     pairing_fn on_pair;
     void *data;
 };
 
-/* Calls on_pair for every listing of both streams, in no set order. */
+/* Calls on_pair for every chosen listing of both streams, in no set order. */
 bool pairing_run(const struct pairing_spec *spec, GError **error);

@@ -86,9 +86,14 @@ static bool read_more(struct stream *stream, GError **error)
     if (!input_read(stream->input, &lines, error))
         return false;
     stream->ended = lines.length == 0;
-    lines = line_prefix_strip(&stream->prefix, lines);
+    /* A file that starts with plain listings is spared the search for prefixes and other layouts.
+     * Should they come later after all, those listings read as damaged. */
+    bool at_start = stream->findings.listings == stream->listings_before;
+    if (at_start || line_prefix_was_found(&stream->prefix))
+        lines = line_prefix_strip(&stream->prefix, lines);
     memstats_read_lines(&stream->memory, lines);
-    if (listing_reader_add(stream->reader, dialect_rewrite(&stream->dialect, lines), error))
+    if (listing_reader_add(stream->reader, dialect_rewrite(&stream->dialect, lines, at_start),
+                           error))
         return true;
     g_prefix_error(error, "%s: ", stream->path);
     return false;

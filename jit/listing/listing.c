@@ -252,6 +252,8 @@ static bool footer_is_cut(const struct listing *listing, const struct body *body
 /* Another thread prints its line of JitDisasmSummary wherever this one has paused. */
 static bool summary_splits_a_line(struct text text)
 {
+    if (!scan_find_rare(text, strchr(LISTING_SUMMARY, 'J')))
+        return false;
     const char *mark = text.data;
     for (; (mark = listing_find_mark(text, mark, LISTING_SUMMARY)); mark++) {
         const char *line_break = memrchr(text.data, '\n', (size_t)(mark - text.data));

@@ -396,7 +396,10 @@ static void read_label(struct normaliser *normaliser, const struct listing_line 
     struct text comment = line->comment;
     const char *last = comment.length ? memrchr(comment.data, '}', comment.length) : NULL;
     const char *first = last ? scan_find(scan_range(comment.data, last), "gc") : NULL;
+    bool was_nogc = normaliser->gc.in_nogc_group;
     gc_trace_label(&normaliser->gc, line);
+    if (normaliser->fully_interruptible && normaliser->gc.in_nogc_group != was_nogc)
+        show(normaliser, VIEW_GC, "; ", text_of(was_nogc ? "end of nogc" : "nogc"));
     if (!first)
         return;
     normaliser->labels_tell_liveness = true;

@@ -42,7 +42,35 @@ TUNING = [
     "JitEnregStructLocals=0",
     "JitStressModeNamesOnly=1 JitStressModeNames=STRESS_OPT_BOOLS_GC,STRESS_GENERIC_VARN",
 ]
-JUDGING = []
+# These were chosen afterwards. If one leads to a fix, move it up and choose another.
+JUDGING = [
+    "JitStress=2",
+    "JitStress=3",
+    "JitStress=17",
+    "JitStress=1 JitStressRegs=8",
+    "JitStress=2 JitStressRegs=0x10",
+    "JitStressRegs=2",
+    "JitStressRegs=4",
+    "JitStressRegs=8",
+    "JitStressRegs=0x10",
+    "JitStressRegs=0x1000",
+    "JitStressRegs=0x2000",
+    "JitDoEarlyProp=0",
+    "JitDoLoopHoisting=0 JitCloneLoops=0",
+    "JitDoLoopInversion=0",
+    "JitDoRangeAnalysis=0",
+    "JitDoRedundantBranchOpts=0",
+    "JitDoIfConversion=0 JitDoVNBasedDeadStoreRemoval=0",
+    "JitDoReversePostOrderLayout=0",
+    "JitDoSsa=0",
+    "JitEnablePhysicalPromotion=0",
+    "JitEnableCrossBlockLocalAssertionProp=0",
+    "JitEnableFinallyCloning=0 JitEnableInductionVariableOpts=0",
+    "JitRLCSEGreedy=1",
+    "JitOptRepeat=*",
+    "JitStressBBProf=1",
+    "JitStressModeNamesOnly=1 JitStressModeNames=STRESS_LCL_FLDS,STRESS_MAKE_CSE",
+]
 
 # What superpmi logs, by the first difference that it finds. It looks at the code first.
 FINDINGS = [

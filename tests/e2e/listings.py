@@ -2,6 +2,9 @@
 
 import csv
 import re
+import subprocess
+
+from harness import TINY
 
 X64 = "X64 with AVX - Unix"
 ARM64 = "generic ARM64 on Unix"
@@ -49,6 +52,18 @@ def memory(title, kinds, count=10, largest=64):
         head += f"count: {count:10}, size: {size:10}, max = {largest:10}\n"
     rows = "".join(f"  {kind:>20} | {size:10} |   1.00%\n" for kind, size in kinds.items())
     return f"{head}\nAlloc'd bytes by kind:\n  kind | size | pct\n  ---+---+---\n{rows}\n"
+
+
+def compile_listings(release_of, folder, name, target, *options, assembly=TINY):
+    """Real listings from crossgen2, each without the first words of its header."""
+    system, arch = target.split("-")
+    options = ["JitDisasm=*", "JitDisasmWithCodeBytes=1", f"JitStdOutFile={name}", *options]
+    subprocess.run(
+        [release_of.crossgen2, release_of.assembly(assembly), "-r", release_of.framework / "*.dll",
+         "-O", "-o", folder / "image", "--targetos", system, "--targetarch", arch,
+         "--parallelism", "1", *(word for option in options for word in ("--codegenopt", option))],
+        cwd=folder, check=True, capture_output=True)
+    return (folder / name).read_text().split("; Assembly listing for method ")[1:]
 
 
 def write(folder, files):

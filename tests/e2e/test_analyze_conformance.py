@@ -43,6 +43,18 @@ CASES = [
     ("13", PAIR, "CodeSize", "changed changed changed", [
         "-20/+4 -16 (-16.67%)", "Shelf.Bin`1[Shelf.Tag`1[int]]:Pick(int):int",
         "Shelf.Top:<<Main>$>g__Sort|0_1(int):int"]),
+    ("17", PAIR, "CodeSize", "changed same", ["All 2 11 9"]),
+    ("18", PAIR, "CodeSize", "damaged same", ["diff.dasm:1: interleaved"]),
+    ("19", PAIR, "CodeSize", "base-only base-only same same", ["All 2 22 22"]),
+    ("20", PAIR, "CodeSize", "changed same same", ["size (1):\n base.dasm - Writer:Mark"]),
+    ("21", PAIR, "CodeSize", "changed", []),
+    ("22", PAIR, "CodeSize", "address-only changed", ["size (1):\n base.dasm - Text:Limit"]),
+    ("23", PAIR, "CodeSize", "same changed", ["All 2 17 15"]),
+    *(("25", (f"{kind}-base.txt", f"{kind}-diff.txt"), "CodeSize", "changed", ["All 1 6 4"])
+      for kind in ("disasmo", "benchmark", "jitdump")),
+    ("30", PAIR, "CodeSize", "changed changed address-only", ["off (1):\n base.dasm - My.Lib:Is"]),
+    ("31", ("base", "diff"), "CodeSize", "same same same", []),
+    ("32", PAIR, "PerfScore", "same", ["All 1 36.75 36.75"]),
 ]
 
 

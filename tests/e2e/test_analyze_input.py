@@ -6,8 +6,7 @@ import subprocess
 
 import pytest
 
-from harness import TINY
-from listings import ARM64, Analysis, checked, memory, release, write
+from listings import ARM64, Analysis, checked, compile_listings, memory, release, write
 
 BASE = checked("Pén:Dry()", 4, "2.50") + checked("Pén:Cap()", 2, code=["mov eax, 1", "ret"])
 DIFF = checked("Pén:Dry()", 3, "2.00") + checked("Pén:Cap()", 2, code=["mov eax, 1", "ret"])
@@ -108,17 +107,6 @@ def test_releases_pair_across_spellings_and_missing_tiers(jitfarm):
     assert analysis.statuses == ["same", "same"]
     analysis = Analysis.of(jitfarm, release("T:F()", 4), release("T:F()", 4, platform=ARM64))
     analysis.says("the two sides are for different targets")
-
-
-def compile_listings(release_of, folder, name, target, *options):
-    system, arch = target.split("-")
-    options = ["JitDisasm=*", "JitDisasmWithCodeBytes=1", f"JitStdOutFile={name}", *options]
-    subprocess.run(
-        [release_of.crossgen2, release_of.assembly(TINY), "-r", release_of.framework / "*.dll",
-         "-O", "-o", folder / "image", "--targetos", system, "--targetarch", arch,
-         "--parallelism", "1", *(word for option in options for word in ("--codegenopt", option))],
-        cwd=folder, check=True, capture_output=True)
-    return (folder / name).read_text().split("; Assembly listing for method ")[1:]
 
 
 @pytest.mark.parametrize("target", ["linux-x64", "linux-arm64", "windows-x86", "linux-arm"])

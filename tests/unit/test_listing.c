@@ -46,7 +46,10 @@ UNIT_TEST(lines_of_every_dialect_come_apart)
         {"   DD   G_M0_IG20", LINE_DATA, "", "DD", "G_M0_IG20", ""},
         {"G_M0_IG01:   ;; offset=0x0000", LINE_LABEL, "", "", "", "offset=0x0000"},
         {"    ; gcrRegs +[rax]", LINE_GC, "", "", "", "gcrRegs +[rax]"},
-        {"Frame info. #outsz=0", LINE_COMMENT, "", "", "", ""},
+        {"Frame info. #outsz=0", LINE_UNKNOWN, "", "", "", ""},
+        {"ax, 1", LINE_UNKNOWN, "", "", "", ""},
+        {"G_M0_IG01: ret", LINE_UNKNOWN, "", "", "", ""},
+        {"  12: JIT compiled A:B() [Tier0]", LINE_COMMENT, "", "", "", ""},
         {" \t", LINE_BLANK, "", "", "", ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -129,6 +132,23 @@ UNIT_TEST(statistics_count_only_for_their_own_method)
     assert_figures(HEADER "\n" FOOTER "Allocations for Pen:Wet()" MEMORY, "bytes=1");
 }
 
+UNIT_TEST(weights_under_a_profile_are_scaled_to_one_call)
+{
+#define PROFILED(comment)                                                                          \
+    HEADER "\n" comment "\n" BODY "; Total bytes of code 1, instruction count 1, SpillCount 2 "    \
+           "SpillCountWt 1500.000000, ResolutionMovs 1 ResolutionMovsWt 250.000000\n"
+#define WEIGHTS(spills, moves)                                                                     \
+    "bytes=1 instructions=1 spills=2 spill_weight=" spills " resolutions=1 "                       \
+    "resolution_weight=" moves
+    assert_figures(PROFILED("; No PGO data"), WEIGHTS("1500", "250"));
+    assert_figures(PROFILED("; with Dynamic PGO: fgCalledCount is 1000"), WEIGHTS("150", "25"));
+    assert_figures(PROFILED("; with Static PGO: edge weights are valid, and fgCalledCount is 2,5"),
+                   WEIGHTS("60000", "10000"));
+    assert_figures(PROFILED("; with Dynamic PGO: fgCalledCount is 1e+07"),
+                   WEIGHTS("0.015", "0.0025"));
+    assert_figures(PROFILED("; with Dynamic PGO: fgCalledCount is 0"), WEIGHTS("150000", "25000"));
+}
+
 static enum perfscore_form form_of(const char *group_score, const char *footer_figures)
 {
     g_autofree char *text = g_strdup_printf(HEADER "\n" BODY ";; bbWeight=1 PerfScore %s\n"
@@ -158,8 +178,8 @@ UNIT_TEST(damage_is_found_even_with_one_footer)
     } cases[] = {
         {HEADER "\n" BODY, LISTING_CUT},
         {HEADER "\n" BODY "; Total bytes of co", LISTING_CUT},
-        {HEADER "\n" BODY "ret\nret\n; Total bytes of code 2", LISTING_CUT},
-        {HEADER "\n" BODY "ret\nret\n; Total bytes of code 3", LISTING_WHOLE},
+        {HEADER "\n" BODY " ret\n ret\n; Total bytes of code 2", LISTING_CUT},
+        {HEADER "\n" BODY " ret\n ret\n; Total bytes of code 3", LISTING_WHOLE},
         {HEADER "\n" BODY "; Total bytes of code 9, prolog size 0, PerfScore 1", LISTING_CUT},
         {HEADER "\n" BODY "; Total bytes of code 9 for method Pen:D", LISTING_CUT},
         {HEADER "\n" BODY FOOTER FOOTER, LISTING_TORN},
@@ -248,6 +268,7 @@ int main(void)
         cmocka_unit_test(every_tier_is_named_and_sorted),
         cmocka_unit_test(every_footer_gives_its_figures),
         cmocka_unit_test(statistics_count_only_for_their_own_method),
+        cmocka_unit_test(weights_under_a_profile_are_scaled_to_one_call),
         cmocka_unit_test(the_size_term_is_told_from_rounding),
         cmocka_unit_test(damage_is_found_even_with_one_footer),
         cmocka_unit_test(chunks_of_any_size_give_the_same_pieces),
