@@ -13,7 +13,7 @@ struct analyze_flags {
     gboolean is_diffs_only, is_subset_of_diffs;
     gboolean no_mask, memory, show, comments, gc;
 
-    /* What follows from them. */
+    /* Derived from the flags. */
     GPtrArray *metrics; /* of struct named_metric */
     char *pattern;
     struct analysis_spec spec;

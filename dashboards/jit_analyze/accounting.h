@@ -1,4 +1,4 @@
-/* What became of every context of an analysis, whatever the metric. */
+/* The parts of analyze's summary that no metric affects: statuses, damage and warnings. */
 #pragma once
 
 #include "dashboards/format/format.h"
@@ -16,5 +16,6 @@ GPtrArray *accounting_warnings(const struct analysis *analysis);
 void accounting_append_damage(GString *out, const struct analysis *analysis);
 /* "4 contexts: 1 changed, 3 same." */
 struct short_text accounting_describe_statuses(const uint64_t counts[STATUS_COUNT]);
-/* The count of each status, and at most `most` methods of each kind that no metric would list. */
+/* The count of each status, and lists of up to `most` methods that differ without a change in size.
+ */
 void accounting_append_statuses(GString *out, const struct analysis *analysis, unsigned most);

@@ -1,10 +1,10 @@
-/* An analysis in the forms that a run of the farm has. */
+/* Turns an analysis into the report and the contexts.csv that `jitfarm diff` writes. */
 #pragma once
 
 #include "dashboards/report/report.h"
 #include "jit/analysis/analysis.h"
 
-/* Finished. It has example diffs if the analysis kept its listings. */
+/* The report needs no report_finish(). It has example diffs if the analysis kept its listings. */
 struct report *as_report_new(const struct analysis *analysis, const char *collection,
                              unsigned view);
 /* Writes every row. */

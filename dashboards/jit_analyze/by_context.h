@@ -1,4 +1,5 @@
-/* One metric over the contexts that both sides have: what jit-analyze's sums by name leave out. */
+/* One metric, context by context, over those that both sides have. jit-analyze sums by name, which
+ * lets changes cancel. */
 #pragma once
 
 #include "dashboards/jit_analyze/named_metric.h"
@@ -14,7 +15,7 @@ struct by_context {
     struct extremes extremes;
     GPtrArray *moved; /* of contexts */
     uint64_t compared;
-    /* The PerfScores of which one has the old size term, with that term taken out. */
+    /* Contexts where only one PerfScore includes 0.1 a byte: their sums with that taken out. */
     struct sums across_forms;
     enum side older_side;
 };
@@ -23,7 +24,7 @@ void by_context_init(struct by_context *by_context, const struct analysis *analy
                      const struct named_metric *metric, struct measure measure);
 void by_context_fini(struct by_context *by_context);
 
-/* What must be read with the totals: who owns them, and what they do not cover. */
+/* Notes on the totals: a method that dominates them, and contexts that they leave out. */
 void by_context_append_remarks(GString *out, const struct by_context *by_context);
 /* Sum, geomean and median; and at most `most` names whose contexts moved both ways. */
 void by_context_append_table(GString *out, const struct by_context *by_context, unsigned most);

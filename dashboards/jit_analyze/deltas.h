@@ -4,7 +4,8 @@
 
 #include "dashboards/jit_analyze/named_metric.h"
 
-/* Where some contexts of a name fell and others rose, each part is a method of its own. */
+/* If some contexts of a name fell and others rose, the two groups are listed as separate methods.
+ */
 struct method_delta {
     const struct analysis_file *file;
     GPtrArray *contexts;

@@ -9,13 +9,13 @@
 #define PERCENT_WIDTH 6
 #define RATIO_MAX 1e28
 
-/* As .NET's invariant culture has it, "1,204.50 % of base"; or "new" from a base of zero. */
+/* Formatted as jit-analyze does, "1,204.50 % of base"; or "new" for a base of zero. */
 static struct short_text share_of_base(struct pair pair, int width)
 {
     struct percent change = percent_of_change(pair.base, pair.diff);
     if (!change.known)
         return short_text_printf("new");
-    /* .NET rounds the ratio as the double that it is, and ties go to the even digit. */
+    /* As in .NET, round the double itself, with ties to the even digit. */
     double ratio = pair.base ? fixed_to_double(pair_delta(pair)) / fixed_to_double(pair.base) : 0;
     fixed rounded = 0;
     fixed_parse(text_of(short_text_printf("%.4fe2", MIN(fabs(ratio), RATIO_MAX)).text), &rounded);
@@ -144,7 +144,7 @@ static unsigned add_top_files(GString *out, const struct deltas *deltas, enum mo
     return files->len;
 }
 
-/* Close to .NET's order: whatever the case, and punctuation before digits before letters. */
+/* Close to .NET's sort order: case is ignored, and punctuation comes before digits and letters. */
 static int compare_as_words(const char *one, const char *other)
 {
     static const char punctuation[] = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";

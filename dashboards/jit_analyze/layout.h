@@ -1,4 +1,4 @@
-/* jit-analyze's summary of one metric, which scripts and people know by heart. */
+/* The summary of one metric, in jit-analyze's exact layout, which scripts parse. */
 #pragma once
 
 #include "dashboards/jit_analyze/deltas.h"

@@ -10,8 +10,8 @@ struct named_metric {
     const char *name; /* as --metrics takes it */
     const char *title;
     const char *unit;
-    const char *metric;     /* ours */
-    const char *printed_by; /* what it takes to get it */
+    const char *metric;     /* jitfarm's name for it */
+    const char *printed_by; /* the JIT and options that print it */
 };
 
 extern const struct named_metric named_metrics[NAMED_METRIC_COUNT];

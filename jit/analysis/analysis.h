@@ -15,7 +15,7 @@ struct analysis_spec {
     bool estimate;
     bool keep_memory_figures; /* in each row, besides their sum */
     bool keep_listings;       /* of the contexts whose text differs */
-    bool take_excerpts;       /* two files may hold some lines of any two methods */
+    bool take_excerpts;       /* two single files need no headers, nor equal names */
 };
 
 /* One allocation. The row does not own its parts, and its `context` is NULL. */
@@ -34,7 +34,7 @@ struct analysis_file {
     GPtrArray *paths[SIDE_COUNT]; /* several if they are concatenated */
     GPtrArray *contexts;          /* in the base's order, and then those of the diff alone */
     struct stream_findings findings[SIDE_COUNT];
-    bool damaged[SIDE_COUNT]; /* so a listing that it lacks may simply be lost */
+    bool damaged[SIDE_COUNT]; /* if so, a listing that it lacks may have been lost */
 };
 
 struct analysis {

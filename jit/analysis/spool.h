@@ -1,5 +1,4 @@
-/* Listings that are needed later, kept compressed in a nameless temporary file and not in memory.
- */
+/* Keeps listings that are needed later in a temporary file, compressed, to save memory. */
 #pragma once
 
 #include <stdint.h>

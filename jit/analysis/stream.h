@@ -35,5 +35,6 @@ void stream_free(struct stream *stream, struct stream_findings *findings);
 /* At the end, listing->place.ordinal is 0. */
 bool stream_next(struct stream *stream, struct stream_listing *listing, GError **error);
 
-/* Whether another listing was open around this one, which only its late footer can show. */
+/* Whether this listing was printed inside another. Only the other's late footer shows that, so ask
+ * after the stream has ended. */
 bool stream_was_interleaved(const struct stream *stream, uint32_t ordinal);

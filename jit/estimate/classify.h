@@ -1,4 +1,4 @@
-/* From capstone's account of an instruction to the estimator's.
+/* Turns capstone's decoding of an instruction into a struct instruction.
  *
  * Capstone's access flags are wrong for many stores, and its instruction numbers differ between
  * versions 4 and 5, so these go by mnemonic and operand position. */
@@ -11,7 +11,7 @@
 /* What a lock prefix adds to its instruction. */
 #define X64_LOCK_COST (13 * COST_CYCLE)
 
-/* `decoded` has details, and the line that holds it starts at address 0. */
+/* `decoded` must have been decoded with CS_OPT_DETAIL, and its line must start at address 0. */
 struct instruction classify_x64(const cs_insn *decoded);
 struct instruction classify_arm64(const cs_insn *decoded);
 

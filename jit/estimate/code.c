@@ -139,7 +139,7 @@ static int compare_offset(const void *key, const void *element)
     return (offset > step->offset_bytes) - (offset < step->offset_bytes);
 }
 
-/* A label is believed before a displacement, because the JIT prints a forward jump's bytes
+/* The label is preferred to the encoded displacement, because the JIT prints a forward jump's bytes
  * before it has corrected them. */
 static uint32_t resolve_target(const struct reader *reader, const struct step *step)
 {

@@ -6,7 +6,7 @@
 
 #define NO_STEP UINT32_MAX
 
-/* One line of code. A call that cannot return is a TRANSFER_TRAP here. */
+/* A step is one instruction of the listing. A call that cannot return is a TRANSFER_TRAP here. */
 struct step {
     struct instruction instruction;
     uint32_t offset_bytes;

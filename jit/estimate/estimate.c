@@ -72,7 +72,7 @@ static void measure_code(const struct code *code, bool minopts, struct metrics *
 
     add_estimate(metrics, METRIC_PERFSCORE, perfscore(code, &graph, weights));
     add_estimate(metrics, METRIC_UNDECODED_BYTES, undecoded_bytes(code));
-    /* MinOpts keeps every local on the stack, where nothing sets the few spills apart. */
+    /* MinOpts keeps every local on the stack, so its spills cannot be told from its locals. */
     if (!minopts) {
         struct spills spills = spills_count(code, &graph, &dominators, weights);
         add_estimate(metrics, METRIC_SPILLS, fixed_from_int(spills.count));

@@ -48,8 +48,8 @@ static void add_edge(struct builder *builder, uint32_t from, uint32_t to)
     builder->reached[to] = true;
 }
 
-/* Funclets follow the body, and their returns are not the method's. Those that matter here are
- * the finallys that are called; nothing leads to the rest. */
+/* Where the method's body ends: at the first finally that it calls. Returns after that are a
+ * funclet's. Other funclets do not matter, since no edge leads to them. */
 static uint32_t first_called_step(const struct code *code)
 {
     uint32_t first = NO_STEP;
@@ -91,7 +91,7 @@ static void add_switch_edges(struct builder *builder)
     if (code->cases->len > 0)
         return;
 
-    /* Without the tables, a block that nothing leads to is a case of the switch before it. */
+    /* If the jump tables are missing, take an unreached block for a case of the last switch. */
     uint32_t latest_switch = NO_BLOCK;
     for (uint32_t block = 0; block < graph_exit(builder->graph); block++) {
         if (!builder->reached[block] && latest_switch != NO_BLOCK)

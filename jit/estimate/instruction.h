@@ -36,8 +36,7 @@ struct instruction {
     int32_t distance_bytes; /* from its start to a direct target; 0 if none or not yet relocated */
     int32_t stack_offset;
     uint16_t cost;
-    uint16_t
-        first_register; /* among its operands, by capstone's number: what it writes or stores */
+    uint16_t first_register; /* capstone's number; the one written or stored */
     uint8_t size_bytes;
     uint8_t undecoded_bytes;
     uint8_t transfer;    /* enum transfer */
@@ -47,5 +46,5 @@ struct instruction {
     bool pair;           /* it moves two adjacent values */
     bool loads;          /* it only copies from memory */
     bool sets_frame_pointer;
-    bool adds_registers; /* as the last step to a switch's target does */
+    bool adds_registers; /* as a switch does just before it jumps */
 };

@@ -2,7 +2,7 @@
 
 struct loop_node {
     uint32_t enclosing; /* the header of the nearest loop around it, not counting its own */
-    uint32_t outermost; /* a step towards the header of the largest loop found around it */
+    uint32_t outermost; /* union-find link to the header of the outermost loop found so far */
     bool is_header;
 };
 
@@ -23,7 +23,7 @@ static uint32_t find_outermost(struct loop_node *nodes, uint32_t block)
     return block;
 }
 
-/* An inner loop joins as a whole, through its header, so that no block is taken twice. */
+/* An inner loop is added through its header alone, so that no block is visited twice. */
 static void take_predecessors(struct finder *finder, uint32_t block, uint32_t header)
 {
     const struct adjacency *predecessors = &finder->graph->predecessors;

@@ -12,14 +12,14 @@ struct access {
     enum stack_use use;
     uint8_t width_bytes;
     bool in_prolog;
-    bool pins_slot; /* it shows that the slot lives in memory whatever the allocator does */
+    bool pins_slot; /* it proves that the slot is no spill slot */
 };
 
 /* The accesses at one offset, in the order of the code. */
 struct slot {
     const struct access *accesses;
     uint32_t count;
-    int64_t end_offset; /* of what may belong to it */
+    int64_t end_offset; /* the end of the struct that may start here */
     bool pinned;
     bool stored_in_prolog;
     bool stored_in_body;
@@ -87,7 +87,7 @@ static void add_accesses(GArray *accesses, const struct code *code, struct acces
     access.offset = instruction->stack_offset;
     access.use = instruction->stack_use;
     access.width_bytes = instruction->width_bytes;
-    /* No instruction tells a struct's size, so two words, as of a span, stand for it. */
+    /* The code does not show a struct's size, so assume two words, the size of a span. */
     if (access.use == STACK_ADDRESS || stores_struct(code, access.step)) {
         access.pins_slot = true;
         access.width_bytes = MAX(access.width_bytes, WORD_BYTES + 1);
@@ -166,7 +166,8 @@ static void add_slot(struct spills *spills, const struct slot *slot, const fixed
             (previous->use != STACK_READ || previous->calls_before != access->calls_before))
             add_spill(spills, previous, weights);
     }
-    /* An argument sent to the stack on entry, or a value stored late in a loop and read early. */
+    /* No reload came after a store: an argument stored in the prolog, or a value stored late in a
+     * loop and read early in it. Either is one spill. */
     if (spills->count == count_before)
         add_spill(spills, slot->accesses, weights);
 }

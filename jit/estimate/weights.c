@@ -9,7 +9,7 @@
 struct block_weight {
     int exponent;
     bool rare;
-    uint32_t marked_for; /* the last header that it was doubled for, plus one */
+    uint32_t marked_for; /* one more than the last loop header that doubled it */
 };
 
 struct weigher {
@@ -48,7 +48,7 @@ static void find_rare_blocks(struct weigher *weigher)
     }
 }
 
-/* A block that some return can be reached without has half the weight. */
+/* A block that is not on every path to a return has half the weight. */
 static void halve_conditional_blocks(struct weigher *weigher)
 {
     uint32_t exit = graph_exit(weigher->graph);

@@ -7,7 +7,7 @@
 
 struct listing_piece {
     struct text text; /* ready for listing_parse(); valid until the callback returns */
-    /* By its footers alone: none is cut, and more than one is torn. listing_parse() looks closer.
+    /* Judged by the number of footers: none is cut, several is torn. listing_parse() checks more.
      */
     enum listing_state state;
     unsigned footers;
@@ -25,8 +25,9 @@ struct listing_reader *listing_reader_new(listing_piece_fn on_piece, void *data)
 bool listing_reader_feed(struct listing_reader *reader, struct text chunk, GError **error);
 bool listing_reader_finish(struct listing_reader *reader, GError **error);
 
-/* Or, with no callback, take the pieces one by one: add a chunk whenever there is no next. A piece
- * is valid until the next call. `at_end` says that no more will be added. */
+/* To pull pieces instead, make the reader with no callback, and add a chunk whenever
+ * listing_reader_next() returns false. A piece is valid until the next call. `at_end` says that no
+ * more will be added. */
 bool listing_reader_add(struct listing_reader *reader, struct text chunk, GError **error);
 bool listing_reader_next(struct listing_reader *reader, bool at_end, struct listing_piece *piece);
 

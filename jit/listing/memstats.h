@@ -17,7 +17,8 @@ struct memstats {
     struct metrics figures; /* METRIC_MEMORY_*; the largest allocation is a maximum */
 };
 
-/* Start it as all zeroes. The two scopes count the same memory, so they are kept apart. */
+/* Start it as all zeroes. Per-method and per-process blocks count the same memory, so they are
+ * summed separately. */
 struct memstats_reader {
     struct memstats per_method;
     struct memstats per_process;

@@ -10,7 +10,7 @@
  * and on a busy machine it comes out several times too low. So cycles stay cycles. */
 struct time_log_row {
     char *method;
-    uint32_t context; /* superpmi's number for it; 0 under another engine */
+    uint32_t context; /* the engine's number for it; 0 if the engine has none */
     bool minopts;
     fixed reserved_bytes; /* the JIT's arena, which grows by 64 KB */
     fixed cycles;         /* of the time-stamp counter; 0 on a host where the JIT has none */

@@ -59,7 +59,7 @@ void line_diff(const struct text texts[SIDE_COUNT], unsigned context_lines,
     options.flags = GIT_DIFF_FORCE_TEXT;
     options.context_lines = MIN(context_lines, (unsigned)INT_MAX / 4);
     struct receiver receiver = {on_hunk, on_line, data};
-    /* Our callbacks never stop it, so it fails only for want of memory. */
+    /* Our callbacks never stop it, so it fails only when memory runs out. */
     if (git_diff_buffers(texts[SIDE_BASE].data, texts[SIDE_BASE].length, NULL,
                          texts[SIDE_DIFF].data, texts[SIDE_DIFF].length, NULL, &options, NULL, NULL,
                          pass_hunk, on_line ? pass_line : NULL, &receiver) < 0)

@@ -9,7 +9,7 @@ struct line_hunk {
     unsigned count[SIDE_COUNT];
 };
 
-/* `origin` is '-', '+' or ' '. `index` is the line's place in the base for '-', else in the diff.
+/* `origin` is '-', '+' or ' '. `index` is the line's number: in the base for '-', else in the diff.
  */
 typedef void (*line_diff_line_fn)(char origin, unsigned index, struct text line, void *data);
 typedef void (*line_diff_hunk_fn)(const struct line_hunk *hunk, void *data);

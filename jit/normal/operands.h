@@ -50,5 +50,5 @@ void operands_write(GString *out, struct text operands, enum operands_kind kind,
 bool operands_label_number(struct text word, uint64_t *number);
 /* "52", "0x34" or "34H". */
 bool operands_number(struct text word, uint64_t *value);
-/* A guess: see docs/statuses.md. */
+/* Whether the value is in the range of addresses. docs/statuses.md has the rule. */
 bool operands_is_address(uint64_t value);

@@ -1,4 +1,5 @@
-/* The shapes that a diff removes and adds, and which of them are left when the two cancel. */
+/* Diffs two lists of shapes, and counts for each kind of line how many were added or removed. A
+ * line that only moved counts as neither. */
 #pragma once
 
 #include "jit/model/row.h"
@@ -11,15 +12,15 @@ enum level {
     LEVEL_COUNT,
 };
 
-/* One description, shared by all the changes that it fits. */
+/* One kind of line, such as "<load> [mem]". All changed lines of that kind point to it. */
 struct term {
-    int balance; /* how many more came than went */
+    int balance; /* lines added minus lines removed */
     enum role role;
     char text[SHAPE_MAX_BYTES + 1];
 };
 
 struct change {
-    enum side side; /* the base for a line that went */
+    enum side side; /* SIDE_BASE for a removed line */
     unsigned hunk;
     struct term *terms[LEVEL_COUNT];
 };
@@ -32,7 +33,7 @@ struct changes {
 void changes_find(struct changes *changes, const struct shapes shapes[SIDE_COUNT]);
 void changes_fini(struct changes *changes);
 
-/* What describes the shape at a level. */
+/* The shape's text at that level of detail. */
 struct text changes_describe(const struct shapes *shapes, const struct shape *shape,
                              enum level level);
 
@@ -47,7 +48,7 @@ static inline const struct change *changes_at(const struct changes *changes, uns
     return &g_array_index(changes->list, struct change, index);
 }
 
-/* Whether such lines came or went on balance, as this one did, and did not merely move. */
+/* Whether this line is part of a net addition or removal of its kind, and did not merely move. */
 static inline bool change_is_net(const struct change *change, enum level level)
 {
     int balance = change->terms[level]->balance;

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-/* With this many lines of substance changed elsewhere, a context is more than its edit. */
+/* If this many lines change elsewhere, not counting copies, spills and constants, the pattern says
+ * "and much else". */
 #define REWRITE_LINES 12
 
 /* The changes of one hunk. */
@@ -12,7 +13,7 @@ struct span {
 };
 
 /* The text settles a tie, so that the choice does not depend on where the lines stand. */
-static const struct term *more_telling(const struct term *one, const struct term *other)
+static const struct term *more_significant(const struct term *one, const struct term *other)
 {
     if (!one)
         return other;
@@ -28,7 +29,7 @@ static const struct term *find_lead(const struct changes *changes, enum level le
     const struct term *lead = NULL;
     for (unsigned i = 0; i < changes->list->len; i++)
         if (change_is_net(changes_at(changes, i), level))
-            lead = more_telling(lead, changes_at(changes, i)->terms[level]);
+            lead = more_significant(lead, changes_at(changes, i)->terms[level]);
     return lead;
 }
 
@@ -68,7 +69,7 @@ static struct span survey_hunks(struct edit *edit, const struct changes *changes
             const struct change *change = changes_at(changes, i);
             const struct term *term = change->terms[edit->level];
             if (change_is_net(change, edit->level) && term->role >= ROLE_EXTEND) {
-                edit->besides = more_telling(edit->besides, term);
+                edit->besides = more_significant(edit->besides, term);
                 lines_elsewhere++;
             }
         }
@@ -78,7 +79,7 @@ static struct span survey_hunks(struct edit *edit, const struct changes *changes
     return best;
 }
 
-/* Takes each term of the hunk once. False if there are too many. */
+/* Makes a step of each kind of line that the hunk adds or removes. False if there are too many. */
 static bool quote_hunk(struct edit *edit, const struct changes *changes, struct span span)
 {
     for (unsigned i = span.first; i < span.end; i++) {
@@ -93,8 +94,9 @@ static bool quote_hunk(struct edit *edit, const struct changes *changes, struct 
     return true;
 }
 
-/* A value can be computed again or copied, and one kind of control flow can do for another. A
- * computation that moved to or from where a copy stands was hoisted or sunk. */
+/* Whether a line on the other side may be what the lead replaced: one of the same role, any control
+ * flow, or a copy in place of a computation. A computation that only moved counts if the lead is a
+ * copy, since that is how hoisting looks. */
 static bool can_replace(const struct change *change, const struct term *lead, enum level level)
 {
     enum role role = change->terms[level]->role;
@@ -104,7 +106,7 @@ static bool can_replace(const struct change *change, const struct term *lead, en
            (role == ROLE_COPY && lead->role == ROLE_COMPUTE);
 }
 
-/* Takes the lead, and what it took the place of or gave way to. */
+/* Makes the edit from the lead and, if there is one, its counterpart on the other side. */
 static void pair_lead(struct edit *edit, const struct changes *changes, struct span span,
                       const struct term *lead)
 {
@@ -112,14 +114,14 @@ static void pair_lead(struct edit *edit, const struct changes *changes, struct s
     for (unsigned i = span.first; i < span.end; i++) {
         const struct change *change = changes_at(changes, i);
         if (change->side != term_side(lead) && can_replace(change, lead, edit->level))
-            counterpart = more_telling(counterpart, change->terms[edit->level]);
+            counterpart = more_significant(counterpart, change->terms[edit->level]);
     }
     edit->steps[0] = (struct edit_step){term_side(lead), lead};
     edit->steps[1] = (struct edit_step){!term_side(lead), counterpart};
     edit->count = counterpart ? 2 : 1;
 }
 
-/* Within a side the least telling come first, as a value is made before the jump that takes it. */
+/* Within a side the least significant come first, which is usually their order in the code. */
 static int compare_steps(const void *one_entry, const void *other_entry)
 {
     const struct edit_step *one = one_entry;
@@ -136,16 +138,16 @@ bool edit_choose(struct edit *edit, const struct changes *changes)
     const struct term *lead = find_lead(changes, LEVEL_SHAPE);
     if (!lead)
         return false;
-    /* Shapes are named only where one took the place of another of its class. */
+    /* Prefer the class, "<load> [mem]", unless the lead only replaced another of its own class. */
     const struct term *class = find_lead(changes, LEVEL_CLASS);
     *edit = (struct edit){.level = class && class->role == lead->role ? LEVEL_CLASS : LEVEL_SHAPE};
     if (edit->level == LEVEL_CLASS)
         lead = class;
 
     struct span span = survey_hunks(edit, changes, lead);
-    /* A change of control flow is known by the code that goes with it. */
+    /* For control flow, the whole hunk describes the change best. */
     if (lead->role < ROLE_JUMP || !quote_hunk(edit, changes, span)) {
-        /* A shape's counterpart may stand anywhere, and a frame's parts lie far apart. */
+        /* Search the whole diff: an exact counterpart may be anywhere, and so may a frame's. */
         if (edit->level == LEVEL_SHAPE || lead->role == ROLE_FRAME)
             span = (struct span){0, changes->list->len};
         pair_lead(edit, changes, span, lead);

@@ -1,4 +1,5 @@
-/* Picks from a context's changes the few that tell the most. */
+/* Picks the few changed lines that best describe a context's change. The most significant is the
+ * "lead". */
 #pragma once
 
 #include "jit/pattern/changes.h"
@@ -6,19 +7,19 @@
 #define EDIT_MAX_STEPS 3
 
 struct edit_step {
-    enum side side; /* the base for what went */
+    enum side side; /* SIDE_BASE for a removal */
     const struct term *term;
 };
 
 struct edit {
     enum level level;
-    struct edit_step steps[EDIT_MAX_STEPS]; /* what went comes first */
+    struct edit_step steps[EDIT_MAX_STEPS]; /* removals first */
     unsigned count;
-    /* If much else changed, the most telling of that, so that rewrites do not pass for the edit. */
+    /* If many other lines changed too, the most significant of them; else NULL. */
     const struct term *besides;
 };
 
-/* False if nothing came or went on balance. The edit points into `changes`. */
+/* False if lines only moved. The edit points into `changes`. */
 bool edit_choose(struct edit *edit, const struct changes *changes);
 /* Whether one of its steps has this text. */
 bool edit_has(const struct edit *edit, struct text text);

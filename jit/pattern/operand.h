@@ -1,4 +1,4 @@
-/* Sorts the operands of a normalised instruction, for any target. */
+/* Classifies the operands of a normalised instruction, for any target. */
 #pragma once
 
 #include "base/text.h"
@@ -25,8 +25,8 @@ struct operand {
     struct text base; /* the register that a memory operand starts with */
 };
 
-/* Moves the first operand of *rest to *operand. False when none is left. In a method without a
- * frame pointer, that register is like any other. */
+/* Moves the first operand of *rest to *operand. False when none is left. Without
+ * `has_frame_pointer`, rbp or fp is an ordinary register. */
 bool operand_next(struct text *rest, enum arch arch, bool has_frame_pointer,
                   struct operand *operand);
 

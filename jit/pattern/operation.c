@@ -75,7 +75,7 @@ static bool is_conditional_branch(const struct operation *operation)
             is_among(mnemonic, " eq ne hs lo hi ls ge gt le lt mi pl vs vc "));
 }
 
-/* ROLE_COMPUTE if it is no matter of control flow. */
+/* ROLE_COMPUTE if the instruction is not control flow. */
 static enum role control_role(const struct operation *operation)
 {
     struct text mnemonic = operation->mnemonic;

@@ -3,7 +3,7 @@
 #include "base/scan.h"
 #include "jit/pattern/edit.h"
 
-/* Lines kept around the part that differs, so that no pair is cut in two. */
+/* Lines kept around the part that differs, so that a pair such as "adrp, add" stays together. */
 #define MARGIN_LINES 2
 #define REORDERED "the same instructions in another order"
 
@@ -66,8 +66,8 @@ static bool particulars_agree(const struct shapes shapes[SIDE_COUNT], const stru
     return sums[SIDE_BASE] == sums[SIDE_DIFF];
 }
 
-/* Each of these writes the pattern and returns whether it is the whole change, the frame
- * aside. */
+/* Each explain_ function writes the pattern, and returns whether it covers the whole change apart
+ * from the prolog and epilog. */
 
 static bool explain_edit(GString *pattern, const struct edit *edit, const struct changes *changes,
                          const struct shapes shapes[SIDE_COUNT])
@@ -102,8 +102,8 @@ static const char *name_particular(enum role role)
     return role >= ROLE_SELECT ? "with another condition" : "with another constant or width";
 }
 
-/* The first of the most telling shapes whose particulars differ, or NULL. From here on, the two
- * bodies have the same shapes, line for line. */
+/* The most significant shape whose constants, condition or callee differ, or NULL. *alone says that
+ * no other kind of shape does. The two bodies must have the same shapes, line for line. */
 static const struct shape *find_particular(const struct shapes bodies[SIDE_COUNT], bool *alone)
 {
     const struct shapes *base = &bodies[SIDE_BASE];

@@ -5,8 +5,9 @@
 #include "jit/model/row.h"
 #include "jit/model/target.h"
 
-/* A pattern is one line of ASCII, no longer than PATTERN_MAX_BYTES: a few steps with this between
- * them. A step starts with "- " for what went, "+ " for what came, or "~ " for a remark. */
+/* A pattern is one line of ASCII, no longer than PATTERN_MAX_BYTES: a few steps with a separator
+ * between them. A step starts with "- " for a removal, "+ " for an addition, or "~ " for a remark.
+ */
 #define PATTERN_SEPARATOR "; "
 #define PATTERN_MAX_BYTES 400
 

@@ -95,7 +95,7 @@ static void put_operation(struct draft *draft, const struct operation *operation
     }
 }
 
-/* One spelling for instructions that differ in nothing but their particulars, or NULL. */
+/* The name shared by a family of mnemonics, such as "jcc", or NULL. */
 static const char *common_spelling(const struct operation *operation, enum role role)
 {
     enum operand_type first = operation->operands[0].type;
@@ -140,8 +140,8 @@ static void draft_shape(struct draft *draft, const struct operation *operation)
         put_operation(draft, operation);
 }
 
-/* arm takes two instructions to form an address, and two to call through memory. Only such pairs
- * are folded: any longer idiom can be pulled apart by the very change that is to be described. */
+/* arm takes two instructions to form an address, and two to call through memory; each such pair
+ * makes one shape. Longer idioms do not, since the change itself may split them. */
 static bool completes_pair(const struct operation *operation, enum role role,
                            const struct operation *previous, enum role previous_role)
 {

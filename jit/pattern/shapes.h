@@ -1,4 +1,5 @@
-/* Instructions with their registers, labels, offsets, addresses and constants abstracted. */
+/* A shape is an instruction with placeholders for its registers, labels, offsets, addresses and
+ * constants: "add reg, imm". */
 #pragma once
 
 #include <stdint.h>
@@ -8,8 +9,8 @@
 
 #define SHAPE_MAX_BYTES 64
 
-/* What an instruction is for. The later in this list, the more its coming or going tells: what
- * stands earlier tends to follow from it. */
+/* What an instruction is for, least significant first. A change to a later role usually causes
+ * changes to the earlier ones. */
 enum role {
     ROLE_FRAME, /* the prolog, the epilog but for its last instruction, and padding */
     ROLE_COPY,
@@ -32,7 +33,7 @@ struct shape {
     enum role role;
     uint32_t start; /* of its line in shapes.text */
     uint32_t length;
-    /* Hashes of what was abstracted. */
+    /* Hashes of what the placeholders replaced. */
     uint32_t particulars; /* the exact mnemonic, constants and callee */
     uint32_t registers;
     uint32_t offsets;

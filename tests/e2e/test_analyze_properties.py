@@ -6,10 +6,11 @@ import subprocess
 
 import pytest
 
-from harness import SHARED, SMALL
+from harness import SHARED
 from listings import Analysis, compile_listings
 
 CHECKED = SHARED / "data/superpmi/listings.tar.zst"
+ASSEMBLY = "System.Drawing.Primitives"  # small, and it has floating-point data
 HEADER = "; Assembly listing for method "
 # The start of an instruction's line up to somewhere in its operands, but not in its comment.
 IN_OPERANDS = r"(?m)^ +(?!align)[a-z][\w.]* +(?:(?! [;/]|\t)[^\n])*?"
@@ -21,7 +22,7 @@ def listings(request, releases, tmp_path_factory):
     """Without code bytes, which would give a change away, and with a name of its own for each."""
     folder = tmp_path_factory.mktemp("listings")
     if request.param != "checked":
-        texts = compile_listings(releases(10), folder, "all.dasm", request.param, assembly=SMALL)
+        texts = compile_listings(releases(10), folder, "all.dasm", request.param, assembly=ASSEMBLY)
     elif CHECKED.exists():
         subprocess.run(["tar", "-xf", CHECKED], cwd=folder, check=True)
         texts = [path.read_text().split(HEADER)[1]
