@@ -1,57 +1,62 @@
 #include "jit/listing/listing_check.h"
 
 #include "base/scan.h"
+#include "jit/listing/listing_line.h"
+#include "jit/listing/listing_marks.h"
 
-#define SIZE_LINE "; Total bytes of code "
-#define DATA_MARK "RWD"
+#define TABLE_MARK "RWD"
 #define GROUP_MARK "_IG"
+/* An arm64 JIT prints no bytes for a line that stands for several instructions. */
+#define UNPRINTED_BYTES_MAX 16
 
-static bool is_code_digit(char c)
-{
-    return scan_is_digit(c) || (c >= 'A' && c <= 'F');
-}
+struct tally {
+    uint64_t digits;
+    uint64_t unprinted_lines;
+    bool in_data;      /* from the first line of read-only data to the next blank line */
+    size_t case_width; /* of the current jump table's entries, from the directive to the label */
+};
 
-/* An instruction starts with its bytes: one word, or for Thumb two. Mnemonics are lower case. */
-static size_t count_code_digits(struct text line)
+/* Thumb prints two words with a blank between them. */
+static size_t count_digits(struct text hex)
 {
-    const char *at = scan_trim(line).data;
-    const char *end = scan_end(line);
-    size_t digits = 0;
-    for (;;) {
-        const char *word = at;
-        while (at < end && is_code_digit(*at))
-            at++;
-        if (at == word || at == end || *at++ != ' ')
-            return digits;
-        digits += (size_t)(at - 1 - word);
-    }
+    return hex.length - (memchr(hex.data, ' ', hex.length) != NULL);
 }
 
 /* The entries of a jump table line up, unless two were joined. */
-static bool lines_up(struct text line, size_t *column)
+static bool lines_up(struct tally *tally, const struct listing_line *line)
 {
-    const char *mark = text_find(line, GROUP_MARK);
-    size_t found = mark ? (size_t)(mark - line.data) : 0;
-    bool starts_table = text_starts_with(line, DATA_MARK);
+    bool starts_table = text_starts_with(line->label, TABLE_MARK);
+    tally->in_data = starts_table || (tally->in_data && line->kind != LINE_BLANK);
+    if (!tally->in_data || line->kind == LINE_COMMENT)
+        return true;
+    const char *mark = scan_find(line->whole, GROUP_MARK);
+    size_t width = mark ? (size_t)(mark - line->mnemonic.data) : 0;
     if (starts_table)
-        *column = found;
-    return found == *column || scan_trim(line).length == 0;
+        tally->case_width = width;
+    return line->kind == LINE_DATA && width == tally->case_width;
+}
+
+static bool matches_footer(const struct tally *tally, struct text footer)
+{
+    uint64_t size;
+    scan_skip(&footer, LISTING_FOOTER);
+    return scan_integer(&footer, 10, &size) && tally->digits <= 2 * size &&
+           2 * size <= tally->digits + 2 * tally->unprinted_lines * UNPRINTED_BYTES_MAX;
 }
 
 bool listing_adds_up(struct text listing)
 {
-    uint64_t digits = 0;
-    size_t table_column = 0;
-    bool is_data = false;
-    for (struct text line; text_next_line(&listing, &line);) {
-        uint64_t size;
-        if (scan_skip(&line, SIZE_LINE))
-            return digits == 0 || (scan_integer(&line, 10, &size) && 2 * size == digits);
-        is_data |= text_starts_with(line, DATA_MARK);
-        if (is_data && digits > 0 && !lines_up(line, &table_column))
+    const char *header = listing_find_last_mark(listing, LISTING_HEADER);
+    struct listing_cursor cursor = {.rest =
+                                        header ? scan_range(header, scan_end(listing)) : listing};
+    struct tally tally = {0};
+    for (struct listing_line line; listing_next_line(&cursor, &line);) {
+        if (line.kind == LINE_FOOTER)
+            return tally.digits == 0 || matches_footer(&tally, line.whole);
+        if (tally.digits > 0 && !lines_up(&tally, &line))
             return false;
-        if (!is_data && text_starts_with(line, " "))
-            digits += count_code_digits(line);
+        tally.digits += count_digits(line.code_hex);
+        tally.unprinted_lines += line.code_hex.length == 0 && listing_line_is_code(&line);
     }
     return true;
 }

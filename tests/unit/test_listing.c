@@ -2,6 +2,7 @@
 
 #include "base/scan.h"
 #include "jit/listing/listing_line.h"
+#include "jit/listing/listing_check.h"
 #include "jit/listing/listing_reader.h"
 
 #define HEADER "; Assembly listing for method Pen:Dry(int):int"
@@ -170,6 +171,34 @@ UNIT_TEST(the_size_term_is_told_from_rounding)
                      PERFSCORE_UNKNOWN);
 }
 
+UNIT_TEST(only_a_listing_that_lost_lines_fails_to_add_up)
+{
+#define OF_SIZE(size, code) HEADER "\nG_M0_IG01:\n" code "\n; Total bytes of code " #size "\n"
+#define CASE "\tdd\t00000004h ; case G_M0_IG01\n"
+#define THUMB "  F240 0000  movw r0, LOW ADDRESS J_M0_DS00\n  4770       bx lr\n"
+    static const struct {
+        const char *text;
+        bool adds_up;
+    } cases[] = {
+        {OF_SIZE(3, "  33C0  xor eax, eax\n  align [0 bytes for IG02]\n  C3  ret\n"), true},
+        {OF_SIZE(4, "  33C0  xor eax, eax\n  align [0 bytes for IG02]\n  C3  ret\n"), false},
+        {OF_SIZE(2, "  33C0  xor eax, eax\n  C3  ret\n"), false},
+        {OF_SIZE(90, "  xor eax, eax\n  ret\n"), true},
+        {OF_SIZE(3, " 000000 33C0  xor eax, eax\n 000002 C3  ret\n"), true},
+        {OF_SIZE(6, THUMB "\n  J_M0_DS00 LABEL DWORD\n    DD   G_M0_IG01\n"), true},
+        {OF_SIZE(8, THUMB "\n  J_M0_DS00 LABEL DWORD\n    DD   G_M0_IG01\n"), false},
+        {OF_SIZE(12, "            ldr d0, [@RWD00]\n  D65F03C0  ret lr\n"), true},
+        {OF_SIZE(40, "            ldr d0, [@RWD00]\n  D65F03C0  ret lr\n"), false},
+        {HEADER "\nG_M0_IG01:\n  90  nop\n" OF_SIZE(1, "  C3  ret\n"), true},
+        {OF_SIZE(1, "  C3  ret\n\nRWD00" CASE "     " CASE "RWD08\tdq\t01h\n"), true},
+        {OF_SIZE(1, "  C3  ret\n\nRWD00" CASE "     \tdd\t0000" CASE), false},
+        {OF_SIZE(1, "  C3  ret\n\nRWD00" CASE "   004h ; case G_M0_IG01\n"), false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        if (listing_adds_up(text_of(cases[i].text)) != cases[i].adds_up)
+            fail_msg("wrong answer for\n%s", cases[i].text);
+}
+
 UNIT_TEST(damage_is_found_even_with_one_footer)
 {
     static const struct {
@@ -270,6 +299,7 @@ int main(void)
         cmocka_unit_test(statistics_count_only_for_their_own_method),
         cmocka_unit_test(weights_under_a_profile_are_scaled_to_one_call),
         cmocka_unit_test(the_size_term_is_told_from_rounding),
+        cmocka_unit_test(only_a_listing_that_lost_lines_fails_to_add_up),
         cmocka_unit_test(damage_is_found_even_with_one_footer),
         cmocka_unit_test(chunks_of_any_size_give_the_same_pieces),
         cmocka_unit_test(the_quick_search_agrees_with_the_library),
