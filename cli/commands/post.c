@@ -41,7 +41,12 @@ static json_t *read_report(const char *folder, GError **error)
     g_autofree char *text = read_file(folder, "report.json", error);
     if (!text)
         return NULL;
-    json_auto_t *report = json_from_text(text_of(text), NULL);
+    json_auto_t *report = json_from_text(text_of(text), error);
+    if (!report) {
+        g_prefix_error(error, "%s/report.json: ", folder);
+        error_blame_input(error);
+        return NULL;
+    }
     if (json_integer_value(json_object_get(report, "version")) == REPORT_JSON_VERSION)
         return json_incref(report);
     error_input(error, "%s/report.json is not a report of version %d", folder, REPORT_JSON_VERSION);
@@ -108,7 +113,7 @@ static bool post(const struct post_flags *flags, GStrv folders, GError **error)
         .max_wait_s = MAX(flags->max_wait_s, 0),
         .on_wait = print_wait,
     });
-    /* The status goes first: it is what holds a merge back. */
+    /* The status goes first, since it is what blocks a merge. */
     bool posted = (!request.commit || post_status(github, &request, report, error)) &&
                   (!request.number || post_comment(github, &request, folders[0], error));
     github_free(github);

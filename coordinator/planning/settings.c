@@ -28,7 +28,7 @@ static bool check_option_name(const char *option, const char *name, GError **err
     return true;
 }
 
-/* The option as the engine must be given it. */
+/* Validates an option, and returns it in the form that the engine needs. */
 static char *read_option(const struct planning *planning, const struct plan_toolchain *toolchain,
                          struct text jit, const char *option, GError **error)
 {
@@ -89,7 +89,8 @@ bool settings_add_options(const struct planning *planning, struct plan_toolchain
     return true;
 }
 
-/* The argument without any "x64:" or "linux-x64:" before it; NULL if that is not this target. */
+/* Strips a scope such as "x64:" or "linux-x64:" from an argument. NULL if the scope is another
+ * target. */
 static const char *for_target(const char *argument, const struct target *target)
 {
     const char *colon = strchr(argument, ':');
@@ -98,7 +99,7 @@ static const char *for_target(const char *argument, const struct target *target)
     g_autofree char *scope = g_strndup(argument, (size_t)(colon - argument));
     if (g_str_equal(scope, target->name) || g_str_equal(scope, target->arch_name))
         return colon + 1;
-    bool is_scope = target_find(scope, NULL) ||
+    bool is_scope = target_find(scope, ERROR_NOT_NEEDED) ||
                     g_strv_contains((const char *[]){"x64", "arm64", "x86", "arm", NULL}, scope);
     return is_scope ? NULL : argument;
 }
@@ -108,7 +109,7 @@ static bool split_argument(const struct engine *engine, const char *argument, GS
                            GError **error)
 {
     g_auto(GStrv) words = NULL;
-    if (!g_shell_parse_argv(argument, NULL, &words, NULL))
+    if (!g_shell_parse_argv(argument, NULL, &words, ERROR_NOT_NEEDED))
         return error_input(error, "the engine argument '%s' is empty or has an unclosed quote",
                            argument);
     for (GStrv word = words; *word; word++) {

@@ -29,7 +29,7 @@ struct http_client {
 struct exchange {
     struct http_client *client;
     struct http_call *call;
-    GString *body; /* what no sink took */
+    GString *body; /* the response, unless a sink takes it */
     GError *sink_error;
     char reason[CURL_ERROR_SIZE];
 };
@@ -63,7 +63,8 @@ void http_client_free(struct http_client *client)
 
 char *http_url_host(const char *url, GError **error)
 {
-    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED, NULL);
+    g_autoptr(GUri) uri =
+        g_uri_parse(url, G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED, ERROR_NOT_NEEDED);
     const char *host = uri ? g_uri_get_host(uri) : NULL;
     if (!host || !*host ||
         !g_strv_contains((const char *const[]){"http", "https", NULL}, g_uri_get_scheme(uri))) {
@@ -231,7 +232,7 @@ bool http_client_call(struct http_client *client, struct http_call *call, GError
         g_autoptr(GError) failure = NULL;
         if (exchange_once(client, call, &failure))
             return true;
-        /* An upload that is cut off has had only its "100 Continue". */
+        /* A 1xx status counts as no answer: an interrupted upload has seen only "100 Continue". */
         bool is_unanswered = call->status < 200 && error_code_of(failure) == ERROR_SYSTEM;
         if (!is_repeatable || !is_unanswered || is_cancelled(client) ||
             g_get_monotonic_time() >= deadline_us) {

@@ -1,4 +1,5 @@
 #include "protocol/wire/key.h"
+#include "base/files.h"
 
 #include <errno.h>
 #include <sodium.h>
@@ -8,7 +9,7 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define KEY_FILE_MAX_BYTES 4096
 
-/* Changing one would change the tokens that users hold. */
+/* Changing an id would invalidate the tokens that users hold. */
 static const uint64_t token_ids[] = {[ACCESS_READ] = 1, [ACCESS_WORKER] = 2, [ACCESS_SUBMIT] = 3};
 
 bool key_parse_token(const char *text, struct token *token)
@@ -41,7 +42,7 @@ bool key_load(const char *path, struct farm_key *key, GError **error)
     return error_input(error, "%s is not a farm key, which is %d hex digits", path, 2 * KEY_BYTES);
 }
 
-/* A link never replaces a file, so all who start at once end up with the same key. */
+/* link() never replaces a file, so processes that start together all get the same key. */
 static bool create(const char *path, GError **error)
 {
     unsigned char bytes[KEY_BYTES];
@@ -55,8 +56,7 @@ static bool create(const char *path, GError **error)
         return false;
     bool ok = link(draft, path) == 0 || errno == EEXIST ||
               error_errno(error, "cannot write the key file %s", path);
-    unlink(draft);
-    return ok;
+    return files_remove(draft, ok ? error : ERROR_NOT_NEEDED) && ok;
 }
 
 bool key_load_or_create(const char *path, struct farm_key *key, GError **error)

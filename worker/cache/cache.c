@@ -17,7 +17,7 @@
 #define LOCK_RETRY_US 2000
 /* Blobs whose digests start alike share a lock file, which bounds the number of those. */
 #define LOCK_NAME_LENGTH 2
-/* The folder is measured again whenever this worker has added this part of the limit. */
+/* The folder is measured again whenever this worker has added the size limit divided by this. */
 #define TRIMS_PER_LIMIT 64
 #define SECONDS_PER_DAY 86400
 #define STAMP_RANGE_S 1000000000
@@ -72,7 +72,7 @@ static bool make_scratch(struct cache *cache, const char *jobs, GError **error)
            (cache->scratch_lock = files_lock(cache->scratch, error)) >= 0;
 }
 
-/* The id is a link's target, which appears whole or not at all. */
+/* The id is stored as a symlink's target, since making a symlink is atomic. */
 static bool read_id(struct cache *cache, const char *folder, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, "id", NULL);
@@ -89,7 +89,8 @@ static bool prepare(struct cache *cache, const char *folder, GError **error)
     if (!files_make_folder(cache->blobs, 0700, error) ||
         !files_make_folder(cache->locks, 0700, error) || !read_id(cache, folder, error))
         return false;
-    /* A lock on a folder holds on one machine only, so another could take our jobs for dead. */
+    /* A lock on a folder holds on one machine only, so a worker elsewhere could remove our running
+     * jobs' folders. */
     const char *network = files_network_kind(folder);
     if (network)
         return error_input(error,
@@ -177,9 +178,19 @@ static bool is_sound(const struct cache *cache, const struct digest *digest, con
     if (status.st_mtime == stamp_for(cache, digest, status.st_size))
         return true;
     struct text content;
-    g_autoptr(GMappedFile) file = files_map(path, &content, NULL);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GMappedFile) file = files_map(path, &content, &failure);
+    if (!file)
+        log_line("%s", failure->message);
     struct digest actual = file ? digest_of(content) : (struct digest){0};
     return digest_equal(&actual, digest) && stamp(cache, digest, path, status.st_size);
+}
+
+static void discard(const char *path)
+{
+    g_autoptr(GError) failure = NULL;
+    if (!files_remove(path, &failure))
+        log_line("%s", failure->message);
 }
 
 /* The link is checked rather than the cached name, which another worker may evict or replace. */
@@ -193,8 +204,8 @@ static bool link_cached(struct cache *cache, const struct digest *digest, const 
         return true;
     }
     log_line("the cached blob %s is corrupt; fetching it again", digest->hex);
-    unlink(path);
-    unlink(cached);
+    discard(path);
+    discard(cached);
     return false;
 }
 
@@ -228,7 +239,7 @@ static bool fetch(struct cache *cache, const struct digest *digest, const char *
     bool ok = transfer_download(cache->config.client, digest, downloads, &wire_bytes, error) &&
               (link(fetched, path) == 0 || error_errno(error, "cannot write %s", path)) &&
               adopt(cache, digest, fetched, error);
-    unlink(fetched);
+    discard(fetched);
     cache->misses++;
     cache->fetched_bytes += wire_bytes;
     return ok;
