@@ -64,8 +64,10 @@ void gc_trace_instruction(struct gc_trace *trace, const struct listing_line *lin
     if (!trace->only_at_calls)
         return;
     trace->is_safepoint = is_call && !is_write_barrier(line);
+    /* The JIT follows no register through an epilog, which is a "nogc" group. */
+    bool is_followed = !is_call && !trace->in_nogc_group;
     size_t length = 0;
-    while (!is_call && length < line->operands.length && line->operands.data[length] > ',')
+    while (is_followed && length < line->operands.length && line->operands.data[length] > ',')
         length++;
     trace->first_operand = (struct text){line->operands.data, length};
 }
