@@ -12,6 +12,7 @@
 struct tally {
     uint64_t digits;
     uint64_t unprinted_lines;
+    bool aligns_loops; /* then the JIT pads short instructions, and does not print the padding */
     bool in_data;      /* from the first line of read-only data to the next blank line */
     size_t case_width; /* of the current jump table's entries, from the directive to the label */
 };
@@ -41,7 +42,8 @@ static bool matches_footer(const struct tally *tally, struct text footer)
     uint64_t size;
     scan_skip(&footer, LISTING_FOOTER);
     return scan_integer(&footer, 10, &size) && tally->digits <= 2 * size &&
-           2 * size <= tally->digits + 2 * tally->unprinted_lines * UNPRINTED_BYTES_MAX;
+           (tally->aligns_loops ||
+            2 * size <= tally->digits + 2 * tally->unprinted_lines * UNPRINTED_BYTES_MAX);
 }
 
 bool listing_adds_up(struct text listing)
@@ -55,6 +57,7 @@ bool listing_adds_up(struct text listing)
             return tally.digits == 0 || matches_footer(&tally, line.whole);
         if (tally.digits > 0 && !lines_up(&tally, &line))
             return false;
+        tally.aligns_loops |= text_equals(line.mnemonic, "align");
         tally.digits += count_digits(line.code_hex);
         tally.unprinted_lines += line.code_hex.length == 0 && listing_line_is_code(&line);
     }

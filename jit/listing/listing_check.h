@@ -5,5 +5,6 @@
 #include "base/text.h"
 
 /* False if the code bytes that a listing prints do not add up to its size, or if the lines of a
- * jump table do not line up. True for a listing without code bytes. */
+ * jump table do not line up. True for a listing without code bytes. In a method with aligned loops,
+ * missing bytes cannot be told from padding. */
 bool listing_adds_up(struct text listing);

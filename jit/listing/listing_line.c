@@ -3,6 +3,7 @@
 #include "base/scan.h"
 
 #define OFFSET_DIGITS 6
+#define COLD_LINE "************** Beginning of cold code **************"
 
 static bool is_code_digit(char c)
 {
@@ -184,6 +185,8 @@ static enum line_kind read_line(struct listing_cursor *cursor, struct listing_li
         return read_data(line, true);
     if (is_data_directive(whole))
         return read_data(line, false);
+    if (whole.data[0] == '*' && text_equals(whole, COLD_LINE))
+        return LINE_COLD;
     enum line_kind kind = read_instruction(cursor, line, indented);
     return kind == LINE_UNKNOWN && listing_line_is_summary(whole) ? LINE_COMMENT : kind;
 }

@@ -15,6 +15,7 @@ enum line_kind {
     LINE_LABEL, /* starts an instruction group: "G_M000_IG02:" */
     LINE_INSTRUCTION,
     LINE_DATA,    /* read-only data: "RWD00 dd ..." and the lines that continue it */
+    LINE_COLD,    /* where the cold part of a split method begins */
     LINE_UNKNOWN, /* none of these: another program's output, or a layout that is not known */
     LINE_FOOTER,
     LINE_TRAILER, /* after the footer: unwind, EH and GC tables, statistics */

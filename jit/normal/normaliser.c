@@ -67,10 +67,11 @@ static uint32_t line_of_label(const struct normaliser *normaliser, uint64_t labe
                : UINT32_MAX;
 }
 
-static void read_unknown(struct normaliser *normaliser, const struct listing_line *line)
+static void keep_whole(struct normaliser *normaliser, const struct listing_line *line,
+                       enum facet facet)
 {
-    note_number(normaliser, FACET_UNKNOWN_LINES, normaliser->lines);
-    note(normaliser, FACET_UNKNOWN_LINES, line->whole);
+    note_number(normaliser, facet, normaliser->lines);
+    note(normaliser, facet, line->whole);
     append(normaliser->text, line->whole);
     end_line(normaliser);
 }
@@ -243,7 +244,9 @@ void normaliser_read(struct normaliser *normaliser, const struct listing *listin
         else if (line.kind == LINE_GC)
             read_gc_change(normaliser, &line);
         else if (line.kind == LINE_UNKNOWN)
-            read_unknown(normaliser, &line);
+            keep_whole(normaliser, &line, FACET_UNKNOWN_LINES);
+        else if (line.kind == LINE_COLD)
+            keep_whole(normaliser, &line, FACET_CODE);
         else if (line.kind == LINE_COMMENT)
             read_comment(normaliser, &line);
         else if (line.kind == LINE_DATA)

@@ -261,6 +261,11 @@ static const struct example examples[] = {
      STATUS_GC_ONLY,
      X64 FULL "G_M0_IG01:\nnop\n",
      {"G_M0_IG02: ; nogc, extend\nnop\nG_M0_IG03:\nret", "nop\nret"}},
+#define COLD "************** Beginning of cold code **************\n"
+    {"where cold code begins",
+     STATUS_CHANGED,
+     X64,
+     {"nop\n" COLD "nop\nret", "nop\nnop\n" COLD "ret"}},
 #define FRAGMENT "\nFunction Length : 2\n81 save_fplr_x #1\nE4 end"
     {"an unwind table in fragments",
      STATUS_SAME,

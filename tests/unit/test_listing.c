@@ -1,8 +1,8 @@
 #include "tests/support/unit.h"
 
 #include "base/scan.h"
-#include "jit/listing/listing_line.h"
 #include "jit/listing/listing_check.h"
+#include "jit/listing/listing_line.h"
 #include "jit/listing/listing_reader.h"
 
 #define HEADER "; Assembly listing for method Pen:Dry(int):int"
@@ -180,8 +180,9 @@ UNIT_TEST(only_a_listing_that_lost_lines_fails_to_add_up)
         const char *text;
         bool adds_up;
     } cases[] = {
-        {OF_SIZE(3, "  33C0  xor eax, eax\n  align [0 bytes for IG02]\n  C3  ret\n"), true},
-        {OF_SIZE(4, "  33C0  xor eax, eax\n  align [0 bytes for IG02]\n  C3  ret\n"), false},
+        {OF_SIZE(3, "  33C0  xor eax, eax\n  C3  ret\n"), true},
+        {OF_SIZE(7, "  EB00  jmp SHORT G_M0_IG02\n  align [0 bytes for IG02]\n  C3  ret\n"), true},
+        {OF_SIZE(4, "  33C0  xor eax, eax\n  C3  ret\n"), false},
         {OF_SIZE(2, "  33C0  xor eax, eax\n  C3  ret\n"), false},
         {OF_SIZE(90, "  xor eax, eax\n  ret\n"), true},
         {OF_SIZE(3, " 000000 33C0  xor eax, eax\n 000002 C3  ret\n"), true},
