@@ -41,9 +41,6 @@ TUNING = [
     "EnableEHWriteThru=0",
     "JitEnregStructLocals=0",
     "JitStressModeNamesOnly=1 JitStressModeNames=STRESS_OPT_BOOLS_GC,STRESS_GENERIC_VARN",
-]
-# These were chosen afterwards. If one leads to a fix, move it up and choose another.
-JUDGING = [
     "JitStress=2",
     "JitStress=3",
     "JitStress=17",
@@ -70,6 +67,37 @@ JUDGING = [
     "JitOptRepeat=*",
     "JitStressBBProf=1",
     "JitStressModeNamesOnly=1 JitStressModeNames=STRESS_LCL_FLDS,STRESS_MAKE_CSE",
+    "JitStressModeNamesOnly=1 JitStressModeNames=STRESS_UNSAFE_BUFFER_CHECKS,STRESS_UNWIND",
+    "JitFakeProcedureSplitting=1 JitStressProcedureSplitting=1",
+    "JitStressBBProf=1 JitOptRepeat=*",
+    "JitLongAddress=1",
+]
+# These were chosen afterwards. If one leads to a fix, move it up and choose another.
+JUDGING = [
+    "JitStress=5",
+    "JitStress=42",
+    "JitStress=7 JitStressRegs=1",
+    "JitStress=1 JitStressRegs=0x1000",
+    "JitStress=2 JitStressRegs=0x80",
+    "JitStressRegs=3",
+    "JitStressRegs=0x20",
+    "JitStressRegs=0x40",
+    "JitStressRegs=0x200",
+    "JitStressRegs=0x400",
+    "JitStressRegs=0x800",
+    "JitDoValueNumber=0",
+    "JitNoInline=1",
+    "JitInlineDepth=1",
+    "JitRandomCSE=11",
+    "JitConstCSE=3",
+    "JitSynthesizeCounts=1",
+    "JitDisablePGO=1 JitNoUnroll=1",
+    "JitSsaStress=9 JitVNMapSelBudget=2",
+    "JitMaxLocalsToTrack=24 EnableMultiRegLocals=0",
+    "FastTailCalls=0 JitNoHoist=1",
+    "JitFullyInt=1 JitDoCopyProp=0",
+    "JitStressModeNamesOnly=1 JitStressModeNames=STRESS_REVERSE_FLAG,STRESS_MERGED_RETURNS",
+    "JitStressModeNamesOnly=1 JitStressModeNames=STRESS_NO_OLD_PROMOTION,STRESS_BB_PROFILE",
 ]
 
 # What superpmi logs, by the first difference that it finds. It looks at the code first.
@@ -168,7 +196,7 @@ def check(arguments, collection, options, scratch):
         "compared": sum(row["status"] in compared for row in rows.values()),
         "gc-only": sum(row["status"] == "gc-only" for row in rows.values()),
         "diffs for superpmi": len(theirs),
-        "runs with another total size, but should not": sum(ours.values()) != sum(theirs.values()),
+        "runs whose total size differs, but should not": sum(ours.values()) != sum(theirs.values()),
         **{kind: len(contexts) for kind, contexts in exceptions.items()},
     })
 

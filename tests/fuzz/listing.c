@@ -7,6 +7,7 @@
 #include "dashboards/jit_analyze/layout.h"
 #include "dashboards/jit_analyze/memory.h"
 #include "jit/analysis/compare.h"
+#include "jit/listing/listing_check.h"
 #include "jit/normal/listing_diff.h"
 
 static enum status compare(struct text base, struct text diff)
@@ -78,6 +79,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct text sides[] = {{base, (size_t)(parting - start)},
                            scan_range(parting + 1, start + size)};
 
+    (void)listing_adds_up(sides[SIDE_BASE]);
     enum status status = compare(sides[SIDE_BASE], sides[SIDE_DIFF]);
     g_assert(status == compare(sides[SIDE_DIFF], sides[SIDE_BASE]));
     g_autofree char *hunks = listing_diff(sides, size % 16, 1);
