@@ -83,7 +83,7 @@ static void add_new_figures(struct metrics *into, const struct metrics *from, bo
     for (unsigned i = 0; i < from->count; i++) {
         const struct figure *figure = &from->figures[i];
         if ((figure->estimated || !estimates_only) && !metrics_find(into, figure->metric))
-            metrics_set(into, figure->metric, figure->value, figure->estimated);
+            metrics_set_figure(into, figure);
     }
 }
 

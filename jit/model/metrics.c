@@ -48,14 +48,27 @@ void metrics_set(struct metrics *metrics, const char *metric, fixed value, bool 
     }
     figure->value = CLAMP(value, -FIXED_FIGURE_MAX, FIXED_FIGURE_MAX);
     figure->estimated = estimated;
+    figure->unsure = false;
+}
+
+void metrics_mark_unsure(struct metrics *metrics, const char *metric)
+{
+    struct figure *figure = find(metrics, metric);
+    if (figure)
+        figure->unsure = figure->estimated;
+}
+
+void metrics_set_figure(struct metrics *metrics, const struct figure *figure)
+{
+    metrics_set(metrics, figure->metric, figure->value, figure->estimated);
+    if (figure->unsure)
+        metrics_mark_unsure(metrics, figure->metric);
 }
 
 void metrics_set_all(struct metrics *into, const struct metrics *from)
 {
-    for (unsigned i = 0; i < from->count; i++) {
-        const struct figure *figure = &from->figures[i];
-        metrics_set(into, figure->metric, figure->value, figure->estimated);
-    }
+    for (unsigned i = 0; i < from->count; i++)
+        metrics_set_figure(into, &from->figures[i]);
 }
 
 void metrics_fini(struct metrics *metrics)
@@ -72,6 +85,8 @@ void metrics_format(const struct metrics *metrics, GString *out)
             g_string_append_c(out, ' ');
         g_string_append(out, figure->metric);
         g_string_append(out, figure->estimated ? "=~" : "=");
+        if (figure->unsure)
+            g_string_append_c(out, '?');
         g_string_append(out, fixed_format_exact(figure->value).text);
     }
 }
@@ -89,12 +104,14 @@ bool metrics_parse(struct metrics *metrics, const char *text)
 
         bool estimated = *text == '~';
         text += estimated;
+        bool unsure = estimated && *text == '?';
+        text += unsure;
         struct text number = {text, strcspn(text, " ")};
         fixed value;
         if (!metric_name_is_valid(name) || !fixed_parse(number, &value) ||
             metrics->count >= METRICS_MAX_FIGURES)
             return false;
-        metrics_set(metrics, name, value, estimated);
+        metrics_set_figure(metrics, &(struct figure){value, name, estimated, unsure});
         text += number.length + (text[number.length] == ' ');
     }
     return true;

@@ -39,6 +39,7 @@ struct figure {
     fixed value;
     const char *metric; /* interned, so equal names are equal pointers */
     bool estimated;     /* worked out from the code, not printed by the JIT */
+    bool unsure;        /* an estimate whose change in this row should not be relied on */
 };
 
 /* All zeroes is empty. */
@@ -50,6 +51,9 @@ struct metrics {
 bool metric_name_is_valid(const char *name);
 
 void metrics_set(struct metrics *metrics, const char *metric, fixed value, bool estimated);
+void metrics_set_figure(struct metrics *metrics, const struct figure *figure);
+/* Does nothing unless the metric is an estimate. Mark both sides of a row alike. */
+void metrics_mark_unsure(struct metrics *metrics, const char *metric);
 /* NULL when unknown. Valid until the next metrics_set(). */
 const struct figure *metrics_find(const struct metrics *metrics, const char *metric);
 /* Sets in `into` every figure of `from`. */
@@ -57,7 +61,7 @@ void metrics_set_all(struct metrics *into, const struct metrics *from);
 /* Leaves it empty. */
 void metrics_fini(struct metrics *metrics);
 
-/* The stored form, "bytes=24 perfscore=~4.5", where ~ marks an estimate. */
+/* The stored form, "bytes=24 perfscore=~4.5", where ~ marks an estimate, and ~? an unsure one. */
 void metrics_format(const struct metrics *metrics, GString *out);
 /* Adds to *metrics. False if the text is malformed or past a limit. */
 bool metrics_parse(struct metrics *metrics, const char *text);
