@@ -145,3 +145,17 @@ bool scan_figure_after(struct text *text, const char *needle, fixed *value)
 {
     return scan_past(text, needle) && scan_figure(text, value);
 }
+
+const char *scan_fold(GString *scratch, struct text text)
+{
+    enum {
+        BLOCK = 16
+    };
+    g_string_set_size(scratch, text.length + BLOCK);
+    char *folded = memcpy(scratch->str, text.data, text.length);
+    memset(folded + text.length, 0, BLOCK);
+    for (char *block = folded; block < folded + text.length; block += BLOCK)
+        for (int i = 0; i < BLOCK; i++)
+            block[i] |= ((unsigned char)(block[i] - 'A') <= 'Z' - 'A') << 5;
+    return folded;
+}

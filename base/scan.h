@@ -67,3 +67,7 @@ bool scan_integer(struct text *text, unsigned radix, uint64_t *value);
 
 /* Moves past the first `needle` and reads the figure there. */
 bool scan_figure_after(struct text *text, const char *needle, fixed *value);
+
+/* `text` in lower case and with a NUL, kept in `scratch`. Searching that is several times as fast
+ * as strcasestr(), since the loop is vectorised. */
+const char *scan_fold(GString *scratch, struct text text);

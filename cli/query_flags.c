@@ -4,7 +4,8 @@ GOptionEntry *query_flags_entries(struct query_flags *flags)
 {
     struct query *query = &flags->query;
     const GOptionEntry entries[] = {
-        FLAG_TEXT("method", &query->method, "TEXT", "A part of the method's name, or a context"),
+        FLAG_TEXT("method", &query->method, "TEXT",
+                  "A method's name or a part of it, or a context"),
         FLAG_TEXT("target", &query->target, "OS-ARCH", "Only this target"),
         FLAG_TEXT("collection", &query->collection, "NAME", "Only this collection"),
         FLAG_TEXT("pattern", &query->pattern_part, "TEXT", "A part of the edit's pattern"),
@@ -25,13 +26,15 @@ bool query_flags_check(struct query_flags *flags, const struct stored_run *run, 
            query_check_metric(run, query->metric, error);
 }
 
-bool query_flags_run(const struct query_flags *flags, const struct source *source,
+bool query_flags_run(struct query_flags *flags, const struct source *source,
                      const struct stored_run *run, query_row_fn on_row, void *data, uint64_t *total,
                      GError **error)
 {
     struct store *store = store_open(source->state, error);
     bool done = store && (!source->farm || query_import(store, run, error)) &&
                 query_run(store, run, &flags->query, on_row, data, total, error);
+    if (done && *total == 0 && flags->query.method)
+        done = (flags->nearest = query_nearest_names(store, run, &flags->query, error)) != NULL;
     store_close(store);
     return done;
 }

@@ -9,6 +9,7 @@ struct query_flags {
     struct query query; /* complete after query_flags_check() */
     char *statuses;
     char *least;
+    GStrv nearest; /* set by query_flags_run() if --method finds nothing; the caller frees it */
 };
 
 /* A table for command_parse() that stores into *flags. The caller frees it. */
@@ -18,6 +19,6 @@ GOptionEntry *query_flags_entries(struct query_flags *flags);
 bool query_flags_check(struct query_flags *flags, const struct stored_run *run, GError **error);
 
 /* query_run(), on a run that source_load() gave. */
-bool query_flags_run(const struct query_flags *flags, const struct source *source,
+bool query_flags_run(struct query_flags *flags, const struct source *source,
                      const struct stored_run *run, query_row_fn on_row, void *data, uint64_t *total,
                      GError **error);

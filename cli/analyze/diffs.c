@@ -4,6 +4,7 @@
 
 #include "base/printable.h"
 #include "dashboards/jit_analyze/accounting.h"
+#include "jit/model/name_matcher.h"
 #include "jit/normal/listing_diff.h"
 
 static void append_heading(GString *out, const struct analysis_context *context, enum status status)
@@ -68,13 +69,14 @@ bool analyze_print_diffs(const struct analysis *analysis, const struct analyze_f
     struct analysis_listings listings = {0};
     uint64_t counts[STATUS_COUNT] = {0};
     uint64_t total = 0;
+    g_autoptr(name_matcher_handle) matcher = name_matcher_new(flags->method ? flags->method : "");
     bool loaded = true;
     for (unsigned i = 0; i < analysis->files->len && loaded; i++) {
         const struct analysis_file *file = analysis->files->pdata[i];
         for (unsigned j = 0; j < file->contexts->len && loaded; j++) {
             const struct analysis_context *context = file->contexts->pdata[j];
             enum status status = context->row.status;
-            if (flags->method && !strstr(context->row.method, flags->method))
+            if (name_matcher_rate(matcher, text_of(context->row.method)) < NAME_PART)
                 continue;
             if (context->places[SIDE_BASE].ordinal && context->places[SIDE_DIFF].ordinal &&
                 (loaded = analysis_load_listings(analysis, context, &listings, error)))

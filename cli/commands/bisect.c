@@ -114,6 +114,7 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
         bisect_run(&flags, operands, error);
     command_free_flags(own);
     command_free_flags(filter);
+    g_strfreev(flags.filter.nearest);
     execute_flags_fini(&flags.execute);
     return EXIT_OK;
 }

@@ -2,6 +2,7 @@
 #include "cli/source.h"
 #include "coordinator/client/history_ask.h"
 #include "dashboards/terminal/history_text.h"
+#include "jit/model/name_matcher.h"
 
 #define DEFAULT_NIGHTS 30
 
@@ -17,10 +18,14 @@ struct flags {
 static bool refuse_as_empty(const struct history_query *query, const json_t *history,
                             GError **error)
 {
+    g_auto(GStrv) nearest = NULL;
+    json_to_strv(json_object_get(history, "nearest"), &nearest);
+    g_autofree char *hint = name_describe_nearest(nearest);
     if (query->method)
         return error_input(error,
                            "no such method changed in those nights; a method's history has only "
-                           "bytes, perfscore and spills, on the nights that changed it");
+                           "bytes, perfscore and spills, on the nights that changed it%s",
+                           hint);
     g_auto(GStrv) metrics = NULL;
     json_to_strv(json_object_get(history, "metrics"), &metrics);
     g_autofree char *choices = metrics ? g_strjoinv(", ", metrics) : g_strdup("");

@@ -3,6 +3,7 @@
 #include "coordinator/query/mcl.h"
 #include "dashboards/data/report_json.h"
 #include "dashboards/tables/row_list.h"
+#include "jit/model/name_matcher.h"
 
 #define DEFAULT_LIMIT 20
 
@@ -62,20 +63,24 @@ static bool take_row(unsigned shard, const struct row *row, void *data, GError *
 static bool print_answer(struct answer *answer, uint64_t total, GError **error)
 {
     const struct stored_run *run = answer->run;
+    GStrv nearest = answer->flags->filter.nearest;
     if (answer->flags->mcl && !mcl_write(&answer->mcl, answer->flags->mcl, error))
         return false;
     if (answer->flags->json) {
         json_auto_t *json =
             json_pack("{sI ss sI sO}", "run", (json_int_t)run->id, "state",
                       run_state_name(run->state), "total", (json_int_t)total, "rows", answer->rows);
+        if (nearest)
+            json_object_set_new(json, "nearest", json_from_strv(nearest));
         return print_json(json, error);
     }
+    g_autofree char *hint = name_describe_nearest(nearest);
     g_autoptr(GString) text = g_string_new(NULL);
     text_table_append_text(answer->list, text);
-    g_string_append_printf(text, "%s of %s in run %" G_GINT64_FORMAT " (%s), by %s.\n",
+    g_string_append_printf(text, "%s of %s in run %" G_GINT64_FORMAT " (%s), by %s.%s\n",
                            format_count(answer->count).text,
                            format_count_of(total, "matching context").text, run->id,
-                           run_state_name(run->state), answer->metric);
+                           run_state_name(run->state), answer->metric, hint);
     return print_text(text->str, error);
 }
 
@@ -133,6 +138,7 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
     stored_run_free(stored);
     command_free_flags(own);
     command_free_flags(filter);
+    g_strfreev(flags.filter.nearest);
     source_fini(&flags.source);
     return EXIT_OK;
 }

@@ -88,7 +88,8 @@ static struct probe_result result_of_figure(const struct bisect *bisect, const s
      */
     if (row->status == STATUS_SAME && !diff)
         return (struct probe_result){.kind = PROBE_GOOD};
-    if (!status_is_compared(row->status) || !base || !diff || base->estimated != diff->estimated)
+    if (!status_is_compared(row->status) || !base || !diff || base->estimated != diff->estimated ||
+        diff->unsure)
         return (struct probe_result){.kind = PROBE_UNUSABLE};
     bool is_bad = row->status != STATUS_ADDRESS_ONLY && diff->value > base->value &&
                   query_takes_figures(bisect->query, fixed_to_double(base->value),

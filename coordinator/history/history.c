@@ -3,9 +3,10 @@
 #include <math.h>
 
 #include "coordinator/history/trend.h"
+#include "jit/model/name_matcher.h"
 
 /* Both kinds of query give these columns, trend by trend and oldest first. Their parameters are
- * the series, target, collection and metric, and then the method. */
+ * the series, target, collection and metric, and then a context and a JSON array of methods. */
 enum column {
     COLUMN_TARGET,
     COLUMN_COLLECTION,
@@ -40,11 +41,10 @@ static const char totals_sql[] =
     " ORDER BY 1, 2, 6, 7, 8";
 
 #define OF_SERIES "FROM nights JOIN method_history ON night = run WHERE " IN_PLACE
-#define IS_NAMED "(context = ?5 OR method = ?5)"
+#define IS_NAMED "(context = ?5 OR method IN (SELECT value FROM json_each(?6)))"
 
 static const char methods_sql[] =
-    "WITH chosen AS (SELECT * " OF_SERIES " AND (" IS_NAMED " OR instr(lower(method), lower(?5))"
-    "  AND NOT EXISTS (SELECT 1 " OF_SERIES " AND " IS_NAMED "))),"
+    "WITH chosen AS (SELECT * " OF_SERIES " AND " IS_NAMED "),"
     " steps AS (SELECT *, 'bytes' AS metric, 0 AS estimated, base_bytes AS base,"
     "  diff_bytes AS diff FROM chosen"
     "  UNION ALL SELECT *, 'perfscore', perfscore_estimated, base_perfscore, diff_perfscore"
@@ -178,15 +178,55 @@ static void take_row(struct reader *reader, sqlite3_stmt *row)
     json_array_append(reader->points, point);
 }
 
-static bool check_method_count(struct store *store, const struct history_query *query,
-                               GError **error)
+/* The methods that a query names, as arguments for IS_NAMED. */
+struct named_methods {
+    struct name_matcher *matcher;
+    char *names;
+    json_t *nearest; /* NULL unless nothing matches */
+};
+
+/* Fills by_match[i] with the names that match at least as well as i. Returns the best match. */
+static enum name_match rate_methods(struct store *store, const struct history_query *query,
+                                    struct name_matcher *matcher, json_t *by_match)
 {
-    int64_t count = store_integer(
-        store,
-        "SELECT coalesce(nullif(count(DISTINCT iif(" IS_NAMED ", collection || context, NULL)), 0),"
-        " count(DISTINCT collection || context)) " OF_SERIES " AND (" IS_NAMED
-        " OR instr(lower(method), lower(?5)))",
-        "sssss", query->series, query->target, query->collection, NULL, query->method);
+    enum name_match best = NAME_NONE;
+    sqlite3_stmt *row =
+        store_query(store, "SELECT method, max(context = ?4) " OF_SERIES " GROUP BY method", "ssss",
+                    query->series, query->target, query->collection, name_matcher_text(matcher));
+    while (store_next(store, row)) {
+        const char *method = store_column(row, 0) ? store_column(row, 0) : "";
+        enum name_match match = name_matcher_rate(matcher, text_of(method));
+        for (enum name_match least = NAME_WORDS; least <= match; least++)
+            json_array_append_new(json_array_get(by_match, least), json_from_string(method));
+        best = MAX(best, sqlite3_column_int(row, 1) ? NAME_EXACT : match);
+        if (best == NAME_NONE)
+            name_matcher_offer(matcher, method);
+    }
+    return best;
+}
+
+/* Takes the partial matches too, unless a name is exact or they are too many. */
+static bool find_methods(struct store *store, const struct history_query *query,
+                         struct named_methods *named, GError **error)
+{
+    json_auto_t *by_match = json_array();
+    for (enum name_match match = NAME_NONE; match <= NAME_EXACT; match++)
+        json_array_append_new(by_match, json_array());
+    enum name_match best = rate_methods(store, query, named->matcher, by_match);
+    if (best == NAME_NONE) {
+        g_auto(GStrv) nearest = name_matcher_nearest(named->matcher);
+        named->nearest = json_from_strv(nearest);
+    }
+    enum name_match least = best == NAME_EXACT ? best : name_match_least(best);
+    int64_t count;
+    do {
+        g_free(named->names);
+        named->names = json_to_text(json_array_get(by_match, least));
+        count = store_integer(
+            store, "SELECT count(DISTINCT collection || context) " OF_SERIES " AND " IS_NAMED,
+            "ssssss", query->series, query->target, query->collection, NULL,
+            name_matcher_text(named->matcher), named->names);
+    } while (count > HISTORY_METHODS_MAX && ++least <= best);
     return count <= HISTORY_METHODS_MAX ||
            error_input(error,
                        "%" G_GINT64_FORMAT " contexts match '%s', and at most %d are shown; give "
@@ -194,10 +234,11 @@ static bool check_method_count(struct store *store, const struct history_query *
                        count, query->method, HISTORY_METHODS_MAX);
 }
 
-json_t *history_read(struct store *store, const struct history_query *query, GError **error)
+static json_t *read_history(struct store *store, const struct history_query *query,
+                            struct named_methods *named, GError **error)
 {
     json_auto_t *nights = read_nights(store, query);
-    if (!store_check(store, error) || (query->method && !check_method_count(store, query, error)))
+    if (!store_check(store, error) || (query->method && !find_methods(store, query, named, error)))
         return NULL;
     if (json_array_size(nights) == 0) {
         error_input(error, "there is no series '%s'; 'jitfarm history' lists those there are",
@@ -209,15 +250,26 @@ json_t *history_read(struct store *store, const struct history_query *query, GEr
         .first_run = json_integer_value(json_object_get(json_array_get(nights, 0), "run")),
     };
     sqlite3_stmt *row = store_query(store, query->method ? methods_sql : totals_sql,
-                                    query->method ? "sssss" : "ssss", query->series, query->target,
-                                    query->collection, query->metric, query->method);
+                                    query->method ? "ssssss" : "ssss", query->series, query->target,
+                                    query->collection, query->metric,
+                                    name_matcher_text(named->matcher), named->names);
     while (store_next(store, row))
         take_row(&reader, row);
     json_decref(reader.name);
-    json_auto_t *history =
-        json_pack("{so sO so so}", "series", json_from_string(query->series), "nights", nights,
-                  "metrics", read_metrics(store, query->series), "trends", reader.trends);
+    json_auto_t *history = json_pack(
+        "{so sO so so sO*}", "series", json_from_string(query->series), "nights", nights, "metrics",
+        read_metrics(store, query->series), "trends", reader.trends, "nearest", named->nearest);
     return store_check(store, error) ? json_incref(history) : NULL;
+}
+
+json_t *history_read(struct store *store, const struct history_query *query, GError **error)
+{
+    g_autoptr(name_matcher_handle) matcher = name_matcher_new(query->method ? query->method : "");
+    struct named_methods named = {.matcher = matcher};
+    json_t *history = read_history(store, query, &named, error);
+    g_free(named.names);
+    json_decref(named.nearest);
+    return history;
 }
 
 json_t *history_of_state(const char *state_folder, const struct history_query *query,

@@ -34,12 +34,15 @@ static void add_totals(struct store *store, int64_t night, const struct report *
     }
 }
 
+/* An unsure estimate makes no step. */
 static void add_methods(struct store *store, int64_t night)
 {
     store_execute(store,
                   "INSERT INTO method_history SELECT run, target, collection, context, method,"
-                  " tier, base_bytes, diff_bytes, base_perfscore, diff_perfscore,"
-                  " instr(diff_metrics, 'perfscore=~') > 0, base_spills, diff_spills,"
+                  " tier, base_bytes, diff_bytes, base_perfscore,"
+                  " iif(instr(diff_metrics, 'perfscore=~?'), NULL, diff_perfscore),"
+                  " instr(diff_metrics, 'perfscore=~') > 0, base_spills,"
+                  " iif(instr(diff_metrics, 'spills=~?'), NULL, diff_spills),"
                   " instr(diff_metrics, 'spills=~') > 0"
                   " FROM shards JOIN rows USING (comparison) WHERE run = ? AND status = 'changed'",
                   "i", night);

@@ -7,7 +7,7 @@
 
 /* `target` and `collection` may be NULL. */
 struct lookup {
-    const char *wanted; /* a context; else a method's whole name; else part of one */
+    const char *wanted; /* a context, or a name for jit/model/name_matcher.h */
     const char *target;
     const char *collection;
 };

@@ -2,9 +2,11 @@
 
 #include <math.h>
 
+#include "base/scan.h"
 #include "coordinator/kinds/kind.h"
 #include "coordinator/store/results.h"
 #include "coordinator/store/row_keys.h"
+#include "jit/model/name_matcher.h"
 
 /* The hits are sorted and trimmed whenever they exceed twice the number wanted by this many. */
 #define SPARE_HITS 1024
@@ -18,10 +20,12 @@ struct hit {
 
 struct scan {
     const struct query *query;
-    int metric;   /* its index in row_key_metrics; -1 if it has none */
-    char *method; /* in lower case, like the next */
-    char *pattern_part;
-    struct row_keys keys; /* of the current shard */
+    int metric;                   /* its index in row_key_metrics; -1 if it has none */
+    struct name_matcher *matcher; /* NULL without a method */
+    enum name_match least_match;
+    enum name_match best_match; /* of any row, whatever the other filters say */
+    char *pattern_part;         /* in lower case */
+    struct row_keys keys;       /* of the current shard */
     GString *folded;
     GArray *hits;
     uint64_t wanted;
@@ -35,12 +39,14 @@ struct visited {
     struct text texts[ROW_COLUMN_COUNT];
 };
 
-/* Reads a metric that is not in the row keys from the row itself. A missing figure is NaN. */
-static void read_figures(struct store *store, const char *metric, int64_t id,
+/* Reads a metric that is not in the row keys from the row itself. A missing figure is NaN. Returns
+ * whether it is unsure. */
+static bool read_figures(struct store *store, const char *metric, int64_t id,
                          double figures[SIDE_COUNT])
 {
     sqlite3_stmt *row =
         store_query(store, "SELECT base_metrics, diff_metrics FROM rows WHERE id = ?", "i", id);
+    bool is_unsure = false;
     while (store_next(store, row))
         FOR_EACH_SIDE (side) {
             struct metrics metrics = {0};
@@ -48,8 +54,10 @@ static void read_figures(struct store *store, const char *metric, int64_t id,
                 store_note_status(store, SQLITE_CORRUPT);
             const struct figure *figure = metrics_find(&metrics, metric);
             figures[side] = figure ? fixed_to_double(figure->value) : NAN;
+            is_unsure |= figure && figure->unsure;
             metrics_fini(&metrics);
         }
+    return is_unsure;
 }
 
 /* The size of the change in percent. From a base of zero it is huge, but still ordered by the
@@ -67,34 +75,27 @@ bool query_takes_figures(const struct query *query, double base, double diff)
            (query->least_percent <= 0 || percent_moved(base, diff) >= query->least_percent);
 }
 
-/* A case-insensitive search. Several times as fast as strcasestr(), since the loop is
- * vectorised. */
-static bool holds_folded(GString *scratch, struct text text, const char *lower_part)
+static bool name_matches(struct scan *scan, const struct visited *row)
 {
-    enum {
-        BLOCK = 16
-    };
-    g_string_set_size(scratch, text.length + BLOCK);
-    char *folded = memcpy(scratch->str, text.data, text.length + 1);
-    for (char *block = folded; block < folded + text.length; block += BLOCK)
-        for (int i = 0; i < BLOCK; i++)
-            block[i] |= ((unsigned char)(block[i] - 'A') <= 'Z' - 'A') << 5;
-    return strstr(folded, lower_part) != NULL;
+    enum name_match match =
+        text_equals(row->texts[ROW_COLUMN_CONTEXTS], name_matcher_text(scan->matcher))
+            ? NAME_EXACT
+            : name_matcher_rate(scan->matcher, row->texts[ROW_COLUMN_METHODS]);
+    scan->best_match = MAX(scan->best_match, match);
+    return match >= scan->least_match;
 }
 
-static bool words_match(const struct scan *scan, const struct visited *row)
+static bool words_match(struct scan *scan, const struct visited *row)
 {
     const struct query *query = scan->query;
     struct text pattern = row->texts[ROW_COLUMN_PATTERNS];
-    return (!query->statuses || query->statuses & QUERY_STATUS(row->key.status % STATUS_COUNT)) &&
+    return (!query->method || name_matches(scan, row)) &&
+           (!query->statuses || query->statuses & QUERY_STATUS(row->key.status % STATUS_COUNT)) &&
            (!query->pattern || text_equals(pattern, query->pattern)) &&
-           (!query->pattern_part || holds_folded(scan->folded, pattern, scan->pattern_part)) &&
-           (!query->method ||
-            holds_folded(scan->folded, row->texts[ROW_COLUMN_METHODS], scan->method) ||
-            text_equals(row->texts[ROW_COLUMN_CONTEXTS], query->method));
+           (!query->pattern_part || strstr(scan_fold(scan->folded, pattern), scan->pattern_part));
 }
 
-static double key_of(const struct query *query, double base, double diff)
+static double key_of(const struct query *query, double base, double diff, bool is_unsure)
 {
     if (query->order >= QUERY_BY_METHOD)
         return 0;
@@ -103,6 +104,8 @@ static double key_of(const struct query *query, double base, double diff)
                                                      : base;
     if (isnan(size))
         return INFINITY;
+    if (is_unsure && query->order != QUERY_BY_BASE)
+        return G_MAXDOUBLE;
     return query->reversed ? size : -size;
 }
 
@@ -136,17 +139,20 @@ static bool offer(struct scan *scan, struct store *store, const struct visited *
     if (!words_match(scan, row))
         return false;
     double figures[SIDE_COUNT] = {NAN, NAN};
-    if (scan->metric >= 0)
+    bool is_unsure;
+    if (scan->metric >= 0) {
         memcpy(figures, row->key.figures[scan->metric], sizeof figures);
-    else
-        read_figures(store, query->metric, row->key.id, figures);
+        is_unsure = row->key.unsure & 1U << scan->metric;
+    } else {
+        is_unsure = read_figures(store, query->metric, row->key.id, figures);
+    }
     if (!query_takes_figures(query, figures[SIDE_BASE], figures[SIDE_DIFF]))
         return false;
 
     struct hit hit = {
         row->key.id,
         row->shard,
-        key_of(query, figures[SIDE_BASE], figures[SIDE_DIFF]),
+        key_of(query, figures[SIDE_BASE], figures[SIDE_DIFF], is_unsure),
         query->order == QUERY_BY_METHOD ? (char *)row->texts[ROW_COLUMN_METHODS].data : NULL,
     };
     if (scan->is_full &&
@@ -222,6 +228,39 @@ static bool takes_shard(const struct query *query, const struct plan *plan, unsi
            (!query->collection || g_str_equal(query->collection, source.collection));
 }
 
+static uint64_t scan_run(struct scan *scan, struct store *store, const struct stored_run *run)
+{
+    uint64_t matches = 0;
+    for (unsigned shard = 0; shard < run->plan->shards->len; shard++)
+        if (takes_shard(scan->query, run->plan, shard))
+            matches += scan_shard(scan, store, shard, &run->shards[shard].final);
+    return matches;
+}
+
+GStrv query_nearest_names(struct store *store, const struct stored_run *run,
+                          const struct query *query, GError **error)
+{
+    g_autoptr(name_matcher_handle) matcher = name_matcher_new(query->method);
+    struct row_keys keys;
+    row_keys_init(&keys);
+    const GString *names = keys.columns[ROW_COLUMN_METHODS];
+    bool is_found = false;
+    for (unsigned shard = 0; shard < run->plan->shards->len && !is_found; shard++) {
+        if (!takes_shard(query, run->plan, shard))
+            continue;
+        row_keys_load(store, &run->shards[shard].final, ROW_COLUMN_METHODS, &keys);
+        for (const char *name = names->str; name < names->str + names->len;
+             name += strlen(name) + 1) {
+            is_found |= name_matcher_rate(matcher, text_of(name)) > NAME_NONE;
+            name_matcher_offer(matcher, name);
+        }
+    }
+    row_keys_fini(&keys);
+    if (!store_check(store, error))
+        return NULL;
+    return is_found ? g_new0(char *, 1) : name_matcher_nearest(matcher);
+}
+
 static void clear_hit(void *hit)
 {
     g_free(((struct hit *)hit)->method);
@@ -233,22 +272,24 @@ bool query_run(struct store *store, const struct stored_run *run, const struct q
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
     g_array_set_clear_func(hits, clear_hit);
     uint64_t limit = query->limit ? MIN(query->limit, UINT32_MAX) : UINT32_MAX;
-    g_autofree char *method = query->method ? g_ascii_strdown(query->method, -1) : NULL;
+    g_autoptr(name_matcher_handle) matcher = query->method ? name_matcher_new(query->method) : NULL;
     g_autofree char *part = query->pattern_part ? g_ascii_strdown(query->pattern_part, -1) : NULL;
     g_autoptr(GString) folded = g_string_new(NULL);
     struct scan scan = {.query = query,
                         .metric = key_index_of(query->metric),
-                        .method = method,
+                        .matcher = matcher,
+                        .least_match = NAME_PART,
                         .pattern_part = part,
                         .folded = folded,
                         .hits = hits,
                         .wanted = MIN(query->offset, UINT32_MAX) + limit};
 
-    *total = 0;
     row_keys_init(&scan.keys);
-    for (unsigned shard = 0; shard < run->plan->shards->len; shard++)
-        if (takes_shard(query, run->plan, shard))
-            *total += scan_shard(&scan, store, shard, &run->shards[shard].final);
+    *total = scan_run(&scan, store, run);
+    if (scan.best_match > NAME_NONE && scan.best_match < scan.least_match) {
+        scan.least_match = name_match_least(scan.best_match);
+        *total = scan_run(&scan, store, run);
+    }
     row_keys_fini(&scan.keys);
     if (!store_check(store, error))
         return false;

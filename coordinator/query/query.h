@@ -10,7 +10,8 @@ enum query_direction {
     QUERY_BETTER,
 };
 
-/* Rows that lack the figure come last, and ties keep the order of contexts.csv. */
+/* Unsure estimates come after the others, rows that lack the figure come last, and ties keep the
+ * order of contexts.csv. */
 enum query_order {
     QUERY_BY_DELTA,   /* the largest change first, whichever its sign */
     QUERY_BY_PERCENT, /* the same, relative to the base */
@@ -23,7 +24,7 @@ enum query_order {
 
 /* It owns nothing. A zeroed query matches every row, ordered by the change in code size. */
 struct query {
-    const char *method; /* part of a method's name, ignoring case; or a whole context */
+    const char *method; /* a name for jit/model/name_matcher.h, or a whole context */
     const char *target; /* an exact match, like the next two */
     const char *collection;
     const char *pattern;
@@ -58,6 +59,10 @@ typedef bool (*query_row_fn)(unsigned shard, const struct row *row, void *data, 
  * it has so far. */
 bool query_run(struct store *store, const struct stored_run *run, const struct query *query,
                query_row_fn on_row, void *data, uint64_t *total, GError **error);
+
+/* For a query with a method that found nothing. The list is empty if some name does match. */
+GStrv query_nearest_names(struct store *store, const struct stored_run *run,
+                          const struct query *query, GError **error);
 
 /* Imports a remote run's rows into the local store, so that it can be queried. Its results must
  * already be among the local blobs. */

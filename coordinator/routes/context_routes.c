@@ -69,9 +69,13 @@ static bool reply_page(struct http_request *request, struct store *store, int64_
     bool found =
         run && plan_check_place(run->plan, query.target, query.collection, error) &&
         query_run(store, run, &query, add_to_page, &(struct page){run->plan, rows}, &total, error);
+    g_auto(GStrv) nearest = NULL;
+    if (found && total == 0 && query.method)
+        found = (nearest = query_nearest_names(store, run, &query, error)) != NULL;
     stored_run_free(run);
-    return found &&
-           http_reply_json(request, json_pack("{sI sO}", "total", (json_int_t)total, "rows", rows));
+    return found && http_reply_json(request, json_pack("{sI sO so*}", "total", (json_int_t)total,
+                                                       "rows", rows, "nearest",
+                                                       nearest ? json_from_strv(nearest) : NULL));
 }
 
 static unsigned view_of(const struct http_request *request, const struct plan *plan,

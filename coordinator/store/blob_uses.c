@@ -33,6 +33,15 @@ static bool connect(struct uses *uses, GError **error)
     return uses->store != NULL;
 }
 
+/* A connection may stay unusable after a failure, so the next call makes a new one. */
+static bool check(struct uses *uses, GError **error)
+{
+    if (store_check(uses->store, error))
+        return true;
+    g_clear_pointer(&uses->store, store_close);
+    return false;
+}
+
 static bool note_use(struct blob_index *index, const struct digest *digest, const char *version,
                      bool *is_checked, GError **error)
 {
@@ -44,7 +53,7 @@ static bool note_use(struct blob_index *index, const struct digest *digest, cons
                                 "INSERT INTO uses VALUES (?1, ?2, NULL) ON CONFLICT DO UPDATE"
                                 " SET used_ms = ?2 RETURNING checked_version IS ?3",
                                 "sis", digest->hex, store_now_ms(), version);
-    return store_check(uses->store, error);
+    return check(uses, error);
 }
 
 static bool note_checked(struct blob_index *index, const struct digest *digest, const char *version,
@@ -56,7 +65,7 @@ static bool note_checked(struct blob_index *index, const struct digest *digest, 
         return false;
     store_execute(uses->store, "UPDATE uses SET checked_version = ? WHERE blob = ?", "ss", version,
                   digest->hex);
-    return store_check(uses->store, error);
+    return check(uses, error);
 }
 
 static void destroy(struct blob_index *index)

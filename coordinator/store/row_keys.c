@@ -32,6 +32,7 @@ void row_keys_add(struct row_keys *keys, int64_t id, const struct row *row)
             const struct figure *figure =
                 metrics_find(&row->sides[side].metrics, row_key_metrics[i]);
             key.figures[i][side] = figure ? fixed_to_double(figure->value) : NAN;
+            key.unsure |= (unsigned)(figure && figure->unsure) << i;
         }
     g_string_append_len(keys->columns[ROW_COLUMN_KEYS], (const char *)&key, sizeof key);
     add_text(keys->columns[ROW_COLUMN_METHODS], row->method);

@@ -14,7 +14,8 @@ extern const char *const row_key_metrics[ROW_KEY_METRICS];
 /* It is stored as it is here, little-endian. */
 struct row_key {
     int64_t id; /* in the rows table */
-    int64_t status;
+    int32_t status;
+    uint32_t unsure;                             /* a bit for each of row_key_metrics */
     double figures[ROW_KEY_METRICS][SIDE_COUNT]; /* NaN if unknown */
 };
 

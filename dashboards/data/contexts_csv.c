@@ -84,7 +84,7 @@ static void add_header(struct contexts_csv *csv)
             add_word(csv, "estimated");
     }
     add_word(csv, "estimated_columns,file,minopts,outcome_base,outcome_diff,note_base,note_diff");
-    add_word(csv, "pattern");
+    add_word(csv, "pattern,unsure");
     end_line(csv);
 }
 
@@ -133,6 +133,18 @@ static void add_figure(struct contexts_csv *csv, const struct row *row, enum sid
     g_string_append(csv->estimates, metric);
 }
 
+static void add_unsure(struct contexts_csv *csv, const struct row *row)
+{
+    g_string_truncate(csv->scratch, 0);
+    for (unsigned i = 0; csv->estimates->len > 0 && i < csv->metrics->len; i++) {
+        const char *metric = csv->metrics->pdata[i];
+        const struct figure *figure = find_interned(&row->sides[SIDE_DIFF].metrics, metric);
+        if (figure && figure->unsure)
+            g_string_append_printf(csv->scratch, "%s%s", csv->scratch->len ? " " : "", metric);
+    }
+    add_word(csv, csv->scratch->str);
+}
+
 void contexts_csv_add(struct contexts_csv *csv, const struct report_source *source,
                       const struct row *row)
 {
@@ -157,6 +169,7 @@ void contexts_csv_add(struct contexts_csv *csv, const struct report_source *sour
     FOR_EACH_SIDE (side)
         add_text(csv, row->sides[side].note);
     add_text(csv, row->pattern);
+    add_unsure(csv, row);
     end_line(csv);
 }
 

@@ -8,11 +8,11 @@ static json_t *half_json(const struct join_half *half)
     if (!half->context)
         return json_null();
     return json_pack(
-        "{so so si ss so so sb}", "collection", json_from_string(half->collection), "context",
+        "{so so si ss so so sb so*}", "collection", json_from_string(half->collection), "context",
         json_from_string(half->context), "shard", half->shard, "status", status_name(half->status),
         "base", half->pair.known ? report_number_to_json(half->pair.base) : json_null(), "diff",
         half->pair.known ? report_number_to_json(half->pair.diff) : json_null(), "estimated",
-        half->estimated);
+        half->estimated, "unsure", half->unsure ? json_true() : NULL);
 }
 
 json_t *join_entry_to_json(const struct join_entry *entry)

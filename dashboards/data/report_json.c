@@ -42,6 +42,14 @@ json_t *report_row_to_json(const struct report_source *source, const struct row 
     set_text(json, "pattern", row->pattern);
     FOR_EACH_SIDE (side)
         json_object_set_new(json, side_name(side), row_side_to_json(&row->sides[side]));
+    json_auto_t *unsure = json_array();
+    for (enum headline_metric metric = 0; metric < HEADLINE_METRIC_COUNT; metric++) {
+        const char *name = headline_measure(headline_of(metric, true)).metric;
+        if (row_is_unsure(row, name))
+            json_array_append_new(unsure, json_string(name));
+    }
+    if (json_array_size(unsure) > 0)
+        json_object_set(json, "unsure", unsure);
     return json;
 }
 

@@ -76,6 +76,8 @@ static json_t *measure_to_json(const struct summary *summary, struct measure mea
     json_object_set_new(json, "all", statistics_to_json(&tally, spread, SCOPE_ALL));
     json_object_set_new(json, "diffs", statistics_to_json(&tally, spread, SCOPE_DIFFS));
     json_object_set_new(json, "unpaired", sides_to_json(tally.unpaired));
+    if (tally.unsure > 0)
+        json_object_set_new(json, "unsure", json_integer((json_int_t)tally.unsure));
     if (!metric_is_headline(measure.metric))
         return json;
 

@@ -33,6 +33,8 @@ static void add_context(struct by_context *by_context, struct analysis_context *
         return;
     by_context->compared++;
     struct pair pair = named_metric_pair(row, by_context->measure);
+    by_context->tally.unsure +=
+        by_context->measure.estimated && row_is_unsure(row, by_context->measure.metric);
     if (!pair.known) {
         if (g_str_equal(by_context->measure.metric, METRIC_PERFSCORE))
             add_across_forms(by_context, row);

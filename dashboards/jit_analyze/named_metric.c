@@ -53,7 +53,8 @@ struct measure named_metric_measure(const struct named_metric *metric,
                 continue;
             if (named_metric_pair(&context->row, printed).known)
                 return printed;
-            has_estimates |= named_metric_pair(&context->row, estimated).known;
+            has_estimates |= named_metric_pair(&context->row, estimated).known ||
+                             row_is_unsure(&context->row, metric->metric);
         }
     }
     return has_estimates ? estimated : printed;
@@ -72,7 +73,7 @@ struct pair named_metric_pair(const struct row *row, struct measure measure)
         if (row->sides[side].outcome == OUTCOME_ABSENT)
             continue;
         const struct figure *figure = metrics_find(&row->sides[side].metrics, measure.metric);
-        if (!figure || figure->estimated != measure.estimated)
+        if (!figure || figure->estimated != measure.estimated || figure->unsure)
             return (struct pair){0};
         values[side] = figure->value;
     }

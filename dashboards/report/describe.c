@@ -50,6 +50,8 @@ struct short_text describe_metric(const struct summary *summary, enum headline_m
         /* Skip a measure that only unchanged contexts have: it says nothing about the diffs. */
         if (tally_sums(&tally, has_diffs ? SCOPE_DIFFS : SCOPE_ALL, MOVE_ANY).count)
             both = join(both, "; ", describe_headline(&tally, headline));
+        else if (tally.unsure > 0)
+            both = join(both, "; ", short_text_printf("unsure"));
     }
     return both.text[0] ? both : short_text_printf("n/a");
 }

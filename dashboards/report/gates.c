@@ -2,6 +2,7 @@
 
 #include "dashboards/format/format.h"
 #include "dashboards/report/coverage.h"
+#include "dashboards/report/remarks.h"
 
 /* One gate in one target or collection. */
 struct trial {
@@ -10,6 +11,7 @@ struct trial {
     const char *place;
     const struct summary *summary;
     char *shortfall; /* why too little was compared there; or NULL */
+    char *caveat;    /* what the finding leaves out; or NULL */
 };
 
 /* Adds the gate's notice, and frees `finding`. A gate counts as crossed if too little was
@@ -20,7 +22,8 @@ static void record(const struct trial *trial, bool crossed, char *finding)
         trial->shortfall && !crossed
             ? g_strdup_printf("%s on %s: it cannot be checked, since %s", trial->gate->text,
                               trial->place, trial->shortfall)
-            : g_strdup_printf("%s on %s: %s", trial->gate->text, trial->place, finding);
+            : g_strdup_printf("%s on %s: %s%s%s", trial->gate->text, trial->place, finding,
+                              trial->caveat ? "; " : "", trial->caveat ? trial->caveat : "");
     report_add_notice(trial->report,
                       crossed || trial->shortfall ? NOTICE_GATE_CROSSED : NOTICE_GATE_HELD, text);
     g_free(finding);
@@ -80,18 +83,32 @@ static void check_worst(const struct trial *trial, struct measure measure)
                            format_change(worst->base, worst->diff).text, worst->method));
 }
 
-/* False if no context has the measure on both sides. */
-static bool check_measure(const struct trial *trial, struct measure measure)
+/* Unsure estimates cross no gate, so a gate that rests on few sure ones says so. */
+static void warn_if_mostly_unsure(const struct trial *trial, const struct tally *tally)
 {
-    struct tally tally = summary_tally(trial->summary, measure, OPTS_ALL);
-    if (tally_sums(&tally, SCOPE_ALL, MOVE_ANY).count == 0)
+    if (tally->unsure <= tally_sums(tally, SCOPE_DIFFS, MOVE_ANY).count)
+        return;
+    g_autofree char *text = g_strdup_printf(
+        "The gate %s says little about %s: %s. A Checked JIT prints the true figures.",
+        trial->gate->text, trial->place, trial->caveat);
+    report_add_notice(trial->report, NOTICE_WARNING, text);
+}
+
+/* False if no context has the measure on both sides. */
+static bool check_measure(struct trial trial, struct measure measure)
+{
+    struct tally tally = summary_tally(trial.summary, measure, OPTS_ALL);
+    if (tally_sums(&tally, SCOPE_ALL, MOVE_ANY).count + tally.unsure == 0)
         return false;
-    if (trial->gate->statistic == GATE_SUM)
-        check_sum(trial, measure, &tally);
-    else if (trial->gate->statistic == GATE_WORST)
-        check_worst(trial, measure);
+    g_autofree char *caveat = tally.unsure > 0 ? remarks_describe_unsure(&tally) : NULL;
+    trial.caveat = caveat;
+    warn_if_mostly_unsure(&trial, &tally);
+    if (trial.gate->statistic == GATE_SUM)
+        check_sum(&trial, measure, &tally);
+    else if (trial.gate->statistic == GATE_WORST)
+        check_worst(&trial, measure);
     else
-        check_geomean(trial, measure, &tally);
+        check_geomean(&trial, measure, &tally);
     return true;
 }
 
@@ -101,7 +118,7 @@ static void check_metric(const struct trial *trial)
     for (unsigned i = 0; i < trial->summary->tallies->len; i++) {
         struct measure measure = summary_measure(trial->summary, i);
         if (g_ascii_strcasecmp(measure.metric, trial->gate->metric) == 0)
-            checked |= check_measure(trial, measure);
+            checked |= check_measure(*trial, measure);
     }
     if (!checked && trial->shortfall)
         record(trial, false, NULL);
@@ -139,7 +156,7 @@ static void check_total(const struct gate *gate, struct report *report,
     g_autofree char *shortfall = NULL;
     for (unsigned i = 0; !shortfall && i < target->collections->len; i++)
         shortfall = find_shortfall(gate, report, target->collections->pdata[i]);
-    check(&(struct trial){gate, report, target->name, target->summary, shortfall});
+    check(&(struct trial){gate, report, target->name, target->summary, shortfall, NULL});
 }
 
 /* Returns the number of places that the gate applies to. */
@@ -159,7 +176,7 @@ static unsigned check_target(const struct gate *gate, struct report *report,
             continue;
         g_autofree char *place = g_strdup_printf("%s, %s", target->name, collection->name);
         g_autofree char *shortfall = find_shortfall(gate, report, collection);
-        check(&(struct trial){gate, report, place, collection->summary, shortfall});
+        check(&(struct trial){gate, report, place, collection->summary, shortfall, NULL});
         places++;
     }
     return places;
@@ -173,7 +190,7 @@ void gates_check(const GArray *gates, struct report *report)
         for (unsigned j = 0; j < report->targets->len; j++)
             places += check_target(gate, report, report->targets->pdata[j]);
         if (places == 0)
-            record(&(struct trial){gate, report, "this run", NULL, NULL}, true,
+            record(&(struct trial){gate, report, "this run", NULL, NULL, NULL}, true,
                    g_strdup("it cannot be checked, since no target and collection match"));
     }
 }

@@ -34,7 +34,7 @@ void headline_pairs(const struct row *row, struct pair pairs[HEADLINE_COUNT])
     for (int i = 0; i < HEADLINE_METRIC_COUNT && status_is_compared(row->status); i++) {
         const struct figure *base = metrics_find(&row->sides[SIDE_BASE].metrics, metrics[i]);
         const struct figure *diff = metrics_find(&row->sides[SIDE_DIFF].metrics, metrics[i]);
-        if (base && diff && base->estimated == diff->estimated)
+        if (base && diff && base->estimated == diff->estimated && !base->unsure && !diff->unsure)
             pairs[headline_of(i, base->estimated)] = (struct pair){true, base->value, diff->value};
     }
 }

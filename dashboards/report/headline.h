@@ -41,5 +41,6 @@ bool metric_is_headline(const char *metric);
 struct tally headline_tally(const struct summary *summary, unsigned headline, enum opts opts);
 /* Whether any context has this measure on both sides. */
 bool headline_is_known(const struct summary *summary, unsigned headline);
-/* Fills `pairs` with the row's base and diff figures for every headline. */
+/* Fills `pairs` with the row's base and diff figures for every headline. An unsure estimate
+ * is left unknown. */
 void headline_pairs(const struct row *row, struct pair pairs[HEADLINE_COUNT]);

@@ -130,12 +130,18 @@ void join_complete(struct join *join, const struct report_source *source, const 
     half->shard = source->shard;
     half->status = row->status;
     half->estimated = known && base->estimated;
+    half->unsure = row_is_unsure(row, join->metric);
     half->pair = known ? (struct pair){true, base->value, diff->value} : (struct pair){0};
 }
 
-static int sign_of(struct pair pair)
+static fixed sure_change(const struct join_half *half)
 {
-    return (pair.diff > pair.base) - (pair.diff < pair.base);
+    return half->unsure ? 0 : half->pair.diff - half->pair.base;
+}
+
+static int sign_of(fixed change)
+{
+    return (change > 0) - (change < 0);
 }
 
 static enum join_kind kind_of(const struct join_entry *entry)
@@ -152,14 +158,13 @@ static enum join_kind kind_of(const struct join_entry *entry)
         return JOIN_FIRST_ONLY;
     if (!has_diffs(first->status))
         return JOIN_SECOND_ONLY;
-    return sign_of(first->pair) * sign_of(second->pair) < 0 ? JOIN_OPPOSITE : JOIN_BOTH;
+    return sign_of(sure_change(first)) * sign_of(sure_change(second)) < 0 ? JOIN_OPPOSITE
+                                                                          : JOIN_BOTH;
 }
 
 static fixed gap_of(const struct join_entry *entry)
 {
-    const struct pair *first = &entry->halves[0].pair;
-    const struct pair *second = &entry->halves[1].pair;
-    return ABS((first->diff - first->base) - (second->diff - second->base));
+    return ABS(sure_change(&entry->halves[0]) - sure_change(&entry->halves[1]));
 }
 
 /* The sort is stable, so ties keep the order of the rows. */

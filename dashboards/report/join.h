@@ -30,6 +30,7 @@ struct join_half {
     unsigned shard;
     enum status status;
     bool estimated;
+    bool unsure; /* its change then counts as none */
     struct pair pair;
     unsigned namesakes; /* how many contexts matched; more than one is ambiguous */
 };

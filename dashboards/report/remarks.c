@@ -18,6 +18,15 @@ GArray *remarks_new(void)
     return remarks;
 }
 
+char *remarks_describe_unsure(const struct tally *tally)
+{
+    uint64_t with_diffs = tally->unsure + tally_sums(tally, SCOPE_DIFFS, MOVE_ANY).count;
+    return g_strdup_printf("the estimate is unsure in %s of %s with diffs, which %s left out",
+                           format_count(tally->unsure).text,
+                           format_count_of(with_diffs, "context").text,
+                           tally->unsure == 1 ? "is" : "are");
+}
+
 static char *sum_without(struct sums sums, const struct mover *mover, const char *metric)
 {
     fixed base = sums.base - mover->base;
@@ -82,6 +91,13 @@ static struct remark remark_on_addresses(struct measure measure, struct sums add
     };
 }
 
+static struct remark remark_on_unsure(struct measure measure, const struct tally *tally)
+{
+    g_autofree char *text = remarks_describe_unsure(tally);
+    return (struct remark){g_strdup_printf("%s: %s.", format_measure(measure).text, text), "",
+                           g_strdup("")};
+}
+
 static void add(GArray *remarks, struct remark remark)
 {
     g_array_append_val(remarks, remark);
@@ -90,6 +106,8 @@ static void add(GArray *remarks, struct remark remark)
 void remarks_add(GArray *remarks, struct measure measure, const struct tally *tally,
                  const struct extremes *extremes)
 {
+    if (tally->unsure > 0)
+        add(remarks, remark_on_unsure(measure, tally));
     if (tally_sums(tally, SCOPE_ALL, MOVE_EITHER).count == 0)
         return;
     struct caveats caveats = caveats_of(tally, extremes);

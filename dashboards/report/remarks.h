@@ -15,10 +15,14 @@ struct remark {
 /* An empty array of struct remark. */
 GArray *remarks_new(void);
 
-/* Adds the remarks that apply to one measure: one method dominates its sum or its change, the sum
- * and the geomean disagree, or part of the change is only in addresses. */
+/* Adds the remarks that apply to one measure: some estimates are unsure, one method dominates its
+ * sum or its change, the sum and the geomean disagree, or part of the change is only in addresses.
+ */
 void remarks_add(GArray *remarks, struct measure measure, const struct tally *tally,
                  const struct extremes *extremes);
+
+/* "the estimate is unsure in 3 of 58 contexts with diffs, which are left out" */
+char *remarks_describe_unsure(const struct tally *tally);
 
 /* The remarks on size, PerfScore and spills. */
 GArray *remarks_of_summary(const struct summary *summary);

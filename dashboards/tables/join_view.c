@@ -22,9 +22,10 @@ static struct short_text change_of(const struct join *join, const struct join_ha
         return short_text_printf("%s", half->context ? status_name(half->status) : "absent");
     if (!half->pair.known)
         return short_text_printf("n/a");
-    return short_text_printf(
-        "%s (%s)%s", format_delta(half->pair.diff - half->pair.base, join->metric).text,
-        format_change(half->pair.base, half->pair.diff).text, half->estimated ? " (est.)" : "");
+    return short_text_printf("%s (%s)%s%s",
+                             format_delta(half->pair.diff - half->pair.base, join->metric).text,
+                             format_change(half->pair.base, half->pair.diff).text,
+                             half->estimated ? " (est.)" : "", half->unsure ? " unsure" : "");
 }
 
 /* One context, or "12 / 57" where the targets number it differently. */

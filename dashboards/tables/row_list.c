@@ -29,6 +29,8 @@ void row_list_add(struct text_table *list, const struct report_source *source,
         base && diff && base->estimated == diff->estimated
             ? row_list_change((struct measure){metric, base->estimated}, base->value, diff->value)
             : short_text_printf("n/a");
+    if (row_is_unsure(row, metric))
+        change = short_text_printf("%s unsure", change.text);
     g_autofree char *method = describe_method(row);
     text_table_add(list,
                    (const char *[]){change.text, amounts[SIDE_BASE].text, amounts[SIDE_DIFF].text,

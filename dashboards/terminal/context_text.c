@@ -29,6 +29,8 @@ static void append_metric(GString *out, const struct row *row, const char *metri
         g_string_append_printf(out, ", %s (%s)",
                                format_delta(diff->value - base->value, metric).text,
                                format_change(base->value, diff->value).text);
+    if (row_is_unsure(row, metric))
+        g_string_append(out, "; unsure, so do not rely on it");
     g_string_append_c(out, '\n');
 }
 

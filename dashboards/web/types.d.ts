@@ -19,7 +19,7 @@ interface Source {
     embedded?: Embedded;
     run(run: string): Promise<Status | null>;
     report(run: string | number, detail: "glance" | "totals" | "page"): Promise<Report>;
-    contexts(run: string, query: Query): Promise<{total: number; rows: Row[]}>;
+    contexts(run: string, query: Query): Promise<{total: number; rows: Row[]; nearest?: string[]}>;
     context(run: string, place: string[], query: Query): Promise<ContextDetail>;
 }
 
@@ -158,6 +158,7 @@ interface Row extends Named {
     pattern: string | null;
     base: RowSide;
     diff: RowSide;
+    unsure?: string[];
 }
 
 interface RowSide {
@@ -195,11 +196,12 @@ interface JoinHalf {
     base: number | null;
     diff: number | null;
     estimated: boolean;
+    unsure?: boolean;
 }
 
 /* History */
 
-interface SeriesHistory { nights: Night[]; metrics: string[]; trends: Trend[] }
+interface SeriesHistory { nights: Night[]; metrics: string[]; trends: Trend[]; nearest?: string[] }
 
 interface Night {
     run: number;

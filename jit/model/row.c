@@ -59,6 +59,16 @@ void row_set_status(struct row *row, enum status verdict)
         row->status = verdict;
 }
 
+bool row_is_unsure(const struct row *row, const char *metric)
+{
+    FOR_EACH_SIDE (side) {
+        const struct figure *figure = metrics_find(&row->sides[side].metrics, metric);
+        if (figure && figure->unsure)
+            return true;
+    }
+    return false;
+}
+
 void row_copy(struct row *to, const struct row *from)
 {
     *to = (struct row){

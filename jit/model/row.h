@@ -78,6 +78,9 @@ static inline bool status_is_compared(enum status status)
 /* Sets the status from the two outcomes; `verdict` applies if both sides compiled. */
 void row_set_status(struct row *row, enum status verdict);
 
+/* Whether the row's change in this metric is an estimate that should not be relied on. */
+bool row_is_unsure(const struct row *row, const char *metric);
+
 /* `to` must be empty. */
 void row_copy(struct row *to, const struct row *from);
 /* Leaves it empty. */

@@ -110,6 +110,10 @@ static void add_figures(struct summary *summary, const struct row *row, enum sid
             tallies->by_opts[row->minopts].unpaired[side] += figure->value;
             continue;
         }
+        if (figure->unsure || partner->unsure) {
+            tallies->by_opts[row->minopts].unsure++;
+            continue;
+        }
         tally_add(&tallies->by_opts[row->minopts], row->status, figure->value, partner->value);
         extremes_add(&tallies->extremes, row->status, row->method ? row->method : row->context,
                      figure->value, partner->value);

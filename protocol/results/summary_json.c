@@ -5,13 +5,15 @@
  *    "fates":    [[base outcome, diff outcome, count, base bytes, diff bytes], ...],
  *    "tallies":  [[metric, estimated, minopts, unpaired base, unpaired diff,
  *                  [[scope, move, count, base, diff, micro logs], ...]], ...],
- *    "extremes": [[metric, estimated, extreme, method, base, diff], ...]}
+ *    "extremes": [[metric, estimated, extreme, method, base, diff], ...],
+ *    "unsure":   [[metric, minopts, count], ...]}
  *
- * Entries with a count of zero are left out. */
+ * Entries with a count of zero are left out. Version 2 adds "unsure"; a summary that has none is
+ * written as version 1. */
 #include "protocol/results/summary.h"
 
 /* To change the form, raise this and ANALYSIS_VERSION, which keys the cached summaries. */
-#define SUMMARY_VERSION 1
+#define SUMMARY_VERSION 2
 /* The most that one pair adds to sums.micro_logs: ln(1e24) is under 56. */
 #define MICRO_LOG_MAX (56 * FIXED_ONE * 1000000)
 
@@ -84,14 +86,31 @@ static json_t *extremes_to_json(const struct summary *summary)
     return list;
 }
 
+static json_t *unsure_to_json(const struct summary *summary)
+{
+    json_t *list = json_array();
+    for (unsigned i = 0; i < summary->tallies->len; i++) {
+        const struct measure_tallies *tallies = summary->tallies->pdata[i];
+        for (int level = 0; level < SUMMARY_OPTS; level++) {
+            json_int_t count = tallies->by_opts[level].unsure;
+            if (count)
+                json_array_append_new(list,
+                                      json_pack("[sbI]", tallies->measure.metric, level, count));
+        }
+    }
+    return list;
+}
+
 json_t *summary_to_json(const struct summary *summary)
 {
     json_t *tallies = json_array();
     for (unsigned i = 0; i < summary->tallies->len; i++)
         for (int level = 0; level < SUMMARY_OPTS; level++)
             json_array_append_new(tallies, tally_to_json(summary->tallies->pdata[i], level));
-    return json_pack("{si so so so so}", "version", SUMMARY_VERSION, "statuses",
-                     statuses_to_json(summary), "fates",
+    json_auto_t *unsure = unsure_to_json(summary);
+    bool has_unsure = json_array_size(unsure) > 0;
+    return json_pack("{si sO* so so so so}", "version", has_unsure ? SUMMARY_VERSION : 1, "unsure",
+                     has_unsure ? unsure : NULL, "statuses", statuses_to_json(summary), "fates",
                      summary_outcomes_to_json(summary, outcome_pair_to_json), "tallies", tallies,
                      "extremes", extremes_to_json(summary));
 }
@@ -192,6 +211,19 @@ static bool read_extreme(struct summary *summary, json_t *entry)
            read_sum(diff, 1, FIXED_FIGURE_MAX, &mover->diff);
 }
 
+static bool read_unsure(struct summary *summary, json_t *entry)
+{
+    const char *metric;
+    int level;
+    json_int_t count;
+    if (json_unpack(entry, "[sbI!]", &metric, &level, &count) != 0)
+        return false;
+    unsigned known_measures = summary->tallies->len;
+    struct measure_tallies *tallies = summary_open_tallies(summary, (struct measure){metric, true});
+    return summary->tallies->len == known_measures &&
+           read_count(count, &tallies->by_opts[level].unsure);
+}
+
 static bool read_list(struct summary *summary, const json_t *json, const char *key,
                       bool (*read_entry)(struct summary *, json_t *), GError **error)
 {
@@ -218,15 +250,17 @@ static bool check_counts(const struct summary *summary, GError **error)
 
 struct summary *summary_from_json(const json_t *json, GError **error)
 {
-    if (json_integer_value(json_object_get(json, "version")) != SUMMARY_VERSION) {
-        error_system(error, "the summary is not of version %d", SUMMARY_VERSION);
+    json_int_t version = json_integer_value(json_object_get(json, "version"));
+    if (version < 1 || version > SUMMARY_VERSION) {
+        error_system(error, "the summary is not of version 1 to %d", SUMMARY_VERSION);
         return NULL;
     }
     struct summary *summary = summary_new();
     if (read_list(summary, json, "statuses", read_status, error) &&
         read_list(summary, json, "fates", read_outcome_pair, error) &&
         check_counts(summary, error) && read_list(summary, json, "tallies", read_tally, error) &&
-        read_list(summary, json, "extremes", read_extreme, error))
+        read_list(summary, json, "extremes", read_extreme, error) &&
+        (version == 1 || read_list(summary, json, "unsure", read_unsure, error)))
         return summary;
     summary_free(summary);
     return NULL;

@@ -47,6 +47,7 @@ void tally_merge(struct tally *into, const struct tally *from)
             sums_add(&into->parts[scope][move], &from->parts[scope][move]);
     FOR_EACH_SIDE (side)
         into->unpaired[side] += from->unpaired[side];
+    into->unsure += from->unsure;
 }
 
 struct sums tally_sums(const struct tally *tally, enum scope scopes, enum move moves)

@@ -43,6 +43,7 @@ struct tally {
     struct sums parts[TALLY_SCOPES][TALLY_MOVES];
     /* The sum of each side's figures that the other side lacks. These are in none of the parts. */
     fixed unpaired[SIDE_COUNT];
+    uint64_t unsure; /* how many pairs were left out as unsure estimates */
 };
 
 /* A relative change. It is unknown over no contexts, and from a base of zero. */

@@ -24,8 +24,7 @@ class Case:
 
     def causes(self, is_cut_off=False):
         causes = [self.fault.cause] + ([HOST] if is_cut_off or self.fault.kind == "http" else [])
-        # SQLite keeps no errno for a failed sync of its journal or its folder.
-        return causes + ([".db: disk I/O error"] if self.fault.kind == "fsync" else [])
+        return causes + (SQLITE_CAUSES if self.fault.cause == os.strerror(errno.EIO) else [])
 
     def run(self, folder):
         """The gravest checks come first, so that a poor message hides no lasting damage."""

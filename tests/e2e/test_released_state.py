@@ -1,5 +1,7 @@
 """A state folder that the first release wrote opens whole, and gives that release's answers."""
 
+import csv
+import io
 import json
 import re
 
@@ -46,13 +48,19 @@ def check_reworded(old, new, where):
         assert new or not old, f"{where} no longer says anything"
 
 
+def check_csv(old, new, name):
+    """New columns may follow the old ones."""
+    old_rows, new_rows = (list(csv.reader(io.StringIO(text))) for text in (old, new))
+    assert [row[:len(old_rows[0])] for row in new_rows] == old_rows, name
+
+
 def check_report(old, new, free=SENTENCES):
     assert new["status"] == old["status"]
     for name, content in old["files"].items():
         if name.endswith(".json"):
             check_data(json.loads(content), json.loads(new["files"][name]), free, name)
         else:
-            assert new["files"][name] == content, name
+            check_csv(content, new["files"][name], name)
 
 
 def check_stored_report(released, run):

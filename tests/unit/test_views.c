@@ -104,10 +104,10 @@ static void the_csv_keeps_names_and_leaves_the_unknown_empty(void **state)
         "collection,target,context,method,tier,status,base_bytes,diff_bytes,base_perfscore,"
         "diff_perfscore,base_spills,diff_spills,estimated,base_Clones,diff_Clones,base_memory.A,"
         "diff_memory.A,estimated_columns,file,minopts,outcome_base,outcome_diff,note_base,"
-        "note_diff,pattern\n"
+        "note_diff,pattern,unsure\n"
         "app,linux-x64,1,\"<Module>:Say\"\"a,b\"\"()\",FullOpts,changed,8,4,1.5,2,,,true,,-1,7,,"
-        "base_perfscore,A.dll,false,compiled,compiled,,,\n"
-        "app,linux-x64,2,'=1+1,Tier0,failed,8,,,,,,false,,,,,,A.dll,true,compiled,assert,,'-x,\n");
+        "base_perfscore,A.dll,false,compiled,compiled,,,,\n"
+        "app,linux-x64,2,'=1+1,Tier0,failed,8,,,,,,false,,,,,,A.dll,true,compiled,assert,,'-x,,\n");
 
     g_autoptr(GError) error = NULL;
     g_autofree char *nowhere = g_build_filename(*state, "missing", "contexts.csv", NULL);

@@ -2,10 +2,9 @@
 /* exported embeddedSource */
 
 /** @param {Row} row @param {Query} query */
-function rowMatches(row, {method, target, collection, status, pattern, metric, direction}) {
+function rowMatches(row, {target, collection, status, pattern, metric, direction}) {
     const delta = (pairOf(row, String(metric)) || {delta: 0}).delta;
-    return (!method || (row.method || "").toLowerCase().includes(String(method).toLowerCase())) &&
-        (!target || row.target === target) &&
+    return (!target || row.target === target) &&
         (!collection || row.collection === collection) &&
         (!status || String(status).split(",").includes(row.status)) &&
         (!pattern || row.pattern === pattern) &&
@@ -17,6 +16,8 @@ function rowMatches(row, {method, target, collection, status, pattern, metric, d
 function sortKeyOf(row, {metric, sort}) {
     const pair = pairOf(row, String(metric));
     if (!pair)
+        return -2;
+    if (pair.unsure)
         return -1;
     const amount = Math.abs(pair.delta);
     return sort === "percent" && amount ? Math.min(amount / pair.base, Number.MAX_VALUE) : amount;
@@ -30,7 +31,8 @@ function embeddedSource(embedded) {
         run: async () => null,
         report: async () => embedded.report,
         contexts: async (run, query) => {
-            const found = rows.filter((row) => rowMatches(row, query));
+            const named = query.method ? rowsNamed(rows, String(query.method)) : rows;
+            const found = named.filter((row) => rowMatches(row, query));
             found.sort((one, other) => query.sort === "method" ?
                 Number(one.method > other.method) - Number(one.method < other.method) :
                 sortKeyOf(other, query) - sortKeyOf(one, query));

@@ -125,8 +125,11 @@ function moved(delta, text) {
     return el("span", {class: ["good", "faint", "bad"][Math.sign(delta || 0) + 1]}, text);
 }
 
-/** @param {boolean} estimated */
-function estimateMark(estimated) {
+/** @param {boolean} estimated @param {boolean} [unsure] */
+function estimateMark(estimated, unsure) {
+    const doubt = "This estimate may point the wrong way, so it is in no total, verdict or gate";
+    if (unsure)
+        return [" ", el("abbr", {title: doubt}, "unsure")];
     const title = "Estimated from the machine code, because the JIT printed no such figure";
     return estimated && [" ", el("abbr", {title}, "est.")];
 }

@@ -12,7 +12,8 @@ function pairOf(row, metric) {
     const estimated = row.base.estimated.includes(metric);
     const isKnown = base !== undefined && diff !== undefined &&
         estimated === row.diff.estimated.includes(metric);
-    return isKnown ? {base, diff, delta: diff - base, estimated} : null;
+    const unsure = (row.unsure || []).includes(metric);
+    return isKnown ? {base, diff, delta: diff - base, estimated, unsure} : null;
 }
 
 /** The whole name, with the namespace and the signature dimmed.
@@ -43,7 +44,7 @@ function changeOf(row, metric, form) {
         return el("span", {class: "faint"}, "n/a");
     const text = form === "amount" ? formatDelta(pair.delta, metric) :
         formatChange(pair.base, pair.diff);
-    return [moved(pair.delta, text), estimateMark(pair.estimated)];
+    return [moved(pair.unsure ? 0 : pair.delta, text), estimateMark(pair.estimated, pair.unsure)];
 }
 
 /** @param {Row} row @param {string} target */

@@ -9,8 +9,9 @@ function contextFigures(row) {
         const [base, diff] = sides.map((side) => [formatAmount(side.figures[metric], metric),
             estimateMark(!pair && side.estimated.includes(metric))]);
         return sides.some((side) => metric in side.figures) && el("div", {},
-            el("dt", {}, metricTitle(metric), estimateMark(pair && pair.estimated)),
-            el("dd", {}, base, " → ", diff, pair && pair.delta !== 0 && [" ", moved(pair.delta,
+            el("dt", {}, metricTitle(metric), pair && estimateMark(pair.estimated, pair.unsure)),
+            el("dd", {}, base, " → ", diff, pair && pair.delta !== 0 && [" ", moved(
+                pair.unsure ? 0 : pair.delta,
                 `${formatDelta(pair.delta, metric)} (${formatChange(pair.base, pair.diff)})`)]));
     }));
 }

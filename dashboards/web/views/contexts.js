@@ -116,7 +116,8 @@ async function contextsView(page) {
         const query = contextsQuery();
         results.setAttribute("aria-busy", "true");
         const content = await visit.source.contexts(page.id, {...query, limit: PAGE_ROWS}).then(
-            ({total, rows}) => !rows.length ? el("p", {class: "empty"}, "No context matches.") :
+            ({total, rows, nearest}) => !rows.length ?
+                [el("p", {class: "empty"}, "No context matches."), nearestNames(nearest)] :
                 [pager(Number(query.offset), total, onChange), contextsTable(page, rows, onChange)],
             errorPanel);
         if (mine !== latest)

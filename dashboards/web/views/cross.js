@@ -42,7 +42,8 @@ function crossPlot(page, join) {
         label: title, pointStyle, radius, borderWidth: 0, clip: false,
         backgroundColor: `${colour(tone)}b0`,
         data: join.methods
-            .filter((one) => one.kind === kind && one.targets.every((half) => half.base !== null))
+            .filter((one) => one.kind === kind &&
+                one.targets.every((half) => half.base !== null && !half.unsure))
             .map((one) => {
                 const {target, row} = worseHalf(join, one);
                 return {
@@ -67,8 +68,8 @@ function crossList(page, join) {
     /** @type {Column<Joined>[]} */
     const changes = join.targets.map((title, i) => ({title, style: "number", cell: (one) => {
         const half = one.targets[i];
-        return [moved(half.diff - half.base, halfChange(half, join.metric)),
-            estimateMark(half.estimated)];
+        return [moved(half.unsure ? 0 : half.diff - half.base, halfChange(half, join.metric)),
+            estimateMark(half.estimated, half.unsure)];
     }}));
     return el("div", {id: "joined"},
         choice("kind", kind, kinds.map((one) => one.kind), (name) =>

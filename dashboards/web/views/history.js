@@ -86,10 +86,10 @@ function trendsSection(nights, trends) {
 }
 
 /** @param {SeriesHistory} history @param {Query} query */
-function historyResult({nights, trends}, {collection, method}) {
+function historyResult({nights, trends, nearest}, {collection, method}) {
     const shown = trends.filter((trend) => method || trend.collection === (collection || null));
     if (shown.length === 0)
-        return el("p", {class: "empty"}, "No night has figures for that.");
+        return [el("p", {class: "empty"}, "No night has figures for that."), nearestNames(nearest)];
     return [
         note("A point opens its run. A large point, or ⚑, is a step that stands out.",
             method && " A method has points for the nights that changed it."),
