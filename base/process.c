@@ -10,13 +10,14 @@
 
 #define WATCH_INTERVAL_MS 50
 #define QUOTED_OUTPUT_MAX_BYTES 2000
+#define STREAM_COUNT (PROCESS_EXTRA_FILENO + 1)
 
 struct child {
     const struct process_spec *spec;
     struct process_result *result;
     uv_process_t process;
     uv_timer_t watch;
-    int streams[3];
+    int streams[STREAM_COUNT]; /* -1 for one that it does not have */
     uint64_t started_ms;
     uint64_t last_output_ms;
     off_t output_bytes;
@@ -33,27 +34,33 @@ static bool is_past(uint64_t limit_ms, uint64_t since_ms, uint64_t now_ms)
     return limit_ms > 0 && now_ms - since_ms >= limit_ms;
 }
 
-static bool is_too_long(const struct child *child, int stream)
+static off_t written_bytes(const struct child *child, int stream)
 {
     struct stat output;
-    return child->spec->output_limit_bytes > 0 && fstat(child->streams[stream], &output) == 0 &&
-           (uint64_t)output.st_size > child->spec->output_limit_bytes;
+    int fd = child->streams[stream];
+    return fd >= 0 && fstat(fd, &output) == 0 ? output.st_size : 0;
+}
+
+static bool is_too_long(const struct child *child, int stream)
+{
+    return child->spec->output_limit_bytes > 0 &&
+           (uint64_t)written_bytes(child, stream) > child->spec->output_limit_bytes;
 }
 
 static void on_watch(uv_timer_t *timer)
 {
     struct child *child = timer->data;
     uint64_t now_ms = uv_now(timer->loop);
-    struct stat output;
-    if (fstat(child->streams[STDOUT_FILENO], &output) == 0 &&
-        output.st_size != child->output_bytes) {
-        child->output_bytes = output.st_size;
+    off_t bytes = written_bytes(child, STDOUT_FILENO) + written_bytes(child, PROCESS_EXTRA_FILENO);
+    if (bytes != child->output_bytes) {
+        child->output_bytes = bytes;
         child->last_output_ms = now_ms;
     }
     if (is_past(child->spec->time_limit_ms, child->started_ms, now_ms) ||
         is_past(child->spec->silence_limit_ms, child->last_output_ms, now_ms))
         child->result->timed_out = true;
-    child->has_overflowed |= is_too_long(child, STDOUT_FILENO) || is_too_long(child, STDERR_FILENO);
+    for (int i = STDOUT_FILENO; i < STREAM_COUNT; i++)
+        child->has_overflowed |= is_too_long(child, i);
     if (child->result->timed_out || child->has_overflowed || is_cancelled(child->spec))
         kill(-child->process.pid, SIGKILL);
 }
@@ -69,10 +76,16 @@ static void on_child_exit(uv_process_t *process, int64_t exit_status, int signal
     uv_close((uv_handle_t *)&child->watch, NULL);
 }
 
-static bool open_streams(const struct process_spec *spec, int streams[3], GError **error)
+static int count_streams(const struct process_spec *spec)
 {
-    const char *paths[] = {spec->stdin_path, spec->stdout_path, spec->stderr_path};
-    for (int i = 0; i < 3; i++) {
+    return spec->extra_path ? STREAM_COUNT : STREAM_COUNT - 1;
+}
+
+static bool open_streams(const struct process_spec *spec, int *streams, GError **error)
+{
+    const char *paths[] = {spec->stdin_path, spec->stdout_path, spec->stderr_path,
+                           spec->extra_path};
+    for (int i = 0; i < count_streams(spec); i++) {
         const char *path = paths[i] ? paths[i] : "/dev/null";
         int flags = i == STDIN_FILENO ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC | O_APPEND;
         streams[i] = open(path, flags | O_CLOEXEC, 0666);
@@ -90,8 +103,8 @@ static int spawn_and_wait(struct child *child)
     g_strv_builder_addv(builder, (const char **)child->spec->argv);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
 
-    uv_stdio_container_t stdio[3];
-    for (int i = 0; i < 3; i++)
+    uv_stdio_container_t stdio[STREAM_COUNT];
+    for (int i = 0; i < STREAM_COUNT; i++)
         stdio[i] = (uv_stdio_container_t){.flags = UV_INHERIT_FD, .data.fd = child->streams[i]};
     uv_process_options_t options = {
         .exit_cb = on_child_exit,
@@ -100,7 +113,7 @@ static int spawn_and_wait(struct child *child)
         .env = child->spec->environment,
         .cwd = child->spec->folder,
         .flags = UV_PROCESS_DETACHED,
-        .stdio_count = 3,
+        .stdio_count = count_streams(child->spec),
         .stdio = stdio,
     };
 
@@ -125,10 +138,10 @@ static int spawn_and_wait(struct child *child)
 bool process_run(const struct process_spec *spec, struct process_result *result, GError **error)
 {
     *result = (struct process_result){0};
-    struct child child = {.spec = spec, .result = result, .streams = {-1, -1, -1}};
+    struct child child = {.spec = spec, .result = result, .streams = {-1, -1, -1, -1}};
     bool opened = open_streams(spec, child.streams, error);
     int status = opened ? spawn_and_wait(&child) : 0;
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < STREAM_COUNT; i++)
         if (child.streams[i] >= 0)
             close(child.streams[i]);
 

@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 
+#define PROCESS_EXTRA_FILENO 3
+
 struct process_spec {
     GStrv argv;              /* argv[0] is sought on PATH unless it holds a slash */
     GStrv environment;       /* NULL to inherit ours */
@@ -13,10 +15,11 @@ struct process_spec {
     const char *stdin_path;  /* NULL for no input */
     const char *stdout_path; /* NULL to discard */
     const char *stderr_path; /* NULL to discard; may equal stdout_path */
+    const char *extra_path;  /* a further output, on PROCESS_EXTRA_FILENO; NULL for none */
     uint64_t time_limit_ms;  /* 0 for none */
-    /* It hangs if it writes nothing to stdout_path for this long; 0 for no such limit. */
+    /* It hangs if it writes nothing to stdout_path or extra_path for this long; 0 for no limit. */
     uint64_t silence_limit_ms;
-    /* For each of the two streams; 0 for none. Past it, the process ends as if by SIGXFSZ. */
+    /* For each output; 0 for none. Past it, the process ends as if by SIGXFSZ. */
     uint64_t output_limit_bytes;
     const atomic_bool *cancel; /* may be NULL */
 };

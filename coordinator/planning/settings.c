@@ -16,15 +16,22 @@ static bool is_made_of(const char *text, const char *characters)
     return *text && text[strspn(text, characters)] == '\0';
 }
 
+bool settings_is_reserved(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(reserved_options); i++)
+        if (g_ascii_strcasecmp(name, reserved_options[i]) == 0)
+            return true;
+    return false;
+}
+
 static bool check_option_name(const char *option, const char *name, GError **error)
 {
     if (g_str_has_prefix(name, "DOTNET_") || g_str_has_prefix(name, "COMPlus_"))
         return error_input(error, "write the option %s without its prefix, as %s", option,
                            strchr(option, '_') + 1);
-    for (size_t i = 0; i < G_N_ELEMENTS(reserved_options); i++)
-        if (g_ascii_strcasecmp(name, reserved_options[i]) == 0)
-            return error_input(
-                error, "leave out the option %s: jitfarm sets up the listings itself", name);
+    if (settings_is_reserved(name))
+        return error_input(error, "leave out the option %s: jitfarm sets up the listings itself",
+                           name);
     return true;
 }
 
@@ -70,6 +77,16 @@ static bool check_count(GStrv settings, GError **error)
                        SETTINGS_MAX);
 }
 
+/* An engine may take the first of two values, so only the last is passed on. */
+static bool is_set_again(GStrv typed)
+{
+    size_t length = strcspn(*typed, "=") + 1;
+    for (GStrv later = typed + 1; *later; later++)
+        if (strncmp(*later, *typed, length) == 0)
+            return true;
+    return false;
+}
+
 bool settings_add_options(const struct planning *planning, struct plan_toolchain *toolchain,
                           GError **error)
 {
@@ -83,7 +100,8 @@ bool settings_add_options(const struct planning *planning, struct plan_toolchain
         g_autofree char *option = read_option(planning, toolchain, jit, *typed, error);
         if (!option)
             return false;
-        g_strv_builder_add(options, option);
+        if (!is_set_again(typed))
+            g_strv_builder_add(options, option);
     }
     toolchain->toolchain.options = g_strv_builder_end(options);
     return true;

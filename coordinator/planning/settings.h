@@ -11,3 +11,6 @@ bool settings_add_options(const struct planning *planning, struct plan_toolchain
 /* Sets its arguments, and adds the files that they name to its tools. */
 bool settings_add_arguments(const struct planning *planning, struct plan_toolchain *toolchain,
                             struct tree *tools, GError **error);
+
+/* Whether the option is refused because jitfarm sets up the listings itself. */
+bool settings_is_reserved(const char *name);

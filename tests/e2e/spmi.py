@@ -20,6 +20,7 @@ STAND_IN_OPTIONS = """Change ChangePercent ChangeConstant ChangeData FaultMiss F
 CHECKED_OPTIONS = """JitDisasm JitDump JitUnwindDump JitEHDump JitGCDump JitDebugDump JitLsraStats
     JitStressRegs JitStress JitAlignLoops AltJit AltJitNgen"""
 CURRENT_OPTIONS = "JitDisasmDiffable JitDisasmWithGC JitDisasmWithCodeBytes"
+DISASSEMBLER = "libcoredistools.so"
 
 # A Core_Root with a real superpmi and Checked JIT, and a collection that they can replay.
 REAL_CORE_ROOT = os.environ.get("JITFARM_TEST_CORE_ROOT")
@@ -30,25 +31,32 @@ needs_real_superpmi = pytest.mark.skipif(
 )
 
 
-def stand_in(current=True):
-    return TEST_PROGRAMS / ("stand_in_superpmi" if current else "stand_in_superpmi_old")
+def stand_in(release=10):
+    suffix = {3: "_old", 8: "_8", 9: "_9", 10: ""}[release]
+    return TEST_PROGRAMS / f"stand_in_superpmi{suffix}"
 
 
-def jit_bytes(current=True, **built_in):
+def jit_bytes(release=10, **built_in):
     """A file that passes for a Checked JIT, with these options built in."""
     names = f"getJit jitStartup {STAND_IN_OPTIONS} {CHECKED_OPTIONS}".split()
-    names += CURRENT_OPTIONS.split() if current else []
-    with open(stand_in(current), "rb") as program:
+    names += CURRENT_OPTIONS.split() if release >= 8 else []
+    with open(stand_in(release), "rb") as program:
         elf_header = program.read(64)
     settings = "".join(f"\n{name}={value}" for name, value in built_in.items())
     return elf_header + ("\0" + "\0".join(names) + "\0" + settings + "\n").encode()
 
 
-def core_root(folder, current=True, jit="libclrjit.so", **built_in):
+def core_root(folder, release=10, jit="libclrjit.so", **built_in):
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    shutil.copy(stand_in(current), folder / "superpmi")
-    (folder / jit).write_bytes(jit_bytes(current, **built_in))
+    shutil.copy(stand_in(release), folder / "superpmi")
+    (folder / jit).write_bytes(jit_bytes(release, **built_in))
+    return folder
+
+
+def with_disassembler(folder):
+    """Lets the superpmi in `folder` compare two JITs."""
+    (folder / DISASSEMBLER).write_text("a disassembler")
     return folder
 
 

@@ -11,7 +11,7 @@ import spmi
 from farm import Farm
 from harness import SHARED, Output
 
-EITHER_RELEASE = pytest.mark.parametrize("current", [True, False], ids=["10", "3.1"])
+EACH_RELEASE = pytest.mark.parametrize("release", [3, 8, 9, 10])
 
 
 def statuses(out):
@@ -56,11 +56,11 @@ def test_inspect_reads_past_4_gb(jitfarm):
     assert end > 1 << 32 and f"corrupt at byte offset {end}, in context 66" in message
 
 
-@EITHER_RELEASE
-def test_contexts_keep_their_numbers_and_figures_across_shards(jitfarm, tmp_path, current):
+@EACH_RELEASE
+def test_contexts_keep_their_numbers_and_figures_across_shards(jitfarm, tmp_path, release):
     log = tmp_path / "starts"
-    base = spmi.core_root(tmp_path / "base", current, StartLog=log)
-    diff = spmi.core_root(tmp_path / "diff", current, Change="1,1000-1001,2100", ChangeConstant=7)
+    base = spmi.core_root(tmp_path / "base", release, StartLog=log)
+    diff = spmi.core_root(tmp_path / "diff", release, Change="1,1000-1001,2100", ChangeConstant=7)
     path = spmi.collection(tmp_path / "a.mch", 2100)
     out = jitfarm.diff(path, "--all-rows", base=base, diff=diff)
 
@@ -73,21 +73,21 @@ def test_contexts_keep_their_numbers_and_figures_across_shards(jitfarm, tmp_path
     assert (colder["base_spill_weight"], colder["diff_spill_weight"]) == ("400", "50")
     assert "JitEnableNoWayAssert=1 JitNoForceFallback=1 JitAlignLoops=0" in out.markdown
     assert "Spill weight" in out.markdown
-    if current:
+    if release >= 9:
         assert (colder["diff_LoopsCloned"], colder["diff_perfscore"]) == ("1", "7.25")
         assert colder["base_resolution_weight"] == "100" and "LoopsCloned" in out.markdown
     assert log.read_text().count("started") == 3
 
 
-@EITHER_RELEASE
-def test_each_fault_in_a_shard_costs_its_own_context(jitfarm, tmp_path, current):
+@EACH_RELEASE
+def test_each_fault_in_a_shard_costs_its_own_context(jitfarm, tmp_path, release):
     faults = {
         "FaultMiss": "1,5-6", "FaultLateAssert": 9, "FaultAssert": 10, "FaultSegv": 20,
         "FaultHang": 30, "FaultLateMiss": 33, "FaultError": 35, "FaultNoCode": 36,
         "FaultTwice": 37, "FaultCaughtSegv": 38,
     }
-    base = spmi.core_root(tmp_path / "base", current, FaultMiss="5,40")
-    diff = spmi.core_root(tmp_path / "diff", current, Change="8,11,21,31", **faults)
+    base = spmi.core_root(tmp_path / "base", release, FaultMiss="5,40")
+    diff = spmi.core_root(tmp_path / "diff", release, Change="8,11,21,31", **faults)
     path = spmi.collection(tmp_path / "a.mch", 40)
     out = jitfarm.diff(path, "--all-rows", "--hang-limit-s", 2, base=base, diff=diff, status=1)
 
@@ -103,6 +103,52 @@ def test_each_fault_in_a_shard_costs_its_own_context(jitfarm, tmp_path, current)
     assert "SIGSEGV" in rows[20]["note_diff"]
     assert "assert in 2 contexts" in out.process.stdout
     assert "Assertion failed 'node != nullptr'" in out.process.stdout
+
+
+def count_compiles(jitfarm, tmp_path, release, fault, step):
+    """Every method has one size, and every `step`th misses on the diff side."""
+    log = tmp_path / "compiles"
+    missed = range(step, 601, step)
+    base = spmi.core_root(tmp_path / "base", release, EqualSizes=1)
+    diff = spmi.core_root(
+        tmp_path / "diff", release, EqualSizes=1, CompileLog=log, ChangeConstant="7,301",
+        **{fault: ",".join(map(str, missed))},
+    )
+    out = jitfarm.diff(spmi.collection(tmp_path / "a.mch", 600), base=base, diff=diff)
+    assert statuses(out) == {7: "changed", 301: "changed", **{n: "missed" for n in missed}}
+    assert all("ResolveToken" in row["note_diff"] for row in out.rows(status="missed"))
+    for side in ("base", "diff"):
+        assert f"method {spmi.method(599)}" in jitfarm.run("show", "--side", side, 599).stdout
+    return log.read_text().count("compiled")
+
+
+@pytest.mark.parametrize("step", [100, 2], ids=["1%", "50%"])
+@pytest.mark.parametrize("fault", ["FaultEarlyMiss", "FaultMiss", "FaultLateMiss"])
+def test_with_any_share_of_misses_each_context_is_compiled_once(jitfarm, tmp_path, fault, step):
+    assert count_compiles(jitfarm, tmp_path, 10, fault, step) == 600
+
+
+def test_without_names_a_listing_of_equal_size_is_not_taken_on_trust(jitfarm, tmp_path):
+    """Release 8 names no methods, so those that compiled go again, without the misses."""
+    assert count_compiles(jitfarm, tmp_path, 8, "FaultLateMiss", 2) == 600 + 300
+
+
+def test_the_stand_in_of_10_prints_a_miss_after_the_next_footer(tmp_path):
+    """The two tests above rely on this order, which is that of a Checked JIT of 10."""
+    spmi.core_root(tmp_path, FaultEarlyMiss=2, JitDisasm="*", JitUnwindDump="*")
+    spmi.collection(tmp_path / "a.mch", 3)
+    command = ["./superpmi", "libclrjit.so", "a.mch"]
+    printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert re.findall("^(?:; Total|Unwind|MISSING)", printed, re.M) == [
+        "; Total", "Unwind", "; Total", "MISSING", "Unwind",
+    ]
+
+
+def test_a_sides_own_option_wins_over_one_for_both(jitfarm, tmp_path):
+    root = spmi.core_root(tmp_path / "root")
+    options = ["--option", "Change=1", "--diff-option", "Change=1-2"]
+    out = jitfarm.diff(spmi.collection(tmp_path / "a.mch", 3), *options, base=root, diff=root)
+    assert statuses(out) == {2: "changed"}
 
 
 def test_a_crash_that_no_context_repeats_alone_still_fails_the_run(jitfarm, tmp_path):
@@ -154,8 +200,9 @@ def test_a_bare_jit_a_folder_of_collections_and_a_list_of_contexts(jitfarm, tmp_
     assert "b.windows.arm64.mch has no context 1101: it has 1100" in refused.process.stderr
 
 
-def test_binary_comparison_gives_superpmis_verdicts_and_caches_nothing(jitfarm, tmp_path):
-    root = spmi.core_root(tmp_path / "root")
+@pytest.mark.parametrize("release", [9, 10])
+def test_binary_comparison_gives_superpmis_verdicts_and_caches_nothing(jitfarm, tmp_path, release):
+    root = spmi.with_disassembler(spmi.core_root(tmp_path / "root", release))
     path = spmi.collection(tmp_path / "a.mch", 20)
     options = ["Change=3", "ChangeData=4", "FaultMiss=6", "FaultAssert=7", "FaultSegv=9"]
     arguments = [word for option in options for word in ("--diff-option", option)]
@@ -195,7 +242,7 @@ def test_repro_and_dump_work_from_what_the_run_stored(jitfarm, tmp_path):
 
 def test_a_sandboxed_worker_gets_only_its_slice_and_any_client_can_reproduce(jitfarm, tmp_path):
     root = spmi.core_root(tmp_path / "root", Change=1002)
-    base = spmi.core_root(tmp_path / "base", current=False)
+    base = spmi.core_root(tmp_path / "base", release=3)
     path = spmi.collection(tmp_path / "a.mch", 1005)
     with Farm(jitfarm) as farm:
         worker = farm.start_worker("worker")
@@ -226,8 +273,8 @@ def test_replay_reports_the_failures_of_each_combination(jitfarm, tmp_path):
 
 def test_what_cannot_work_is_said_plainly(jitfarm, tmp_path):
     root = spmi.core_root(tmp_path / "root")
-    old = spmi.core_root(tmp_path / "old", current=False)
-    (old / f"libclrjit_win_x86_{spmi.HOST_ARCH}.so").write_bytes(spmi.jit_bytes(False))
+    old = spmi.core_root(tmp_path / "old", release=3)
+    (old / f"libclrjit_win_x86_{spmi.HOST_ARCH}.so").write_bytes(spmi.jit_bytes(3))
     path = spmi.collection(tmp_path / "a.mch", 5)
     (tmp_path / "cut.mch").write_bytes(path.read_bytes()[:40])
     (tmp_path / "clrjit.dll").write_bytes(b"MZ" + bytes(200))
@@ -242,6 +289,7 @@ def test_what_cannot_work_is_said_plainly(jitfarm, tmp_path):
     assert "built to run on Windows" in refusal(path, diff="clrjit.dll")
     assert "needs the -details file of superpmi 9" in refusal(
         path, "--compare", "binary", base=old, diff=old)
+    assert "needs libcoredistools.so beside superpmi" in refusal(path, "--compare", "binary")
     assert "cannot replay a 32-bit collection" in refusal(
         spmi.collection(tmp_path / "a.windows.x86.mch", 5), base=old, diff=old)
 
@@ -258,13 +306,13 @@ def test_a_stale_table_and_a_collection_of_misses_are_warned_of(jitfarm, tmp_pat
 
 
 def test_report_renders_a_details_file_that_superpmi_wrote(jitfarm, tmp_path):
-    spmi.core_root(tmp_path, jit="base.so")
+    spmi.with_disassembler(spmi.core_root(tmp_path, jit="base.so"))
     spmi.core_root(tmp_path, jit="diff.so", Change="3,4", FaultMiss=5)
     spmi.collection(tmp_path / "a.mch", 9)
     command = "./superpmi -a -details a.csv base.so diff.so a.mch".split()
     subprocess.run(command, cwd=tmp_path, capture_output=True)
     (tmp_path / "a.csv").write_bytes((tmp_path / "a.csv").read_bytes()[:-60])
-    out = Output(tmp_path / "out", jitfarm.run("report", "a.csv", "--out", "out"))
+    out = Output(tmp_path / "out", jitfarm.run("report", "a.csv", "--out", "out", status=3))
     assert statuses(out) == {3: "changed", 4: "changed", 5: "missed", 9: "damaged"}
     check_compared(out.rows(status="changed"))
     assert "line 10 of the -details file is torn" in out.markdown

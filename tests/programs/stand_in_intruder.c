@@ -47,7 +47,7 @@ static bool can_output(size_t bytes)
                                     0600, NULL);
 }
 
-int main(int argc, char **argv)
+int main(int argc G_GNUC_UNUSED, char **argv)
 {
     signal(SIGXFSZ, SIG_IGN);
     const char *jit = "in/tools/libclrjit.so";
@@ -68,5 +68,5 @@ int main(int argc, char **argv)
     g_strv_builder_add_many(builder, argv[0], "-jitoption", change->str, NULL);
     g_strv_builder_addv(builder, (const char **)argv + 1);
     g_auto(GStrv) words = g_strv_builder_end(builder);
-    return stand_in_main(argc + 2, words, true);
+    return stand_in_main(words, 10);
 }

@@ -1,7 +1,7 @@
 /* The stand-in superpmi, in the form of .NET 10. */
 #include "tests/support/stand_in.h"
 
-int main(int argc, char **argv)
+int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    return stand_in_main(argc, argv, true);
+    return stand_in_main(argv, 10);
 }

@@ -1,7 +1,7 @@
 /* The stand-in superpmi, in the form of .NET Core 3.1. */
 #include "tests/support/stand_in.h"
 
-int main(int argc, char **argv)
+int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    return stand_in_main(argc, argv, false);
+    return stand_in_main(argv, 3);
 }

@@ -3,7 +3,9 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "base/files.h"
 #include "jit/engines/superpmi/mch.h"
+#include "jit/engines/superpmi/superpmi.h"
 #include "jit/model/row.h"
 #include "tests/support/stand_in_jit.h"
 
@@ -12,9 +14,9 @@
 #define EXIT_GENERAL_FAILURE 255
 
 struct replay {
-    bool current;
+    unsigned release;
     bool compares, writes_sizes;
-    const char *jit_paths[SIDE_COUNT], *input, *details_path, *log_path;
+    const char *program, *jit_paths[SIDE_COUNT], *input, *details_path, *log_path;
     GPtrArray *options[SIDE_COUNT], *forced[SIDE_COUNT];
     struct stand_in_jit *jits[SIDE_COUNT];
     FILE *sizes, *details;
@@ -60,14 +62,14 @@ static bool parse_valued(struct replay *replay, char ***argv)
         bool forced = g_str_equal(value, "force") && (*argv)[1];
         *argv += forced;
         g_ptr_array_add(forced ? replay->forced[side] : replay->options[side], **argv);
-    } else if (g_str_equal(flag, "-details") && replay->current) {
+    } else if (g_str_equal(flag, "-details") && replay->release >= 9) {
         replay->details_path = value;
     } else if (g_str_equal(flag, "-w")) {
         replay->log_path = value;
     } else if (g_str_equal(flag, "-e") && g_str_equal(value, "na")) {
         replay->writes_sizes = true;
     } else if (g_str_equal(flag, "-target")) {
-        if (!replay->current && !g_str_equal(value, "arm64"))
+        if (replay->release < 8 && !g_str_equal(value, "arm64"))
             return refuse("Illegal target architecture specified with -target (only arm64 is "
                           "supported on x64 host).",
                           NULL);
@@ -114,11 +116,10 @@ static bool load_jits(struct replay *replay)
 {
     log_verbose(replay, "Using jit(libclrjit.so) with input (batch.mch)");
     bool shared = replay->compares && is_one_file(replay->jit_paths);
-    FOR_EACH_SIDE (side)
-        g_ptr_array_extend(replay->options[side], replay->forced[side], NULL, NULL);
     for (enum side side = SIDE_BASE; side <= (replay->compares ? SIDE_DIFF : SIDE_BASE); side++) {
-        replay->jits[side] = stand_in_jit_load(
-            replay->jit_paths[side], replay->options[shared ? SIDE_DIFF : side], replay->current);
+        enum side settings = shared ? SIDE_DIFF : side;
+        replay->jits[side] = stand_in_jit_load(replay->jit_paths[side], replay->options[settings],
+                                               replay->forced[settings], replay->release);
         if (replay->jits[side] && !stand_in_jit_option(replay->jits[side], "WrongVersion")) {
             log_verbose(replay, "Jit startup took 1.000000ms");
             continue;
@@ -132,35 +133,61 @@ static bool load_jits(struct replay *replay)
     return true;
 }
 
+static bool load_disassembler(const struct replay *replay)
+{
+    g_autofree char *folder = g_path_get_dirname(replay->program);
+    g_autofree char *path = g_build_filename(folder, SUPERPMI_DISASSEMBLER, NULL);
+    if (!replay->compares || files_is_plain(path))
+        return true;
+    fputs("ERROR: LoadLibrary(" SUPERPMI_DISASSEMBLER ") failed (0x0000007e)\n", stderr);
+    return false;
+}
+
+/* With two JITs, each of these comes twice. Release 10 has the size among the JIT's counters. */
+static void write_details_header(const struct replay *replay)
+{
+    static const char *const of_9[] = {"Size", "Instructions", "LoopsCloned", "PerfScore"};
+    static const char *const of_10[] = {"Instructions", "ActualCodeBytes", "LoopsCloned",
+                                        "PerfScore"};
+    fprintf(replay->details, "Context,Context size,Method full name,Tier name,%s",
+            replay->compares ? "Base result,Diff result,MinOpts,Has diff" : "Result,MinOpts");
+    for (size_t i = 0; i < G_N_ELEMENTS(of_9); i++) {
+        const char *name = replay->release == 9 ? of_9[i] : of_10[i];
+        if (!replay->compares) {
+            fprintf(replay->details, ",%s", name);
+            continue;
+        }
+        g_autofree char *lower = g_ascii_strdown(name, -1);
+        if (g_str_equal(lower, "size") || g_str_equal(lower, "instructions"))
+            name = lower;
+        fprintf(replay->details, ",Base %s,Diff %s", name, name);
+    }
+    fputc('\n', replay->details);
+}
+
 static void open_tables(struct replay *replay)
 {
     g_autofree char *sizes_path = g_strconcat(replay->input, ".stats", NULL);
     replay->sizes = replay->writes_sizes ? fopen(sizes_path, "we") : NULL;
-    if (replay->sizes && !replay->current)
+    if (replay->sizes && replay->release < 10)
         setvbuf(replay->sizes, NULL, _IONBF, 0);
     if (replay->sizes)
         fputs("METHOD_NUMBER,ASM_CODE_SIZE\n", replay->sizes);
     replay->details = replay->details_path ? fopen(replay->details_path, "we") : NULL;
     if (replay->details)
-        fprintf(replay->details, "Context,Context size,Method full name,Tier name,%s\n",
-                replay->compares
-                    ? "Base result,Diff result,MinOpts,Has diff,Base instructions,Diff "
-                      "instructions,Base ActualCodeBytes,Diff ActualCodeBytes,Base LoopsCloned,"
-                      "Diff LoopsCloned,Base PerfScore,Diff PerfScore"
-                    : "Result,MinOpts,Instructions,ActualCodeBytes,LoopsCloned,PerfScore");
+        write_details_header(replay);
 }
 
-static void log_failure(struct replay *replay, enum stand_in_result result, unsigned number,
-                        const struct stand_in_code *code)
+static void log_failure(struct replay *replay, enum side side, enum stand_in_result result,
+                        unsigned number, const struct stand_in_code *code)
 {
     if (result == STAND_IN_MISS) {
-        printf("MISSING: Method context %u failed to replay: SuperPMI assertion 'index != -1' "
-               "failed (\"Didn't find Item (in Get)\")\n",
+        printf("MISSING: Method context %u failed to replay: SuperPMI assertion failed (missing "
+               "key \"key\" in map ResolveToken): token 6000001\n",
                number);
-        replay->misses++;
         return;
     }
-    if (result == STAND_IN_ASSERT && replay->current)
+    if (result == STAND_IN_ASSERT && replay->release >= 8)
         printf("ISSUE: <ASSERT> #%u /src/jit/lower.cpp (42) - Assertion failed 'node != nullptr' "
                "in '%s' during 'Lowering' (IL size 8; hash 0x0badf00d; FullOpts)\n\n",
                number, code->method);
@@ -172,8 +199,13 @@ static void log_failure(struct replay *replay, enum stand_in_result result, unsi
         fputs("ERROR: Exception thrown: DebugBreak or AV Exception 123\n", stderr);
     if (result == STAND_IN_CAUGHT_FAULT)
         fputs("ERROR: Unexpected exception c0000005 was thrown.\n", stderr);
-    fprintf(stderr, "ERROR: %s %u of size 8 failed to load and compile correctly.\n",
-            replay->current ? "Method" : "main method", number);
+    const char *by = !replay->compares ? "" : side == SIDE_BASE ? " by JIT1" : " by JIT2";
+    if (replay->release >= 8)
+        fprintf(stderr, "ERROR: Method %u of size 8 failed to load and compile correctly%s (%s).\n",
+                number, by, replay->jit_paths[side]);
+    else
+        fprintf(stderr, "ERROR: main method %u of size 8 failed to load and compile correctly.\n",
+                number);
     replay->errors++;
 }
 
@@ -193,14 +225,14 @@ static void write_details(const struct replay *replay, const struct mch_record *
     for (unsigned side = 0; side < sides; side++)
         fprintf(out, ",%s", result_name(results[side]));
     fputs(codes->minopts ? ",True" : ",False", out);
-    /* As if under an instruction counter, which sees a thousand for each byte of code. */
-    unsigned executed = g_getenv("STAND_IN_COUNTER") ? 1000 * codes->bytes : 0;
     if (replay->compares)
-        fputs(differs ? ",True,0,0" : ",False,0,0", out);
-    else
-        fprintf(out, ",%u", executed);
+        fputs(differs ? ",True" : ",False", out);
+    /* As if under an instruction counter, which sees a thousand for each byte of code. */
+    unsigned per_byte = g_getenv("STAND_IN_COUNTER") ? 1000 : 0;
     for (unsigned side = 0; side < sides; side++)
-        fprintf(out, ",%u", codes[side].bytes);
+        fprintf(out, ",%u", codes[side].bytes * (replay->release == 9 ? 1 : per_byte));
+    for (unsigned side = 0; side < sides; side++)
+        fprintf(out, ",%u", codes[side].bytes * (replay->release == 9 ? per_byte : 1));
     for (unsigned side = 0; side < sides; side++)
         fprintf(out, ",%u", codes[side].loops_cloned);
     for (unsigned side = 0; side < sides; side++)
@@ -220,7 +252,7 @@ static bool replay_record(const struct mch_record *record, void *data, GError **
         if (replay->jits[side])
             results[side] = stand_in_jit_compile(replay->jits[side], id, &codes[side]);
         if (results[side] != STAND_IN_SUCCESS)
-            log_failure(replay, results[side], record->number, &codes[side]);
+            log_failure(replay, side, results[side], record->number, &codes[side]);
     }
     bool compiled = results[0] == STAND_IN_SUCCESS && results[1] == STAND_IN_SUCCESS;
     bool differs = compiled && replay->compares &&
@@ -234,6 +266,7 @@ static bool replay_record(const struct mch_record *record, void *data, GError **
         write_details(replay, record, results, codes, differs);
     replay->loaded++;
     replay->failed += !compiled;
+    replay->misses += results[0] == STAND_IN_MISS || results[1] == STAND_IN_MISS;
     replay->diffs += differs;
     return true;
 }
@@ -243,15 +276,17 @@ static int run(struct replay *replay, char **argv)
     if (!parse(replay, argv))
         return EXIT_GENERAL_FAILURE;
     open_tables(replay);
+    if (!load_disassembler(replay))
+        return EXIT_GENERAL_FAILURE;
     if (!load_jits(replay))
         return EXIT_JIT_NOT_LOADED;
-    if (!mch_read(replay->input, replay_record, replay, NULL)) {
+    if (!mch_read(replay->input, replay_record, replay, ERROR_NOT_NEEDED)) {
         fprintf(stderr, "ERROR: Method %u is of low integrity.\n", replay->loaded);
         return EXIT_GENERAL_FAILURE;
     }
     printf("Loaded %u  Jitted %u  FailedCompile %u Excluded 0", replay->loaded, replay->loaded,
            replay->failed);
-    if (replay->current)
+    if (replay->release >= 8)
         printf(" Missing %u", replay->misses);
     if (replay->compares)
         printf(" Diffs %u", replay->diffs);
@@ -259,9 +294,9 @@ static int run(struct replay *replay, char **argv)
     return replay->errors ? 1 : replay->diffs ? 2 : replay->misses ? 3 : 0;
 }
 
-int stand_in_main(int argc G_GNUC_UNUSED, char **argv, bool current)
+int stand_in_main(char **argv, unsigned release)
 {
-    struct replay replay = {.current = current};
+    struct replay replay = {.release = release, .program = argv[0]};
     FOR_EACH_SIDE (side) {
         replay.options[side] = g_ptr_array_new();
         replay.forced[side] = g_ptr_array_new();

@@ -7,6 +7,8 @@
  *   Change=LIST, ChangePercent=N  odd ids gain a cold spill (3 bytes), even ids lose 3 bytes
  *   ChangeConstant=LIST           a large constant differs
  *   ChangeData=LIST               only superpmi's own comparison sees a difference
+ *   EqualSizes=1                  every unchanged method has the same size
+ *   FaultEarlyMiss=LIST           before the JIT prints anything, as with most real misses
  *   FaultMiss, FaultAssert        =LIST: in the middle of a line of the listing
  *   FaultLateMiss, FaultLateAssert  after the footer
  *   FaultError                    the JIT returns an error and prints nothing
@@ -17,7 +19,8 @@
  *   FaultCaughtSegv               a fault that superpmi survives
  *   FaultStress=V                 the faults happen only under JitStressRegs=V
  *   WrongVersion=1                it is for another JIT-EE version; with 2, it crashes as it starts
- *   StartLog=PATH                 gets a line whenever the JIT is loaded */
+ *   StartLog=PATH                 gets a line whenever the JIT is loaded
+ *   CompileLog=PATH               gets a line whenever it starts on a context */
 #pragma once
 
 #include <glib.h>
@@ -46,8 +49,10 @@ struct stand_in_code {
 
 struct stand_in_jit;
 
-/* `options` are K=V, and win over the file's. NULL if there is no such file. */
-struct stand_in_jit *stand_in_jit_load(const char *path, const GPtrArray *options, bool current);
+/* The options are K=V. `forced` win over `options`, and those over the file's. NULL if there is no
+ * such file. */
+struct stand_in_jit *stand_in_jit_load(const char *path, const GPtrArray *options,
+                                       const GPtrArray *forced, unsigned release);
 void stand_in_jit_free(struct stand_in_jit *jit);
 const char *stand_in_jit_option(const struct stand_in_jit *jit, const char *name);
 

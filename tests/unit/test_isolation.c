@@ -50,13 +50,13 @@ static void print_listing(GString *out, const struct context *context, bool whol
 }
 
 static void compile(const struct engine *engine, const struct context *context, unsigned number,
-                    GString *out, GString *sizes)
+                    GString *printed, GString *out, GString *sizes)
 {
     enum behaviour does = context->behaviour;
     if (does == LISTS_TWICE)
-        print_listing(out, context, true);
+        print_listing(printed, context, true);
     if (does != ERRS && does != GIVES_NO_CODE)
-        print_listing(out, context, does != MISSES && does != ASSERTS);
+        print_listing(printed, context, does != MISSES && does != ASSERTS);
     if (does == MISSES || does == MISSES_LATE) {
         g_string_append_printf(out, "MISSING: Method context %u failed to replay: %u\n", number,
                                context->id);
@@ -81,6 +81,7 @@ static bool replay(struct replayed *const *contexts, unsigned count, void *data,
 {
     struct engine *engine = data;
     g_autoptr(GString) out = g_string_new(NULL);
+    g_autoptr(GString) printed = g_string_new(NULL);
     g_autoptr(GString) sizes = g_string_new("METHOD_NUMBER,ASM_CODE_SIZE\n");
     engine->processes++;
     for (unsigned i = 0; i < count && !attempt->died; i++) {
@@ -90,7 +91,7 @@ static bool replay(struct replayed *const *contexts, unsigned count, void *data,
         attempt->died =
             context->behaviour >= CRASHES || (context->behaviour == CRASHES_IN_COMPANY && i > 0);
         if (!attempt->died)
-            compile(engine, context, i + 1, out, sizes);
+            compile(engine, context, i + 1, printed, out, sizes);
         else if (count == 1)
             contexts[0]->outcome = expected_outcomes[context->behaviour];
     }
@@ -98,6 +99,7 @@ static bool replay(struct replayed *const *contexts, unsigned count, void *data,
         g_string_append_printf(out, "Loaded %u  Jitted %u\n", count, count);
     struct transcript transcript = {.standard_output = flushed_part(engine, out, attempt->died),
                                     .standard_error = text_of(""),
+                                    .printed = flushed_part(engine, printed, attempt->died),
                                     .sizes = flushed_part(engine, sizes, attempt->died),
                                     .listings = true,
                                     .count = count};
@@ -130,7 +132,7 @@ static unsigned settle_shard(struct engine *engine, const enum behaviour *behavi
         contexts[i] = (struct context){.id = 1000 + i, .behaviour = behaviours[i]};
         pointers[i] = &contexts[i].replayed;
     }
-    assert_true(isolation_settle(pointers, count, replay, engine, NULL));
+    assert_true(isolation_settle(pointers, count, replay, engine, ERROR_NOT_NEEDED));
     unsigned unreached = 0;
     for (unsigned i = 0; i < count; i++) {
         if (pointers[i]->outcome == OUTCOME_UNREACHED)
@@ -167,6 +169,16 @@ UNIT_TEST(misses_and_early_asserts_need_no_second_process)
     assert_int_equal(engine.processes, 1);
 }
 
+UNIT_TEST(an_error_among_many_misses_costs_one_more_process)
+{
+    enum behaviour behaviours[100] = {[51] = ERRS};
+    for (size_t i = 0; i < G_N_ELEMENTS(behaviours); i += 2)
+        behaviours[i] = MISSES;
+    struct engine engine = {0};
+    settle_shard(&engine, behaviours, G_N_ELEMENTS(behaviours));
+    assert_int_equal(engine.compilations, 101);
+}
+
 UNIT_TEST(crashes_at_most_double_the_work)
 {
     for (unsigned step = 1; step < 1000; step *= 3) {
@@ -196,6 +208,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_context_gets_its_own_outcome_and_listing),
         cmocka_unit_test(misses_and_early_asserts_need_no_second_process),
+        cmocka_unit_test(an_error_among_many_misses_costs_one_more_process),
         cmocka_unit_test(crashes_at_most_double_the_work),
         cmocka_unit_test(a_jit_that_always_hangs_is_given_up),
     };

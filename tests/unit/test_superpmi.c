@@ -2,6 +2,7 @@
 
 #include "jit/engines/superpmi/diffable.h"
 #include "jit/engines/superpmi/log_line.h"
+#include "jit/engines/superpmi/pairing.h"
 #include "jit/engines/superpmi/superpmi.h"
 
 static bool has_option(const char *name, const void *jit)
@@ -59,11 +60,57 @@ UNIT_TEST(a_diffable_listing_has_no_code_bytes_or_offsets)
                               "; Total bytes of code 2\n");
 }
 
+static void free_listing(void *listing)
+{
+    g_string_free(listing, true);
+}
+
+/* Each word is a one-letter name, or "?" for none, and a one-digit size. In `expected`, each
+ * context has the index of its listing or "?". */
+static void expect_pairing(const char *context_words, const char *listing_words,
+                           const char *expected)
+{
+    g_autoptr(GPtrArray) listings = g_ptr_array_new_with_free_func(free_listing);
+    g_auto(GStrv) listed = g_strsplit(listing_words, " ", -1);
+    for (GStrv word = listed; *word; word++) {
+        GString *listing = g_string_new(NULL);
+        g_string_printf(listing,
+                        "; Assembly listing for method %c (Tier1)\n; Total bytes of code %c\n",
+                        (*word)[0], (*word)[1]);
+        g_ptr_array_add(listings, listing);
+    }
+    g_auto(GStrv) words = g_strsplit(context_words, " ", -1);
+    unsigned count = g_strv_length(words);
+    g_autofree struct pairing_context *contexts = g_new(struct pairing_context, count);
+    for (unsigned i = 0; i < count; i++) {
+        contexts[i] =
+            (struct pairing_context){words[i][1] - '0', *words[i] == '?' ? NULL : words[i]};
+        words[i][1] = '\0';
+    }
+    g_autofree int *chosen = pairing_find(contexts, count, listings);
+    g_autoptr(GString) found = g_string_new(NULL);
+    for (unsigned i = 0; i < count; i++)
+        g_string_append_c(found, chosen[i] == PAIRING_UNKNOWN ? '?' : '0' + chosen[i]);
+    assert_string_equal(found->str, expected);
+}
+
+UNIT_TEST(a_listing_is_paired_only_where_no_other_could_be)
+{
+    expect_pairing("?5 ?5 ?5", "a5 b5 c5", "012");
+    expect_pairing("a5 c5", "a5 b5 c5", "02");
+    expect_pairing("?4 ?5 ?6", "a4 b5 c5 d6", "0?3");
+    expect_pairing("a5 b5", "a5 a5 b5", "?2");
+    expect_pairing("a5 b5", "a5 c5", "??");
+    expect_pairing("?5 ?6", "a5 b7", "??");
+    expect_pairing("?5 ?5", "a5", "??");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_forced_options_follow_the_jit_and_the_user),
         cmocka_unit_test(an_asserts_note_leaves_out_the_method),
+        cmocka_unit_test(a_listing_is_paired_only_where_no_other_could_be),
         cmocka_unit_test(a_diffable_listing_has_no_code_bytes_or_offsets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

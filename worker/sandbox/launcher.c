@@ -12,7 +12,7 @@
 #define SIGNAL_STATUS_BASE 128
 /* An engine does not notice a full disk; it just leaves its listings short. */
 #define DISK_FULL_BELOW_BYTES (1024 * 1024)
-/* For standard output and standard error, which are kept in memory. */
+/* For each of the streams, which are kept in memory. */
 #define STREAM_MAX_BYTES ((uint64_t)1 << 30)
 
 static void add_limit(GStrvBuilder *argv, const char *flag, uint64_t bytes)
@@ -105,11 +105,12 @@ static GBytes *map_stream(int fd, GError **error)
 }
 
 static bool run_into(const struct workspace *workspace, const struct launch *launch, int output,
-                     int errors, struct launch_result *result, GError **error)
+                     int errors, int extra, struct launch_result *result, GError **error)
 {
     g_autofree char *stdin_path = g_build_filename(workspace->lent.folder, "stdin", NULL);
     g_autofree char *stdout_path = g_strdup_printf("/proc/self/fd/%d", output);
     g_autofree char *stderr_path = g_strdup_printf("/proc/self/fd/%d", errors);
+    g_autofree char *extra_path = g_strdup_printf("/proc/self/fd/%d", extra);
     g_auto(GStrv) argv = full_command(&workspace->limits, launch);
     g_auto(GStrv) environment = scrubbed_environment(launch);
     struct process_spec spec = {
@@ -119,6 +120,7 @@ static bool run_into(const struct workspace *workspace, const struct launch *lau
         .stdin_path = launch->input ? stdin_path : NULL,
         .stdout_path = stdout_path,
         .stderr_path = stderr_path,
+        .extra_path = launch->has_extra_output ? extra_path : NULL,
         .time_limit_ms = workspace->limits.time_ms,
         .silence_limit_ms = launch->silence_limit_ms,
         .output_limit_bytes = STREAM_MAX_BYTES,
@@ -129,7 +131,8 @@ static bool run_into(const struct workspace *workspace, const struct launch *lau
     if (workspace->limits.sandbox)
         recover_signal(&result->process);
     return (result->standard_output = map_stream(output, error)) &&
-           (result->standard_error = map_stream(errors, error));
+           (result->standard_error = map_stream(errors, error)) &&
+           (result->extra_output = map_stream(extra, error));
 }
 
 bool launcher_run(const struct workspace *workspace, const struct launch *launch,
@@ -149,12 +152,15 @@ bool launcher_run(const struct workspace *workspace, const struct launch *launch
 
     int output = memfd_create("stdout", MFD_CLOEXEC);
     int errors = output >= 0 ? memfd_create("stderr", MFD_CLOEXEC) : -1;
-    bool ran = errors >= 0 ? run_into(workspace, launch, output, errors, result, error)
-                           : error_errno(error, "cannot make room for the engine's output");
+    int extra = errors >= 0 ? memfd_create("extra", MFD_CLOEXEC) : -1;
+    bool ran = extra >= 0 ? run_into(workspace, launch, output, errors, extra, result, error)
+                          : error_errno(error, "cannot make room for the engine's output");
     if (output >= 0)
         close(output);
     if (errors >= 0)
         close(errors);
+    if (extra >= 0)
+        close(extra);
     return ran && check_machine(workspace, result, error);
 }
 

@@ -11,6 +11,7 @@ void launch_result_fini(struct launch_result *result)
 {
     g_bytes_unref(result->standard_output);
     g_bytes_unref(result->standard_error);
+    g_bytes_unref(result->extra_output);
     *result = (struct launch_result){0};
 }
 

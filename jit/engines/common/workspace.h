@@ -9,20 +9,24 @@
 #define WORKSPACE_INPUT "in/input"
 #define WORKSPACE_REFERENCES "in/references"
 #define WORKSPACE_OUTPUT "out"
+/* What a process appends to this file comes back as its `extra_output`. */
+#define LAUNCH_EXTRA_OUTPUT "/proc/self/fd/" G_STRINGIFY(PROCESS_EXTRA_FILENO)
 
 struct launch {
     GStrv argv;
     GStrv environment;         /* K=V to add; may be NULL */
     const char *input;         /* its standard input; may be NULL */
     uint64_t silence_limit_ms; /* see struct process_spec */
+    bool has_extra_output;     /* it may write to LAUNCH_EXTRA_OUTPUT */
 };
 
-/* The two streams are kept in memory, so a full disk cannot make a hole in them. It can in a file
+/* The streams are kept in memory, so a full disk cannot make a hole in them. It can in a file
  * under out/, without the engine noticing. */
 struct launch_result {
     struct process_result process;
     GBytes *standard_output;
     GBytes *standard_error;
+    GBytes *extra_output;
 };
 
 struct engine_workspace {

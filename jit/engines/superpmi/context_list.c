@@ -18,7 +18,7 @@ struct context_list {
 static bool parse_number(const char *text, uint32_t *number)
 {
     guint64 value;
-    if (!g_ascii_string_to_unsigned(text, 10, 1, MCH_MAX_CONTEXTS, &value, NULL))
+    if (!g_ascii_string_to_unsigned(text, 10, 1, MCH_MAX_CONTEXTS, &value, ERROR_NOT_NEEDED))
         return false;
     *number = value;
     return true;

@@ -36,7 +36,8 @@ static void store_piece(void *item, void *data)
 static void close_piece(struct cutter *cutter)
 {
     if (cutter->open)
-        g_thread_pool_push(cutter->pool, g_steal_pointer(&cutter->open), NULL);
+        /* It fails only to start another thread. The piece is queued all the same. */
+        g_thread_pool_push(cutter->pool, g_steal_pointer(&cutter->open), ERROR_NOT_NEEDED);
 }
 
 static bool add_record(const struct mch_record *record, void *data, GError **error)

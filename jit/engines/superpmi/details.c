@@ -120,7 +120,7 @@ static bool read_result(const char *field, struct row_side *side)
 static bool read_figure(struct reader *reader, const struct column *column, const char *field)
 {
     fixed value;
-    /* printf's words for a score that overflowed leave it unknown. */
+    /* A score that overflowed is printed as "inf" or "nan". It stays unknown. */
     if (!fixed_parse(text_of(field), &value))
         return g_str_has_suffix(field, "nan") || g_str_has_suffix(field, "inf");
     value = CLAMP(value, -FIXED_FIGURE_MAX, FIXED_FIGURE_MAX);
@@ -147,7 +147,7 @@ static bool read_field(struct reader *reader, const struct column *column, const
     case COLUMN_OTHER:
         return true;
     case COLUMN_CONTEXT:
-        return g_ascii_string_to_unsigned(field, 10, 1, G_MAXINT32, NULL, NULL) &&
+        return g_ascii_string_to_unsigned(field, 10, 1, G_MAXINT32, NULL, ERROR_NOT_NEEDED) &&
                read_text(field, &row->context);
     case COLUMN_METHOD:
         return read_text(field, &row->method);
@@ -174,7 +174,8 @@ static bool read_fields(char **fields, unsigned count, void *data, GError **erro
     return true;
 }
 
-/* A Release JIT gives no name, and the zeroes that it leaves were never measured. */
+/* A Release JIT reports no method name, and few counters or none. superpmi writes 0 for those
+ * that it was not told, and such a 0 must not pass for a measurement. */
 static void settle_side(struct reader *reader, enum side side)
 {
     struct row_side *result = &reader->row.sides[side];
@@ -211,7 +212,7 @@ static void make_torn_row(struct row *row, struct text line, size_t line_number)
 static void read_line(struct reader *reader, struct text line, size_t line_number)
 {
     reader->whole = false;
-    bool whole = table_read(line, read_fields, reader, NULL) && reader->whole;
+    bool whole = table_read(line, read_fields, reader, ERROR_NOT_NEEDED) && reader->whole;
     FOR_EACH_SIDE (side) {
         if (whole)
             settle_side(reader, side);
@@ -247,4 +248,10 @@ bool details_read(struct text csv, unsigned jit_count, details_row_fn on_row, vo
             return false;
     }
     return columns->len > 0 || error_input(error, "it is empty");
+}
+
+unsigned details_row_number(const struct row *row, unsigned count)
+{
+    guint64 number = g_ascii_strtoull(row->context, NULL, 10);
+    return number <= count ? (unsigned)number : 0;
 }

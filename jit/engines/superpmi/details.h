@@ -13,3 +13,6 @@ typedef bool (*details_row_fn)(struct row *row, void *data, GError **error);
  * is torn becomes a `damaged` row whose note names the line. */
 bool details_read(struct text csv, unsigned jit_count, details_row_fn on_row, void *data,
                   GError **error);
+
+/* The row's context if that is from 1 to `count`; otherwise 0, as for a torn row without one. */
+unsigned details_row_number(const struct row *row, unsigned count);

@@ -35,8 +35,9 @@ static char *describe_piece(const struct shard_input *input)
 
 static bool may_hold(const struct shard_input *input, const char *context)
 {
-    return input->context_count > 0 && g_ascii_string_to_unsigned(context, 10, input->first_context,
-                                                                  last_context(input), NULL, NULL);
+    return input->context_count > 0 &&
+           g_ascii_string_to_unsigned(context, 10, input->first_context, last_context(input), NULL,
+                                      ERROR_NOT_NEEDED);
 }
 
 static GStrv reproduce(const struct reproduction *reproduction)
@@ -69,7 +70,7 @@ static GBytes *extract(const struct shard_input *input, struct text content, con
 
 static GStrv dump_command(const struct toolchain *toolchain)
 {
-    /* Diffable, under its present and its former name, or every node's address would differ. */
+    /* Unless a dump is diffable, every node's address differs. The option has had two names. */
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)toolchain->forced_options);
     g_strv_builder_add_many(builder, "JitDump=*", "JitDisasmDiffable=1", "JitDiffableDasm=1", NULL);

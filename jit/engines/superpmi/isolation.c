@@ -1,6 +1,7 @@
 #include "jit/engines/superpmi/isolation.h"
 
-/* More contexts than the buffers of a dead process can hide. */
+/* A process that dies loses its buffered output, so the culprit may come somewhat later than it
+ * seems. This many contexts are tried alone. */
 #define SEARCH_MAX_CONTEXTS 64
 #define BATCH_GROWTH 8
 
@@ -31,7 +32,8 @@ static bool try_batch(struct isolation *isolation, struct replayed *const *conte
     return true;
 }
 
-/* After a process that ended well: suspects go alone, and the others together without them. */
+/* Replays what a process that ended well has left open. Suspects go alone and the others together,
+ * or in two halves if nothing else would make the batch smaller. */
 static bool settle_open(struct isolation *isolation, struct replayed *const *contexts,
                         unsigned count)
 {

@@ -1,4 +1,4 @@
-/* Settles every context of a shard with as few processes as will do: one, unless something goes
+/* Gives every context of a shard an outcome. That takes one process, unless something goes
  * wrong. Nothing that a dead process left behind is believed, and a context takes the blame for a
  * crash or a hang only when it was replayed alone. */
 #pragma once

@@ -15,53 +15,29 @@ static bool read_number(struct log_line *line)
     return scan_skip(&line->message, " ");
 }
 
-static bool read_line(struct log_line *line)
+/* superpmi's words may follow other text on the line, and its message may quote anything. */
+static bool read_line(struct text text, struct log_line *line)
 {
-    line->message = line->whole;
-    if (scan_skip(&line->message, MISS_START))
-        return read_number(line) && scan_skip(&line->message, "failed to replay: ");
-    scan_skip(&line->message, ASSERT_START);
-    return !scan_skip(&line->message, "#") || read_number(line);
-}
-
-static void find_lines(struct text output, const char *start, enum outcome outcome, GArray *lines)
-{
-    const char *found;
-    while ((found = text_find(output, start))) {
-        struct log_line line = {.outcome = outcome};
-        const char *line_start = found;
-        while (line_start > output.data && line_start[-1] != '\n')
-            line_start--;
-        /* A listing quotes the method's string literals, which can say anything. */
-        size_t quotes = 0;
-        for (const char *c = line_start; c < found; c++)
-            quotes += *c == '"';
-        output = scan_range(found, scan_end(output));
-        text_next_line(&output, &line.whole);
-        if (quotes % 2 == 0 && read_line(&line))
-            g_array_append_val(lines, line);
-    }
-}
-
-static int by_position(const void *left, const void *right)
-{
-    const struct log_line *a = left, *b = right;
-    return (a->whole.data > b->whole.data) - (a->whole.data < b->whole.data);
+    const char *miss = text_find(text, MISS_START);
+    const char *assertion = text_find(text, ASSERT_START);
+    *line = (struct log_line){.outcome = OUTCOME_MISSED, .message = text};
+    if (miss && (!assertion || miss < assertion))
+        return scan_past(&line->message, MISS_START) && read_number(line) &&
+               scan_skip(&line->message, "failed to replay: ");
+    line->outcome = OUTCOME_ASSERT;
+    return scan_past(&line->message, ASSERT_START) &&
+           (!scan_skip(&line->message, "#") || read_number(line));
 }
 
 GArray *log_line_find_all(struct text output)
 {
     GArray *lines = g_array_new(false, false, sizeof(struct log_line));
-    find_lines(output, MISS_START, OUTCOME_MISSED, lines);
-    find_lines(output, ASSERT_START, OUTCOME_ASSERT, lines);
-    g_array_sort(lines, by_position);
-    /* One that is quoted in another's message is not a line of its own. */
-    struct log_line *all = (struct log_line *)lines->data;
-    unsigned kept = 0;
-    for (unsigned i = 0; i < lines->len; i++)
-        if (kept == 0 || all[i].whole.data >= scan_end(all[kept - 1].whole))
-            all[kept++] = all[i];
-    return g_array_set_size(lines, kept);
+    struct text text;
+    struct log_line line;
+    while (text_next_line(&output, &text))
+        if (read_line(text, &line))
+            g_array_append_val(lines, line);
+    return lines;
 }
 
 static char *valid_copy(struct text text)

@@ -6,15 +6,15 @@
 struct log_line {
     enum outcome outcome; /* OUTCOME_MISSED or OUTCOME_ASSERT */
     unsigned number;      /* 0 if the line has none */
-    struct text whole;    /* it may start in the middle of one of the JIT's lines */
     struct text message;
 };
 
-/* Those of a standard output, in order, as a GArray of struct log_line. */
+/* All such lines, in order, as a GArray of struct log_line. `output` is superpmi's standard
+ * output, with nothing of the JIT's in it. */
 GArray *log_line_find_all(struct text output);
 
-/* The message. An assert's leaves out what is particular to the method, so that equal asserts
- * have equal notes, and sets *method instead. */
+/* The note for the context's row. For an assert, the method's name goes to *method and not into
+ * the note, so that the same assert gives the same note in every method. */
 char *log_line_note(const struct log_line *line, char **method);
 
 /* For a lone context that failed without such a line: OUTCOME_CRASH if superpmi caught a fault,

@@ -29,7 +29,7 @@ static const struct target *target_in_name(const char *path)
     g_auto(GStrv) parts = g_strsplit(lower, ".", -1);
     for (GStrv part = parts; part[0] && part[1]; part++) {
         g_autofree char *pair = g_strconcat(part[0], "-", part[1], NULL);
-        const struct target *target = target_find(pair, NULL);
+        const struct target *target = target_find(pair, ERROR_NOT_NEEDED);
         if (target)
             return target;
     }

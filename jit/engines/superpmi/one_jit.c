@@ -6,55 +6,67 @@
 struct pass {
     struct slice *slice;
     struct superpmi_call call;
-    struct replayed *const *batch;
-    unsigned batch_count;
-    unsigned detailed; /* contexts of the batch that compiled and have a whole row */
 };
 
-/* The file names the methods that have no listing, and has the JIT's named counters. */
-static bool take_details(struct row *row, void *data, GError **error G_GNUC_UNUSED)
+/* The -details file of one process. It has each method's name, and the JIT's named counters. */
+struct detailed {
+    struct row *rows; /* one for each context; zeroes where the file has none */
+    unsigned count;
+};
+
+static bool keep_row(struct row *row, void *data, GError **error G_GNUC_UNUSED)
 {
-    struct pass *pass = data;
-    guint64 number;
-    if (!g_ascii_string_to_unsigned(row->context, 10, 1, pass->batch_count, &number, NULL))
-        return true;
-    struct replayed *replayed = pass->batch[number - 1];
-    pass->detailed +=
-        replayed->outcome == OUTCOME_COMPILED && row->sides[SIDE_BASE].outcome == OUTCOME_COMPILED;
-    if (replayed->outcome == OUTCOME_COMPILED && pass->call.listings)
-        metrics_set_all(&replayed->metrics, &row->sides[SIDE_BASE].metrics);
-    else if (replayed->outcome != OUTCOME_ABSENT && !replayed->method)
-        replayed->method = g_steal_pointer(&row->method);
+    const struct detailed *detailed = data;
+    unsigned number = details_row_number(row, detailed->count);
+    if (number > 0) {
+        row_fini(&detailed->rows[number - 1]);
+        detailed->rows[number - 1] = *row;
+        *row = (struct row){0};
+    }
     return true;
 }
 
-static bool read_details(struct pass *pass, GBytes *details, GError **error)
+static void add_details(const struct pass *pass, struct replayed *replayed, struct row *row)
 {
-    if (pass->slice->lacks_details)
-        return true;
-    pass->detailed = 0;
-    if (g_bytes_get_size(details) > 0 &&
-        !details_read(text_of_bytes(details), 1, take_details, pass, error)) {
+    const struct row_side *side = &row->sides[SIDE_BASE];
+    pass->slice->lost_details +=
+        replayed->outcome == OUTCOME_COMPILED && side->outcome != OUTCOME_COMPILED;
+    if (replayed->outcome == OUTCOME_COMPILED && pass->call.listings)
+        metrics_set_all(&replayed->metrics, &side->metrics);
+    else if (replayed->outcome != OUTCOME_ABSENT && !replayed->method)
+        replayed->method = g_steal_pointer(&row->method);
+}
+
+static bool settle_batch(const struct pass *pass, const struct slice_run *run,
+                         struct replayed *const *contexts, GError **error)
+{
+    struct transcript transcript = run->transcript;
+    g_autofree struct row *rows = g_new0(struct row, transcript.count);
+    g_autofree const char **methods = g_new(const char *, transcript.count);
+    struct detailed detailed = {rows, transcript.count};
+    bool done = g_bytes_get_size(run->details) == 0 ||
+                details_read(text_of_bytes(run->details), 1, keep_row, &detailed, error);
+    if (!done)
         g_prefix_error(error, "superpmi's -details file: ");
-        return false;
+    for (unsigned i = 0; i < transcript.count; i++)
+        methods[i] = rows[i].method;
+    transcript.methods = methods;
+    done = done && transcript_settle(&transcript, contexts, error);
+    for (unsigned i = 0; i < transcript.count; i++) {
+        if (done && !pass->slice->lacks_details)
+            add_details(pass, contexts[i], &rows[i]);
+        row_fini(&rows[i]);
     }
-    unsigned compiled = 0;
-    for (unsigned i = 0; i < pass->batch_count; i++)
-        compiled += pass->batch[i]->outcome == OUTCOME_COMPILED;
-    pass->slice->lost_details += compiled - MIN(pass->detailed, compiled);
-    return true;
+    return done;
 }
 
 static bool replay(struct replayed *const *contexts, unsigned count, void *data,
                    struct attempt *attempt, GError **error)
 {
-    struct pass *pass = data;
-    pass->batch = contexts;
-    pass->batch_count = count;
+    const struct pass *pass = data;
     struct slice_run run;
     bool done = slice_run(pass->slice, pass->call, contexts, count, &run, attempt, error) &&
-                (attempt->died || (transcript_settle(&run.transcript, contexts, error) &&
-                                   read_details(pass, run.details, error)));
+                (attempt->died || settle_batch(pass, &run, contexts, error));
     slice_run_fini(&run);
     return done;
 }
@@ -70,7 +82,8 @@ bool one_jit_settle(struct slice *slice, const struct toolchain *toolchain, cons
                  .target = toolchain->target,
                  .jits = {{jit, toolchain->options, toolchain->forced_options}},
                  .arguments = toolchain->arguments,
-                 .listings = listings},
+                 .listings = listings,
+                 .printed = LAUNCH_EXTRA_OUTPUT},
     };
     return isolation_settle(contexts, count, replay, &pass, error);
 }

@@ -14,7 +14,8 @@
 #define SIZES_PATH WORKSPACE_OUTPUT "/sizes.csv"
 #define DETAILS_PATH WORKSPACE_OUTPUT "/details.csv"
 #define LOG_PATH WORKSPACE_OUTPUT "/log.txt"
-/* Without listings a healthy process is silent, so it gets this long for each context besides. */
+/* Without listings a healthy process prints nothing, so each context adds this to the hang limit.
+ */
 #define SILENT_CONTEXT_MS 100
 #define LAST_ORDINARY_EXIT_STATUS 3
 
@@ -94,7 +95,9 @@ static bool launch(const struct slice *slice, const struct superpmi_call *call, 
 {
     const struct engine_workspace *workspace = slice->workspace;
     g_auto(GStrv) argv = superpmi_command(call);
-    struct launch launch = {.argv = argv, .silence_limit_ms = workspace->hang_ms};
+    struct launch launch = {.argv = argv,
+                            .silence_limit_ms = workspace->hang_ms,
+                            .has_extra_output = call->printed != NULL};
     if (!call->listings && launch.silence_limit_ms > 0)
         launch.silence_limit_ms += (uint64_t)(count - 1) * SILENT_CONTEXT_MS;
     if (!workspace->run(workspace, &launch, &run->launch, error) ||
@@ -104,6 +107,7 @@ static bool launch(const struct slice *slice, const struct superpmi_call *call, 
     run->transcript = (struct transcript){
         .standard_output = text_of_bytes(run->launch.standard_output),
         .standard_error = text_of_bytes(run->launch.standard_error),
+        .printed = text_of_bytes(run->launch.extra_output),
         .sizes = text_of_bytes(run->sizes),
         .listings = call->listings,
         .count = count,
@@ -111,7 +115,7 @@ static bool launch(const struct slice *slice, const struct superpmi_call *call, 
     return true;
 }
 
-/* The probe for -details is to ask for it: an older release refuses before it does anything. */
+/* Asks for -details. A release before 9 refuses at once, and is then started without it. */
 static bool launch_with_details(struct slice *slice, struct superpmi_call *call, unsigned count,
                                 struct slice_run *run, GError **error)
 {
@@ -173,7 +177,7 @@ static void settle_dead(struct replayed *replayed, const struct process_result *
 static void note_crash(struct slice *slice, const struct replayed *near,
                        const struct process_result *process)
 {
-    /* These come from a limit or from the machine. */
+    /* A limit or the machine causes these, so they are not the JIT's fault. */
     if (slice->first_crash || process->timed_out || process->signal == SIGKILL ||
         process->signal == SIGTERM || process->signal == SIGXFSZ)
         return;

@@ -1,4 +1,5 @@
-/* The contexts of a shard on a worker, and single superpmi processes over some of them. */
+/* Holds the contexts of a shard on a worker, and runs superpmi on a batch of them. A context is
+ * "open" until it has an outcome, and "settled" from then on. */
 #pragma once
 
 #include "jit/engines/common/engine.h"
@@ -18,7 +19,7 @@ struct slice {
     bool lacks_details;    /* this superpmi refused the flag */
     unsigned lost_details; /* contexts that compiled, but have no whole row in -details */
     bool has_culprit;      /* a context crashed when it was replayed alone */
-    char *first_crash;     /* of several contexts together, as a sentence; or NULL */
+    char *first_crash;     /* describes the first crash of a batch of several; or NULL */
 };
 
 /* What one process left. */
@@ -42,8 +43,8 @@ static inline struct slot *slice_slot(const struct slice *slice, unsigned index)
 /* Every slot, as isolation_settle() takes them. Free the array with g_free(). */
 struct replayed **slice_contexts(const struct slice *slice);
 
-/* Replays the contexts in one process. `call` gives the program, target, JITs, arguments and
- * listings. If the process dies on a lone context, that is settled as a crash or a hang. Call
+/* Replays the contexts in one process. The input, -e and -details are added to `call`.
+ * If the process dies on a lone context, that is settled as a crash or a hang. Call
  * slice_run_fini() whatever it returns. */
 bool slice_run(struct slice *slice, struct superpmi_call call, struct replayed *const *contexts,
                unsigned count, struct slice_run *run, struct attempt *attempt, GError **error);

@@ -15,7 +15,7 @@ struct forced_option {
     const char *name;
     const char *value;
     bool only_prints;
-    const char *unless; /* an option that marks the JITs which should not get this one */
+    const char *unless; /* a JIT that has this other option does not get it */
 };
 
 /* The listings are not made diffable, because that also hides every change to a large constant.
@@ -34,6 +34,10 @@ static const struct forced_option forced_options[] = {
     /* For the estimator, which only a Release JIT needs. */
     {"JitDisasmWithCodeBytes", "1", true, "JitLsraStats"},
 };
+
+/* superpmi tells the JIT that it is an altjit only if these are forced. If they are merely set, a
+ * Checked JIT waits for an altjit's methods and prints no listings. */
+static const char *const altjit_options[] = {"AltJit", "AltJitNgen"};
 
 static bool sets(const char *option, const char *name)
 {
@@ -69,6 +73,22 @@ GStrv superpmi_forced_options(GStrv user_options, superpmi_has_option_fn has_opt
     return g_strv_builder_end(forced);
 }
 
+bool superpmi_forces(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(forced_options); i++)
+        if (g_str_equal(name, forced_options[i].name))
+            return true;
+    return false;
+}
+
+static bool must_be_forced(const char *option)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(altjit_options); i++)
+        if (sets(option, altjit_options[i]))
+            return true;
+    return false;
+}
+
 static bool only_prints(const char *option)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(forced_options); i++)
@@ -78,13 +98,19 @@ static bool only_prints(const char *option)
 }
 
 static void add_options(GStrvBuilder *words, const char *flag, const struct superpmi_jit *jit,
-                        bool listings)
+                        const struct superpmi_call *call)
 {
+    if (call->printed) {
+        g_autofree char *option = g_strconcat("JitStdOutFile=", call->printed, NULL);
+        g_strv_builder_add_many(words, flag, "force", option, NULL);
+    }
     for (GStrv option = jit->forced_options; option && *option; option++)
-        if (listings || !only_prints(*option))
+        if (call->listings || !only_prints(*option))
             g_strv_builder_add_many(words, flag, "force", *option, NULL);
-    for (GStrv option = jit->options; option && *option; option++)
-        g_strv_builder_add_many(words, flag, *option, NULL);
+    for (GStrv option = jit->options; option && *option; option++) {
+        g_strv_builder_add_many(words, flag, must_be_forced(*option) ? "force" : NULL, NULL);
+        g_strv_builder_add(words, *option);
+    }
 }
 
 GStrv superpmi_command(const struct superpmi_call *call)
@@ -105,9 +131,9 @@ GStrv superpmi_command(const struct superpmi_call *call)
         g_strv_builder_add_many(words, "-c", call->context, NULL);
     if (call->target->arch != target_host()->arch)
         g_strv_builder_add_many(words, "-target", call->target->arch_name, NULL);
-    add_options(words, "-jitoption", &call->jits[SIDE_BASE], call->listings);
+    add_options(words, "-jitoption", &call->jits[SIDE_BASE], call);
     if (compares)
-        add_options(words, "-jit2option", &call->jits[SIDE_DIFF], call->listings);
+        add_options(words, "-jit2option", &call->jits[SIDE_DIFF], call);
     if (call->arguments)
         g_strv_builder_addv(words, (const char **)call->arguments);
     FOR_EACH_SIDE (side) {
@@ -149,7 +175,10 @@ static const char *advice_for(const struct superpmi_call *call, int exit_status,
         return "--compare binary needs the -details file of superpmi 9 or later; leave the flag "
                "out to compare listings";
     if (text_find(said, "coredistools"))
-        return "--compare binary needs " SUPERPMI_DISASSEMBLER " beside superpmi";
+        return "--compare binary needs " SUPERPMI_DISASSEMBLER
+               " beside superpmi; copy it from Core_Root's R2RDump folder, or run 'jitfarm "
+               "asmdiffs "
+               "--compare binary', which fetches it";
     if (text_find(said, "Unknown switch"))
         return "superpmi does not take one of the engine arguments";
     if (exit_status == EXIT_JIT_NOT_LOADED)

@@ -18,6 +18,9 @@ typedef bool (*superpmi_has_option_fn)(const char *name, const void *jit);
 GStrv superpmi_forced_options(GStrv user_options, superpmi_has_option_fn has_option,
                               const void *jit);
 
+/* Whether superpmi_forced_options() can force an option of this name. */
+bool superpmi_forces(const char *name);
+
 struct superpmi_jit {
     const char *path;
     GStrv options;
@@ -28,8 +31,9 @@ struct superpmi_call {
     GStrv wrapper;       /* the words to start it under; may be NULL */
     const char *program; /* with a slash: superpmi crashes when it is found through PATH */
     const struct target *target;
-    struct superpmi_jit jits[SIDE_COUNT]; /* a second one, in another file, asks for -a */
-    GStrv arguments;                      /* may be NULL, like the next three */
+    struct superpmi_jit jits[SIDE_COUNT]; /* with two, superpmi compares them (-a) */
+    GStrv arguments;                      /* may be NULL, like the next four */
+    const char *printed;                  /* the file for what the JITs print, or else stdout */
     const char *details;
     const char *context; /* the only one to compile */
     const char *log;     /* a verbose log, which unlike the output survives a crash */

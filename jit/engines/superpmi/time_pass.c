@@ -72,8 +72,7 @@ static bool take_details(struct row *row, void *data, GError **error G_GNUC_UNUS
 {
     struct details_reader *reader = data;
     const struct timing_pass *pass = reader->pass;
-    struct timed_context *context =
-        context_at(reader->timing, g_ascii_strtoull(row->context, NULL, 10));
+    struct timed_context *context = context_at(reader->timing, details_row_number(row, UINT_MAX));
     if (!context)
         return true;
     const struct metrics *metrics = &row->sides[SIDE_BASE].metrics;

@@ -2,6 +2,7 @@
 
 #include "base/scan.h"
 #include "jit/engines/superpmi/log_line.h"
+#include "jit/engines/superpmi/pairing.h"
 #include "jit/listing/listing_figures.h"
 #include "jit/listing/listing_line.h"
 #include "jit/listing/listing_reader.h"
@@ -9,11 +10,11 @@
 #define NOT_COMPILED (-1)
 #define NO_CODE_NOTE "no code: invalid IL, a recorded exception, or a method that the JIT skips"
 
-struct tying {
+struct reading {
     const struct transcript *transcript;
     struct replayed *const *contexts;
     int64_t *code_bytes; /* for each context, or NOT_COMPILED */
-    GPtrArray *listings; /* the whole ones of the current stretch, as GString */
+    GArray *lines;       /* struct log_line */
 };
 
 void replayed_fill_side(struct row *row, enum side side, const struct replayed *replayed)
@@ -35,15 +36,10 @@ void replayed_fini(struct replayed *replayed)
     *replayed = (struct replayed){0};
 }
 
-static const char *find_summary(const struct transcript *transcript)
-{
-    g_autofree char *summary = g_strdup_printf("Loaded %u  Jitted ", transcript->count);
-    return scan_find_last(transcript->standard_output, summary);
-}
-
 bool transcript_is_whole(const struct transcript *transcript)
 {
-    return find_summary(transcript) != NULL;
+    g_autofree char *summary = g_strdup_printf("Loaded %u  Jitted ", transcript->count);
+    return scan_find_last(transcript->standard_output, summary) != NULL;
 }
 
 static int64_t *read_sizes(const struct transcript *transcript)
@@ -71,7 +67,7 @@ unsigned transcript_guess_finished(const struct transcript *transcript)
     /* The table may be buffered, while a Checked JIT flushes at every footer. */
     g_autoptr(GArray) lines = log_line_find_all(transcript->standard_output);
     unsigned by_output = lines->len;
-    for (struct text rest = transcript->standard_output; scan_past(&rest, LISTING_FOOTER);)
+    for (struct text rest = transcript->printed; scan_past(&rest, LISTING_FOOTER);)
         by_output++;
     /* The last footer may be the culprit's own. */
     return MAX(by_sizes, by_output > 0 ? by_output - 1 : 0);
@@ -86,156 +82,165 @@ static void free_string(void *string)
 static bool keep_whole_listing(const struct listing_piece *piece, void *data,
                                GError **error G_GNUC_UNUSED)
 {
-    if (piece->state != LISTING_CUT)
-        g_ptr_array_add(data, g_string_new_len(piece->text.data, (gssize)piece->text.length));
+    if (piece->state == LISTING_CUT)
+        return true;
+    /* Before .NET 8, statistics precede a listing. Any that follow the footer are those of a later
+     * context, which failed before it printed its header. */
+    struct text text = piece->text;
+    const char *footer = scan_find_last(text, LISTING_FOOTER);
+    const char *foreign =
+        footer ? text_find(scan_range(footer, scan_end(text)), "\n" LISTING_LSRA_TITLE) : NULL;
+    if (foreign)
+        text = scan_range(text.data, foreign + 1);
+    g_ptr_array_add(data, g_string_new_len(text.data, (gssize)text.length));
     return true;
 }
 
-/* A listing past the reader's limit ends the stretch early, which leaves its contexts open. */
-static void read_listings(struct tying *tying, struct text stretch)
+/* The whole listings, as GString. NULL if one is too long to be read. */
+static GPtrArray *read_listings(struct text printed, GError **error)
 {
-    enum {
-        CHUNK_BYTES = 256 * 1024
-    };
-    g_ptr_array_set_size(tying->listings, 0);
-    if (!tying->transcript->listings)
-        return;
-    struct listing_reader *reader = listing_reader_new(keep_whole_listing, tying->listings);
-    bool readable = true;
-    while (readable && stretch.length > 0) {
-        struct text chunk = {stretch.data, MIN(stretch.length, CHUNK_BYTES)};
-        readable = listing_reader_feed(reader, chunk, NULL);
-        stretch = text_after(stretch, chunk.length);
-    }
-    if (readable)
-        listing_reader_finish(reader, NULL);
+    g_autoptr(GPtrArray) listings = g_ptr_array_new_with_free_func(free_string);
+    struct listing_reader *reader = listing_reader_new(keep_whole_listing, listings);
+    bool read = listing_reader_feed(reader, printed, error) && listing_reader_finish(reader, error);
     listing_reader_free(reader);
-}
-
-static bool has_size(const GString *listing, int64_t code_bytes)
-{
-    struct text rest = {listing->str, listing->len};
-    fixed printed;
-    return scan_figure_after(&rest, LISTING_FOOTER, &printed) &&
-           printed == fixed_from_int(code_bytes);
-}
-
-static bool listings_fit(const struct tying *tying, unsigned first, unsigned end)
-{
-    unsigned used = 0;
-    for (unsigned i = first; tying->transcript->listings && i < end; i++)
-        if (tying->code_bytes[i] > 0 &&
-            (used == tying->listings->len ||
-             !has_size(tying->listings->pdata[used++], tying->code_bytes[i])))
-            return false;
-    return used == tying->listings->len;
-}
-
-/* `listing` is the index of the context's listing, if it should have one. */
-static void settle_compiled(struct tying *tying, unsigned context, unsigned listing)
-{
-    struct replayed *replayed = tying->contexts[context];
-    replayed->outcome = OUTCOME_COMPILED;
-    if (!tying->transcript->listings)
-        return;
-    if (tying->code_bytes[context] == 0) {
-        replayed->outcome = OUTCOME_MISSED;
-        replayed->note = g_strdup(NO_CODE_NOTE);
-    } else if (listing < tying->listings->len) {
-        replayed->printed = g_steal_pointer(&tying->listings->pdata[listing]);
-    } else {
-        replayed->outcome = OUTCOME_DAMAGED;
-        replayed->note = g_strdup("it compiled, but the JIT printed no whole listing");
-    }
-}
-
-/* Contexts `first` up to `end` compiled, and printed their listings into `stretch`. */
-static void settle_stretch(struct tying *tying, struct text stretch, unsigned first, unsigned end)
-{
-    read_listings(tying, stretch);
-    if (!listings_fit(tying, first, end))
-        return;
-    for (unsigned i = first, listing = 0; i < end; i++) {
-        settle_compiled(tying, i, listing);
-        listing += tying->code_bytes[i] > 0;
-    }
+    return read ? g_steal_pointer(&listings) : NULL;
 }
 
 static void settle_by_line(struct replayed *replayed, const struct log_line *line)
 {
+    replayed_fini(replayed);
     replayed->outcome = line->outcome;
     replayed->note = log_line_note(line, &replayed->method);
 }
 
-/* Whether the contexts that did not compile have one line each, in order. Old releases give an
- * assert no number. */
-static bool lines_fit(const struct tying *tying, const GArray *lines)
+/* A context's first assert is what counts. Without one, it is the miss that ended it. */
+static void settle_numbered(const struct reading *reading)
 {
-    unsigned used = 0;
-    for (unsigned i = 0; i < tying->transcript->count; i++) {
-        if (tying->code_bytes[i] != NOT_COMPILED)
+    unsigned count = reading->transcript->count;
+    for (unsigned i = 0; i < reading->lines->len; i++) {
+        const struct log_line *line = &g_array_index(reading->lines, struct log_line, i);
+        unsigned number = count == 1 ? 1 : line->number;
+        if (number == 0 || number > count)
             continue;
-        if (used == lines->len)
-            return false;
-        unsigned number = g_array_index(lines, struct log_line, used++).number;
-        if (number != 0 && number != i + 1)
-            return false;
+        struct replayed *replayed = reading->contexts[number - 1];
+        if (replayed->outcome != OUTCOME_ASSERT &&
+            (line->outcome == OUTCOME_ASSERT || reading->code_bytes[number - 1] == NOT_COMPILED))
+            settle_by_line(replayed, line);
     }
-    return used == lines->len;
 }
 
-static void settle_many(struct tying *tying, struct text output, const GArray *lines)
+static bool is_unexplained(const struct reading *reading, unsigned context)
 {
-    unsigned count = tying->transcript->count;
-    if (!lines_fit(tying, lines)) {
-        for (unsigned i = 0; i < count; i++)
-            tying->contexts[i]->suspect = tying->code_bytes[i] == NOT_COMPILED;
+    return reading->code_bytes[context] == NOT_COMPILED &&
+           reading->contexts[context]->outcome == OUTCOME_ABSENT;
+}
+
+/* Before .NET 8, an assert does not name its context. If there is one for each failure that is not
+ * yet explained, they pair up in order. False if some could be any context's. */
+static bool settle_unnumbered(const struct reading *reading)
+{
+    g_autoptr(GPtrArray) asserts = g_ptr_array_new();
+    g_autoptr(GPtrArray) failed = g_ptr_array_new();
+    for (unsigned i = 0; i < reading->lines->len; i++)
+        if (g_array_index(reading->lines, struct log_line, i).number == 0)
+            g_ptr_array_add(asserts, &g_array_index(reading->lines, struct log_line, i));
+    for (unsigned i = 0; i < reading->transcript->count; i++)
+        if (is_unexplained(reading, i))
+            g_ptr_array_add(failed, reading->contexts[i]);
+    if (asserts->len != failed->len)
+        return asserts->len == 0;
+    for (unsigned i = 0; i < asserts->len; i++)
+        settle_by_line(failed->pdata[i], asserts->pdata[i]);
+    return true;
+}
+
+/* Only standard error tells why these failed, and it can be read only for one context. */
+static void settle_unexplained(const struct reading *reading)
+{
+    const struct transcript *transcript = reading->transcript;
+    for (unsigned i = 0; i < transcript->count; i++) {
+        struct replayed *replayed = reading->contexts[i];
+        if (!is_unexplained(reading, i))
+            continue;
+        if (transcript->count == 1)
+            replayed->note = log_line_error_note(transcript->standard_error, &replayed->outcome);
+        else
+            replayed->suspect = true;
+    }
+}
+
+/* The contexts that compiled, and for which no listing is due. */
+static void settle_unlisted(const struct reading *reading)
+{
+    for (unsigned i = 0; i < reading->transcript->count; i++) {
+        struct replayed *replayed = reading->contexts[i];
+        if (replayed->outcome != OUTCOME_ABSENT || reading->code_bytes[i] == NOT_COMPILED)
+            continue;
+        if (!reading->transcript->listings) {
+            replayed->outcome = OUTCOME_COMPILED;
+        } else if (reading->code_bytes[i] == 0) {
+            replayed->outcome = OUTCOME_MISSED;
+            replayed->note = g_strdup(NO_CODE_NOTE);
+        }
+    }
+}
+
+static void give_listing(struct replayed *replayed, GPtrArray *listings, unsigned index)
+{
+    replayed->outcome = OUTCOME_COMPILED;
+    replayed->printed = g_steal_pointer(&listings->pdata[index]);
+}
+
+static void list_lone(const struct reading *reading)
+{
+    struct replayed *replayed = reading->contexts[0];
+    if (replayed->outcome != OUTCOME_ABSENT)
+        return;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GPtrArray) listings = read_listings(reading->transcript->printed, &cause);
+    /* After a fallback to MinOpts, the last listing is the code that counts. */
+    if (listings && listings->len > 0) {
+        give_listing(replayed, listings, listings->len - 1);
         return;
     }
-    const char *start = output.data;
-    unsigned first = 0;
-    for (unsigned i = 0, used = 0; i < count; i++) {
-        if (tying->code_bytes[i] != NOT_COMPILED)
-            continue;
-        const struct log_line *line = &g_array_index(lines, struct log_line, used++);
-        settle_stretch(tying, scan_range(start, line->whole.data), first, i);
-        settle_by_line(tying->contexts[i], line);
-        start = scan_end(line->whole);
-        first = i + 1;
-    }
-    settle_stretch(tying, scan_range(start, scan_end(output)), first, count);
+    replayed->outcome = OUTCOME_DAMAGED;
+    replayed->note =
+        g_strdup(cause ? cause->message : "it compiled, but the JIT printed no whole listing");
 }
 
-static void settle_lone(struct tying *tying, struct text output, const GArray *lines)
+static void list_many(const struct reading *reading)
 {
-    struct replayed *replayed = tying->contexts[0];
-    bool compiled = tying->code_bytes[0] != NOT_COMPILED;
-    const struct log_line *cause = NULL;
-    for (unsigned i = 0; i < lines->len && !(cause && cause->outcome == OUTCOME_ASSERT); i++) {
-        const struct log_line *line = &g_array_index(lines, struct log_line, i);
-        if (line->outcome == OUTCOME_ASSERT || !compiled)
-            cause = line;
-    }
-    if (cause) {
-        settle_by_line(replayed, cause);
-    } else if (!compiled) {
-        replayed->note = log_line_error_note(tying->transcript->standard_error, &replayed->outcome);
-    } else {
-        /* After a fallback to MinOpts, the last listing is the code that counts. */
-        read_listings(tying, output);
-        settle_compiled(tying, 0, MAX(tying->listings->len, 1) - 1);
-    }
-}
-
-static bool check_lists(const struct tying *tying, struct text output, GError **error)
-{
+    const struct transcript *transcript = reading->transcript;
+    /* If this fails, the contexts stay open until the one at fault is alone and gets the error. */
+    g_autoptr(GPtrArray) listings = read_listings(transcript->printed, ERROR_NOT_NEEDED);
+    if (!listings)
+        return;
+    g_autofree struct pairing_context *keys = g_new(struct pairing_context, transcript->count);
+    g_autofree struct replayed **owners = g_new(struct replayed *, transcript->count);
     unsigned with_code = 0;
-    for (unsigned i = 0; i < tying->transcript->count; i++)
-        with_code += tying->code_bytes[i] > 0;
-    if (!tying->transcript->listings || with_code < 2 || text_find(output, LISTING_HEADER))
+    for (unsigned i = 0; i < transcript->count; i++) {
+        if (reading->code_bytes[i] <= 0)
+            continue;
+        owners[with_code] = reading->contexts[i];
+        keys[with_code++] = (struct pairing_context){
+            reading->code_bytes[i], transcript->methods ? transcript->methods[i] : NULL};
+    }
+    g_autofree int *chosen = pairing_find(keys, with_code, listings);
+    for (unsigned i = 0; i < with_code; i++)
+        if (chosen[i] != PAIRING_UNKNOWN && owners[i]->outcome == OUTCOME_ABSENT)
+            give_listing(owners[i], listings, chosen[i]);
+}
+
+static bool check_lists(const struct reading *reading, GError **error)
+{
+    const struct transcript *transcript = reading->transcript;
+    unsigned with_code = 0;
+    for (unsigned i = 0; i < transcript->count; i++)
+        with_code += reading->code_bytes[i] > 0;
+    if (!transcript->listings || with_code < 2 || text_find(transcript->printed, LISTING_HEADER))
         return true;
-    return error_input(error, "the JIT compiles but prints no listings; use a Checked JIT or a "
-                              "Release JIT of .NET 8 or later, and do not set JitStdOutFile");
+    return error_input(error, "the JIT compiles but prints no listings; use a Checked JIT, or a "
+                              "Release JIT of .NET 8 or later");
 }
 
 bool transcript_settle(const struct transcript *transcript, struct replayed *const *contexts,
@@ -243,17 +248,22 @@ bool transcript_settle(const struct transcript *transcript, struct replayed *con
 {
     if (transcript->sizes.length == 0)
         return error_system(error, "superpmi did not write its table of code sizes");
-    struct text output = scan_range(transcript->standard_output.data, find_summary(transcript));
     g_autofree int64_t *code_bytes = read_sizes(transcript);
-    g_autoptr(GPtrArray) listings = g_ptr_array_new_with_free_func(free_string);
-    struct tying tying = {transcript, contexts, code_bytes, listings};
-    if (!check_lists(&tying, output, error))
+    g_autoptr(GArray) lines = log_line_find_all(transcript->standard_output);
+    struct reading reading = {transcript, contexts, code_bytes, lines};
+    if (!check_lists(&reading, error))
         return false;
 
-    g_autoptr(GArray) lines = log_line_find_all(output);
-    if (transcript->count == 1)
-        settle_lone(&tying, output, lines);
-    else
-        settle_many(&tying, output, lines);
+    bool is_alone = transcript->count == 1;
+    settle_numbered(&reading);
+    bool knows_asserts = is_alone || settle_unnumbered(&reading);
+    settle_unexplained(&reading);
+    if (!knows_asserts)
+        return true;
+    settle_unlisted(&reading);
+    if (transcript->listings && is_alone)
+        list_lone(&reading);
+    else if (transcript->listings)
+        list_many(&reading);
     return true;
 }

@@ -1,9 +1,9 @@
-/* Ties what one superpmi process printed to the contexts that it replayed.
+/* Works out what became of each context from what one superpmi process left behind.
  *
- * A listing does not name its context. But the table from -e says which contexts gave code, each
- * of those prints at least one whole listing, and a miss or an assert prints a line at its place
- * among them. Between two such lines, as many listings as contexts with code pair up in only one
- * way. Where the counts or the sizes disagree nothing is guessed: those contexts stay open. */
+ * The table from -e has the contexts that compiled, and standard output has a line for each miss
+ * and assert. The JIT prints into a stream of its own: on standard output, the order of its lines
+ * and superpmi's would depend on how each of them buffers. Nothing is guessed. A context whose
+ * fate or listing is in doubt stays open, to be replayed in a smaller batch. */
 #pragma once
 
 #include <stdint.h>
@@ -15,8 +15,10 @@
 struct transcript {
     struct text standard_output;
     struct text standard_error;
-    struct text sizes; /* the table from -e */
-    bool listings;     /* whether they were asked for */
+    struct text printed;        /* by the JIT */
+    struct text sizes;          /* the table from -e */
+    const char *const *methods; /* each context's name or NULL; may be NULL itself */
+    bool listings;              /* whether they were asked for */
     unsigned count;
 };
 
@@ -32,7 +34,7 @@ struct replayed {
 
 /* Gives a side of `row` its outcome and note, and the row its name if it has none. */
 void replayed_fill_side(struct row *row, enum side side, const struct replayed *replayed);
-/* Leaves it open. */
+/* Frees what it holds, which makes it open again. */
 void replayed_fini(struct replayed *replayed);
 
 /* Whether superpmi came to the end of its input. If not, buffered output was lost. */
@@ -40,7 +42,7 @@ bool transcript_is_whole(const struct transcript *transcript);
 /* A guess at how many contexts were finished before superpmi died. */
 unsigned transcript_guess_finished(const struct transcript *transcript);
 
-/* Settles those of the `count` contexts that a whole transcript leaves no doubt about; a lone
- * context always is. Fails if the JIT prints no listings at all. */
+/* Gives an outcome to each context about which a whole transcript leaves no doubt. A context that
+ * was replayed alone always gets one. Fails if the JIT prints no listings at all. */
 bool transcript_settle(const struct transcript *transcript, struct replayed *const *contexts,
                        GError **error);

@@ -14,11 +14,11 @@ struct two_jits {
 
 static const char *tools_of(enum side side)
 {
-    /* An argument names its files in WORKSPACE_TOOLS, and it is the diff's that -a runs with. */
+    /* -a runs with the diff side's arguments, which expect their files in WORKSPACE_TOOLS. */
     return side == SIDE_DIFF ? WORKSPACE_TOOLS : "in/base-tools";
 }
 
-/* The two-JIT pass settles the diff side's slots, only to track its progress. */
+/* superpmi's verdicts go into `rows`. The slice's slots only record which contexts have one. */
 struct verdicts {
     struct slice *slice;
     struct superpmi_call call;
@@ -30,9 +30,8 @@ struct verdicts {
 static bool take_verdict(struct row *row, void *data, GError **error G_GNUC_UNUSED)
 {
     const struct verdicts *verdicts = data;
-    guint64 number;
-    if (row->status == STATUS_DAMAGED ||
-        !g_ascii_string_to_unsigned(row->context, 10, 1, verdicts->batch_count, &number, NULL))
+    unsigned number = details_row_number(row, verdicts->batch_count);
+    if (row->status == STATUS_DAMAGED || number == 0)
         return true;
     struct slot *slot = (struct slot *)verdicts->batch[number - 1];
     struct row *kept = &verdicts->rows[slot - slice_slot(verdicts->slice, 0)];
@@ -62,8 +61,8 @@ static bool compare_batch(struct replayed *const *contexts, unsigned count, void
     return done;
 }
 
-/* Equal JITs are links to one file in the cache. It would be loaded once, so that both sides had
- * the same options and never differed. */
+/* Two equal JITs are links to one file in the worker's cache. superpmi would load that file once,
+ * and both sides would then share their options and never differ. */
 static bool copy_base_jit(const struct two_jits *pair, GError **error)
 {
     const struct engine_workspace *workspace = pair->slices[SIDE_BASE].workspace;
@@ -88,7 +87,8 @@ static bool ask_superpmi(struct two_jits *pair, struct row *rows, GError **error
                  .target = diff->target,
                  .jits = {{BASE_JIT_COPY, base->options, base->forced_options},
                           {diff_jit, diff->options, diff->forced_options}},
-                 .arguments = diff->arguments},
+                 .arguments = diff->arguments,
+                 .printed = LAUNCH_EXTRA_OUTPUT},
     };
     g_autofree struct replayed **contexts = slice_contexts(slice);
     if (!copy_base_jit(pair, error) ||

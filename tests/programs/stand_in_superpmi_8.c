@@ -1,0 +1,7 @@
+/* The stand-in superpmi, in the form of .NET 8. */
+#include "tests/support/stand_in.h"
+
+int main(int argc G_GNUC_UNUSED, char **argv)
+{
+    return stand_in_main(argv, 8);
+}
