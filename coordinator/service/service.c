@@ -91,6 +91,7 @@ static bool start_coordinator(struct service *service, const struct service_conf
                        .reissue_stragglers = config->reissue_stragglers},
         .http = {.host = config->host,
                  .port = config->port,
+                 .token_folder = service->routes.state_folder,
                  .dispatcher_address = told,
                  .tables = tables,
                  .certificate_file = config->certificate_file,
@@ -133,7 +134,8 @@ static bool check_manager(const struct service *service, GError **error)
 
 static void on_watch(uv_timer_t *timer)
 {
-    if (!check_manager(timer->data, NULL))
+    /* service_wait() asks again, for the cause. */
+    if (!check_manager(timer->data, ERROR_NOT_NEEDED))
         uv_stop(timer->loop);
 }
 

@@ -1,4 +1,5 @@
 #include "coordinator/store/runs.h"
+#include "protocol/plan/plan_blobs.h"
 
 static const char *const state_names[RUN_STATE_COUNT] = {"running", "complete", "incomplete",
                                                          "refused", "cancelled"};
@@ -78,7 +79,8 @@ static bool load_shards(struct store *store, struct stored_run *run, GError **er
                                     "iu", run->id, count);
     while (store_next(store, row)) {
         struct stored_shard *shard = &run->shards[sqlite3_column_int(row, 0)];
-        digest_parse(store_column(row, 1), &shard->final);
+        if (store_column(row, 1) && !digest_parse(store_column(row, 1), &shard->final))
+            store_note_status(store, SQLITE_CORRUPT);
         shard->failure = g_strdup(store_column(row, 2));
     }
     /* Read second, so that a shard that has just finished has all its results. */
@@ -90,6 +92,8 @@ static bool load_shards(struct store *store, struct stored_run *run, GError **er
         struct digest file;
         if (digest_parse(store_column(row, 2), &file))
             stored_shard_set(&run->shards[sqlite3_column_int(row, 0)], store_column(row, 1), &file);
+        else
+            store_note_status(store, SQLITE_CORRUPT);
     }
     return store_check(store, error);
 }
@@ -115,6 +119,14 @@ void stored_run_free(struct stored_run *run)
     blobs_unref(run->blobs);
     g_free(run->message);
     g_free(run);
+}
+
+bool stored_run_collect_blobs(const struct stored_run *run, GHashTable *names, GError **error)
+{
+    for (unsigned i = 0; i < run->plan->shards->len; i++)
+        for (unsigned j = 0; j < run->shards[i].result_count; j++)
+            g_hash_table_add(names, g_strdup(run->shards[i].results[j].file.hex));
+    return plan_blobs_collect(run->plan, run->blobs, names, error);
 }
 
 GArray *runs_unfinished(struct store *store, const char *owner)
