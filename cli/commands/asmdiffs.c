@@ -19,6 +19,7 @@ static bool check_metrics(GStrv metrics, GError **error)
     return true;
 }
 
+/* Its exit status only says that there are diffs, which is no failure here. */
 static void analyze(const char *folder, GStrv metrics, GError **error)
 {
     g_autofree char *base = g_build_filename(folder, side_name(SIDE_BASE), NULL);
@@ -34,8 +35,10 @@ static void analyze(const char *folder, GStrv metrics, GError **error)
 static struct plan *make_plan(const struct asmdiffs_flags *flags, const struct discovery *found,
                               GError **error)
 {
-    g_auto(GStrv) base_options = asmdiffs_flags_options(flags, SIDE_BASE);
-    g_auto(GStrv) diff_options = asmdiffs_flags_options(flags, SIDE_DIFF);
+    g_auto(GStrv) base_options =
+        asmdiffs_flags_options(flags, SIDE_BASE, found->inherited_options[SIDE_BASE]);
+    g_auto(GStrv) diff_options =
+        asmdiffs_flags_options(flags, SIDE_DIFF, found->inherited_options[SIDE_DIFF]);
     struct plan_request request = {
         .sides = {{found->jits[SIDE_BASE], found->superpmi, base_options, NULL},
                   {found->jits[SIDE_DIFF], found->superpmi, diff_options, NULL}},

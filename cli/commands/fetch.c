@@ -23,7 +23,9 @@ static bool fetch_jit(const struct flags *flags, const struct remote_store *stor
     unsigned skipped;
     g_autofree char *path =
         remote_store_fetch_jit(store, (char *[]){commit, NULL}, build_type, name, &skipped, error);
-    return path && puts(path) >= 0;
+    if (path)
+        puts(path);
+    return path != NULL;
 }
 
 static bool fetch_collections(const struct flags *flags, const struct remote_store *store,
@@ -72,13 +74,14 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
                   "Only collections whose name holds this; may be repeated"),
         FLAG_TEXT("commit", &flags.commit, "HASH", "Fetch the rolling build's JIT of this commit"),
         FLAG_TEXT("build-type", &flags.build_type, "TYPE",
-                  "Of that JIT: Checked (the default) or Release"),
-        FLAG_LIST("target", &flags.targets, "OS-ARCH", "May be repeated (this machine)"),
+                  "That JIT's build type: Checked (the default) or Release"),
+        FLAG_LIST("target", &flags.targets, "OS-ARCH",
+                  "The target to fetch for; may be repeated (this machine)"),
         FLAG_TEXT("into", &flags.folder, "DIR",
                   "Where the files go (the checkout's artifacts/spmi, or ./spmi)"),
         FLAG_TEXT("store", &flags.store, "URL",
                   "The store's address ($JITFARM_SPMI_STORE, or the JIT team's)"),
-        FLAG_SWITCH("force", &flags.force, "Fetch what is here already too"),
+        FLAG_SWITCH("force", &flags.force, "Fetch files again even if they are here"),
         {0},
     };
     g_auto(GStrv) operands =

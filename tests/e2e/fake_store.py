@@ -106,5 +106,8 @@ class FakeStore(ThreadingHTTPServer):
         self.blobs[path] = zipped(name, content, zip64)
         return path
 
+    def publish_disassembler(self, arch, content):
+        self.blobs[f"/superpmi/libcoredistools/linux-{arch}/libcoredistools.so"] = content
+
     def publish_jit(self, commit, arch, name, content):
         self.blobs[f"/jitrollingbuild/builds/{commit}/linux/{arch}/Checked/{name}"] = content

@@ -19,7 +19,7 @@ STAND_IN_OPTIONS = """Change ChangePercent ChangeConstant ChangeData FaultMiss F
     FaultCaughtSegv FaultLaterSegv FaultStress WrongVersion StartLog"""
 CHECKED_OPTIONS = """JitDisasm JitDump JitUnwindDump JitEHDump JitGCDump JitDebugDump JitLsraStats
     JitStressRegs JitStress JitAlignLoops AltJit AltJitNgen"""
-CURRENT_OPTIONS = "JitDisasmDiffable JitDisasmWithGC JitDisasmWithCodeBytes"
+CURRENT_OPTIONS = "JitDisasmDiffable JitDisasmWithGC JitDisasmWithCodeBytes JitDisasmWithDebugInfo"
 DISASSEMBLER = "libcoredistools.so"
 
 # A Core_Root with a real superpmi and Checked JIT, and a collection that they can replay.

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import spmi
-from fake_store import GUID, FakeStore
+from fake_store import GUID, FakeStore, zipped
 from harness import PROGRAM, Output
 from manual import run_page
 from spmi import HOST_ARCH
@@ -64,6 +64,7 @@ def checkout(jitfarm):
     with FakeStore() as store:
         jitfarm.environment["JITFARM_SPMI_STORE"] = store.url
         jitfarm.environment.pop("SUPERPMI_CACHE_DIRECTORY", None)
+        jitfarm.environment.pop("SUPERPMI_PRIVATE_STORE", None)
         yield Checkout(jitfarm, store)
 
 
@@ -111,7 +112,7 @@ def test_the_everyday_flags(checkout, tmp_path):
     process = checkout.asmdiffs(
         "-build_type", "checked", "-base_git_hash", checkout.jit_commits[0][:10],
         "-core_root", root, "-diff_jit_path", root / "other.so", "-spmi_location", place,
-        "-mch_files", *tmp_path.glob("*.mch"), "-filter", "one", "TWO", "-c", "1-6",
+        "-mch_files", *tmp_path.glob("*.mch"), "-filter", "one.", "TWO.", "-c", "1-6",
         "-jitoption", "JitStress#1", "-base_jit_option", "FaultMiss=1", "-tag", "mine",
         "-diff_jit_option=Change=3,7", "-metrics", "PerfScore", "-metrics", "SpillWeight",
         "--altjit", "--alignloops", "--gcinfo", "--debuginfo", "--diff_jit_dump",
@@ -123,8 +124,8 @@ def test_the_everyday_flags(checkout, tmp_path):
         ("two.mch", "1", "missed"), ("two.mch", "3", "changed"),
     ]
     script = checkout.jitfarm.run("repro", "--collection", "one.mch", 3).stdout.replace("'", "")
-    for option in ("force JitAlignLoops=1", "JitStress=1", "AltJit=*", "JitGCDump=*",
-                   "JitDebugDump=*"):
+    for option in ("force JitAlignLoops=1", "JitStress=1", "force AltJit=*", "force AltJitNgen=*",
+                   "JitGCDump=*", "JitDebugDump=*", "JitDisasmWithDebugInfo=1"):
         assert script.count(f"-jitoption {option} ") == 2
     assert "Summary of Spill Weight" in process.stdout
     assert names_in(place / "asm.mine.one/base") == ["3.dasm"]
@@ -143,8 +144,95 @@ def test_outside_a_checkout_the_paths_are_enough(checkout, tmp_path):
     assert 200 <= written <= 1200 and f"Listings of {written} of 1500 diffs" in printed
 
 
+def local_build(checkout, **built_in):
+    """Builds the diff JIT in the checkout, and returns the flag for a base."""
+    spmi.core_root(checkout.core_root, **built_in)
+    return ["-base_jit_path", spmi.core_root(checkout.root / "base") / "libclrjit.so"]
+
+
+def collections_of(out):
+    return sorted({row["collection"] for row in out.rows()})
+
+
+def test_folders_are_searched_at_any_depth_and_filtered_by_the_whole_path(checkout, tmp_path):
+    base = local_build(checkout, Change=1)
+    for name in ("top.mch", "Nightly/deep/a.mch", "Nightly/b.mc", "weekly/c.mch"):
+        spmi.collection(tmp_path / "all" / name, 1)
+    (tmp_path / "all/weekly/loop").symlink_to("..")
+    everything = checkout.asmdiffs(*base, "-mch_files", tmp_path / "all")
+    assert collections_of(everything) == ["a.mch", "b.mc", "c.mch", "top.mch"]
+    assert (checkout.spmi / "asm.b/diff/1.dasm").exists()
+    filtered = checkout.asmdiffs(*base, "-mch_files", tmp_path / "all", "-f", "ALL/nightly/")
+    assert collections_of(filtered) == ["a.mch", "b.mc"]
+
+
+def test_private_stores_add_their_collections(checkout, tmp_path):
+    base = local_build(checkout, Change=2)
+    ours, theirs, empty = (tmp_path / name for name in ("ours", "theirs", "empty"))
+    empty.mkdir()
+    spmi.collection(ours / GUID / "linux" / HOST_ARCH / "plain.mch", 2)
+    spmi.collection(ours / GUID / "windows" / HOST_ARCH / "other-target.mch", 2)
+    archive = theirs / GUID / "linux" / HOST_ARCH / "packed.mch.zip"
+    archive.parent.mkdir(parents=True)
+    archive.write_bytes(zipped("packed.mch", spmi.collection_bytes(2)))
+
+    checkout.jitfarm.environment["SUPERPMI_PRIVATE_STORE"] = f"{ours};{empty};{theirs}"
+    unpublished = checkout.asmdiffs(*base)
+    assert collections_of(unpublished) == ["packed.mch", "plain.mch"]
+    assert "using only the private collections" in unpublished.process.stderr
+
+    checkout.store.publish_collection(f"linux-{HOST_ARCH}", "public.mch", spmi.collection_bytes(2))
+    archive.write_bytes(zipped("packed.mch", spmi.collection_bytes(5)))
+    out = checkout.asmdiffs(*base, "-private_store", theirs, "--all-rows")
+    assert collections_of(out) == ["packed.mch", "public.mch"]
+    assert len(out.rows(collection="packed.mch")) == 5
+
+    assert collections_of(checkout.asmdiffs(*base, "-filter", "/ours/")) == ["plain.mch"]
+    refused = checkout.asmdiffs(*base, "-private_store", tmp_path / "typo", status=2)
+    assert "typo is not a folder" in refused.process.stderr
+
+
+def test_dotnet_variables_are_options_and_so_reach_the_cache_key(checkout, tmp_path):
+    arguments = [*local_build(checkout), "-mch_files", spmi.collection(tmp_path / "a.mch", 5)]
+
+    def run(*more, **variables):
+        with pytest.MonkeyPatch.context() as patch:
+            for name, value in variables.items():
+                patch.setitem(checkout.jitfarm.environment, name, value)
+            out = checkout.asmdiffs(*arguments, *more)
+        return [row["context"] for row in out.rows(status="missed")], out.process.stderr
+
+    assert run()[0] == []
+    assert run(DOTNET_FaultMiss="2", COMPlus_FaultMiss="3")[0] == ["2"]
+    assert "-jitoption FaultMiss=2 " in checkout.jitfarm.run("repro", 2).stdout
+    assert run(COMPlus_FaultMiss="3")[0] == ["3"]
+    assert run("-jitoption", "FaultMiss=4", DOTNET_FaultMiss="2")[0] == ["4"]
+
+    _, said = run(DOTNET_gcServer="1", DOTNET_JitStdOutFile="x", DOTNET_JitAlignLoops="1")
+    assert "2 of 2 compiles were cached" in said and "gcServer" not in said
+    assert "ignoring DOTNET_JitStdOutFile" in said and "ignoring DOTNET_JitAlignLoops" in said
+
+
+def test_a_missing_disassembler_comes_from_the_build_or_else_the_store(checkout, tmp_path):
+    path = spmi.collection(tmp_path / "a.mch", 5)
+    arguments = [*local_build(checkout, ChangeData=4), "-mch_files", path, "--compare", "binary"]
+    library = checkout.core_root / spmi.DISASSEMBLER
+    said = checkout.asmdiffs(*arguments, status=2).process.stderr
+    assert "cannot fetch libcoredistools.so" in said and "needs libcoredistools.so" in said
+
+    checkout.store.publish_disassembler(HOST_ARCH, b"published")
+    assert len(checkout.asmdiffs(*arguments).rows(status="changed")) == 1
+    assert library.read_bytes() == b"published"
+
+    library.unlink()
+    (checkout.core_root / "R2RDump").mkdir()
+    (checkout.core_root / "R2RDump" / spmi.DISASSEMBLER).write_bytes(b"built")
+    assert len(checkout.asmdiffs(*arguments).rows(status="changed")) == 1
+    assert library.read_bytes() == b"built"
+
+
 @pytest.mark.parametrize("arguments, message", [
-    (["-private_store", "x"], "asmdiffs has no flag -private_store"),
+    (["-log_level", "x"], "asmdiffs has no flag -log_level"),
     (["--git_diff"], "asmdiffs has no flag --git_diff"),
     (["-arch", "x86"], "-arch and -host_os name the machine"),
     (["-metrics", "Speed"], "Speed"),

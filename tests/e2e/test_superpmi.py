@@ -9,7 +9,7 @@ import pytest
 
 import spmi
 from farm import Farm
-from harness import SHARED, Output
+from harness import SHARED, TINY, Output, Release
 
 EACH_RELEASE = pytest.mark.parametrize("release", [3, 8, 9, 10])
 
@@ -198,6 +198,18 @@ def test_a_bare_jit_a_folder_of_collections_and_a_list_of_contexts(jitfarm, tmp_
     assert len(out.rows(collection="a.mch", target=f"linux-{spmi.HOST_ARCH}")) == 3
     refused = jitfarm.diff(*arguments, "--contexts", "1101", status=2, **sides)
     assert "b.windows.arm64.mch has no context 1101: it has 1100" in refused.process.stderr
+
+
+def test_a_folder_is_searched_for_collections_unless_it_holds_assemblies(jitfarm, tmp_path):
+    root = spmi.core_root(tmp_path / "root", Change=1)
+    spmi.collection(tmp_path / "all/deep/a.mch", 1)
+    spmi.collection(tmp_path / "all/b.mc", 1)
+    out = jitfarm.diff("all", "--base-option", "Change=2", base=root, diff=root)
+    assert sorted(row["collection"] for row in out.rows()) == ["a.mch", "b.mc"]
+
+    shutil.copy(Release(10).assembly(TINY), tmp_path / "all")
+    out = jitfarm.diff("all", "--target", "linux-x64", "--reference", "dotnet:10", "--all-rows")
+    assert out.rows() and all(row["context"].startswith(TINY) for row in out.rows())
 
 
 @pytest.mark.parametrize("release", [9, 10])

@@ -7,6 +7,7 @@
 #include "coordinator/results/result.h"
 #include "dashboards/markdown/report_markdown.h"
 #include "jit/engines/superpmi/diffable.h"
+#include "jit/engines/superpmi/mch.h"
 #include "protocol/blobs/blobs.h"
 #include "worker/jobs/dump.h"
 
@@ -37,14 +38,14 @@ static bool write_summary(struct artifacts *artifacts, const char *name, char *t
     return files_write(path, text_of(owned), error);
 }
 
-/* With base/ and diff/ in it. */
+/* Makes KIND.TAG.COLLECTION, with base/ and diff/ in it. */
 static char *make_folder(const struct writer *writer, const char *kind, unsigned collection,
                          GError **error)
 {
     const struct plan_collection *planned = writer->run->plan->collections->pdata[collection];
     const char *tag = writer->artifacts->flags->tag;
     g_autofree char *stem = g_path_get_basename(planned->path);
-    if (g_str_has_suffix(stem, ".mch"))
+    if (mch_is_named(stem))
         *strrchr(stem, '.') = '\0';
     g_autofree char *name = g_strconcat(kind, ".", tag ? tag : "", tag ? "." : "", stem, NULL);
     g_autofree char *folder = unused_path(writer->artifacts->spmi_location, name, "");

@@ -3,9 +3,11 @@
 #include <glib/gstdio.h>
 
 #include "base/files.h"
+#include "cli/superpmi/asmdiffs/collections.h"
+#include "cli/superpmi/asmdiffs/environment.h"
 #include "cli/superpmi/download_meter.h"
 #include "cli/superpmi/downloads/checkout.h"
-#include "jit/engines/superpmi/engine.h"
+#include "jit/engines/superpmi/superpmi.h"
 
 /* Where a build puts its tools, in the order of the search. */
 enum {
@@ -34,7 +36,7 @@ static const struct target *find_target(const char *os, const char *arch, GError
 
 static bool check_host(const struct asmdiffs_flags *flags, GError **error)
 {
-    return find_target(flags->host_os, flags->arch, NULL) == target_host() ||
+    return find_target(flags->host_os, flags->arch, ERROR_NOT_NEEDED) == target_host() ||
            error_input(error,
                        "-arch and -host_os name the machine that the JITs run on, which is %s; "
                        "choose what they compile for with -target_arch and -target_os",
@@ -134,58 +136,51 @@ static bool find_base(const struct search *search, GError **error)
     return true;
 }
 
-static GStrv named_collections(const struct asmdiffs_flags *flags, GError **error)
+static bool copy_disassembler(const char *from, const char *to, GError **error)
 {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (GStrv named = flags->mch_files; *named; named++) {
-        g_auto(GStrv) paths = superpmi_find_collections(*named, error);
-        if (!paths)
-            return NULL;
-        if (!*paths) {
-            error_input(error, "-mch_files: %s is not an .mch file or a folder that holds one",
-                        *named);
-            return NULL;
-        }
-        for (GStrv path = paths; *path; path++) {
-            g_autofree char *name = g_path_get_basename(*path);
-            if (remote_store_filters_pass(flags->filters, name))
-                g_strv_builder_add(builder, *path);
-        }
-    }
-    g_auto(GStrv) collections = g_strv_builder_end(builder);
-    if (*collections)
-        return g_steal_pointer(&collections);
-    error_input(error, "none of -mch_files passes -filter");
-    return NULL;
+    struct text content;
+    g_autoptr(GMappedFile) file = files_map(from, &content, error);
+    if (!file || !files_write(to, content, error))
+        return false;
+    fprintf(stderr, "Copied %s to %s\n", from, to);
+    return true;
 }
 
-/* The store is asked only when some may be missing here, so that a second run needs no network. */
-static GStrv remote_store_collections(struct search *search,
-                                      const struct remote_store_collections *wanted, GError **error)
+/* superpmi -a loads the disassembler from its own folder. As superpmi.py does, this puts it there:
+ * from elsewhere in the build, or else from the store. */
+static bool supply_disassembler(const struct search *search, GError **error)
 {
-    bool complete;
-    g_auto(GStrv) cached = remote_store_cached_collections(&search->store, wanted, &complete);
-    search->store.force = search->flags->force_download;
-    if (*cached && complete && !search->store.force)
-        return g_steal_pointer(&cached);
+    g_autofree char *folder = g_path_get_dirname(search->found->superpmi);
+    g_autofree char *path = g_build_filename(folder, SUPERPMI_DISASSEMBLER, NULL);
+    if (files_is_plain(path))
+        return true;
+    for (unsigned i = 0; i < PLACE_COUNT; i++) {
+        for (const char *const *below = (const char *const[]){"", "R2RDump", NULL};
+             search->places[i] && *below; below++) {
+            g_autofree char *built =
+                g_build_filename(search->places[i], *below, SUPERPMI_DISASSEMBLER, NULL);
+            if (files_is_plain(built))
+                return copy_disassembler(built, path, error);
+        }
+    }
+    return remote_store_fetch_disassembler(&search->store, path, error);
+}
+
+/* Only a warning, because superpmi can be built with another disassembler. */
+static void try_to_supply_disassembler(const struct search *search)
+{
     g_autoptr(GError) cause = NULL;
-    GStrv fetched = remote_store_fetch_collections(&search->store, wanted, &cause);
-    if (fetched)
-        return fetched;
-    if (!*cached || search->store.force) {
-        g_propagate_error(error, g_steal_pointer(&cause));
-        return NULL;
-    }
-    fprintf(stderr, "Warning: using only the collections fetched earlier: %s\n", cause->message);
-    return g_steal_pointer(&cached);
+    if (!supply_disassembler(search, &cause))
+        fprintf(stderr, "Warning: there is no " SUPERPMI_DISASSEMBLER " beside superpmi: %s\n",
+                cause->message);
 }
 
-static GStrv find_collections(struct search *search, GError **error)
+static GStrv find_collections(const struct search *search, GError **error)
 {
     const struct asmdiffs_flags *flags = search->flags;
     const struct discovery *found = search->found;
     if (flags->mch_files)
-        return named_collections(flags, error);
+        return collections_named(flags, error);
     g_autofree char *tools = g_path_get_dirname(found->superpmi);
     g_autofree char *version = flags->jit_ee_version
                                    ? g_strdup(flags->jit_ee_version)
@@ -197,7 +192,7 @@ static GStrv find_collections(struct search *search, GError **error)
     const char *arch = flags->mch_arch ? flags->mch_arch : found->target->arch_name;
     struct remote_store_collections wanted = {version, find_target(found->target->os, arch, error),
                                               flags->filters};
-    return wanted.target ? remote_store_collections(search, &wanted, error) : NULL;
+    return wanted.target ? collections_stored(flags, &search->store, &wanted, error) : NULL;
 }
 
 static void print_found(const struct discovery *found)
@@ -224,8 +219,11 @@ bool discovery_run(struct discovery *found, const struct asmdiffs_flags *flags, 
                 (found->target = find_target(flags->target_os, flags->target_arch, error)) &&
                 find_build(&search, error) && find_base(&search, error) &&
                 (found->collections = find_collections(&search, error));
+    if (done && g_strcmp0(flags->compare, "binary") == 0)
+        try_to_supply_disassembler(&search);
     if (done)
         print_found(found);
+    done = done && environment_options(found->jits, found->inherited_options, error);
     g_free(search.places[CORE_ROOT]);
     g_free(search.places[PRODUCT]);
     g_free(search.jit_name);
@@ -237,8 +235,10 @@ void discovery_fini(struct discovery *found)
     g_free(found->root);
     g_free(found->spmi_location);
     g_free(found->superpmi);
-    FOR_EACH_SIDE (side)
+    FOR_EACH_SIDE (side) {
         g_free(found->jits[side]);
+        g_strfreev(found->inherited_options[side]);
+    }
     g_strfreev(found->collections);
     g_free(found->baseline_warning);
     *found = (struct discovery){0};

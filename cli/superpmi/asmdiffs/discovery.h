@@ -9,6 +9,7 @@ struct discovery {
     const struct target *target;
     char *superpmi;
     char *jits[SIDE_COUNT];
+    GStrv inherited_options[SIDE_COUNT]; /* K=V, from DOTNET_ variables */
     GStrv collections;
     char *baseline_warning; /* NULL unless the base is older than it should be */
 };

@@ -12,7 +12,7 @@ static GOptionEntry *own_entries(struct asmdiffs_flags *flags)
 {
     const GOptionEntry entries[] = {
         FLAG_TEXT("arch", &flags->arch, "ARCH", "This machine's architecture"),
-        FLAG_TEXT("host_os", &flags->host_os, "OS", "linux"),
+        FLAG_TEXT("host_os", &flags->host_os, "OS", "This machine's system, which is linux"),
         FLAG_TEXT("build_type", &flags->build_type, "TYPE",
                   "Checked (the default), Debug, Release"),
         FLAG_TEXT("core_root", &flags->core_root, "DIR", "Holds superpmi and the diff JIT"),
@@ -21,12 +21,17 @@ static GOptionEntry *own_entries(struct asmdiffs_flags *flags)
                   "For downloads and results (artifacts/spmi)"),
         FLAG_TEXT("target_os", &flags->target_os, "OS", "linux (the default), windows or osx"),
         FLAG_TEXT("target_arch", &flags->target_arch, "ARCH", "x64, arm64, x86 or arm"),
-        FLAG_TEXT("mch_arch", &flags->mch_arch, "ARCH", "The collections' (the target's)"),
+        FLAG_TEXT("mch_arch", &flags->mch_arch, "ARCH",
+                  "What the collections were recorded for (-target_arch)"),
         FLAG_LIST("mch_files", &flags->mch_files, "PATH...",
-                  "Collections, or folders of them (the published ones)"),
-        FLAG_LIST("filter", &flags->filters, "TEXT...", "Only collections named so; also -f"),
+                  "Collections, or folders to search for them (the published ones)"),
+        FLAG_LIST("private_store", &flags->private_stores, "DIR",
+                  "Add this store's collections ($SUPERPMI_PRIVATE_STORE)"),
+        FLAG_LIST("filter", &flags->filters, "TEXT...",
+                  "Only collections with one of these in their path; also -f"),
         FLAG_TEXT("compile", &flags->contexts, "LIST", "Only these contexts; also -c"),
-        FLAG_TEXT("jit_ee_version", &flags->jit_ee_version, "GUID", "Of the published collections"),
+        FLAG_TEXT("jit_ee_version", &flags->jit_ee_version, "GUID",
+                  "Which stored collections to use (the checkout's)"),
         FLAG_SWITCH("force_download", &flags->force_download, "Fetch the collections again"),
         FLAG_TEXT("base_jit_path", &flags->jit_paths[SIDE_BASE], "FILE",
                   "The base JIT (the rolling build of the merge-base)"),
@@ -36,11 +41,13 @@ static GOptionEntry *own_entries(struct asmdiffs_flags *flags)
         FLAG_TEXT("git_hash", &flags->git_hash, "HASH", "Take the merge-base of this, not HEAD"),
         FLAG_TEXT("base_git_hash", &flags->base_git_hash, "HASH", "The base is this commit's JIT"),
         FLAG_LIST("jitoption", &flags->options, "K=V", "A JIT option for both sides"),
-        FLAG_LIST("base_jit_option", &flags->side_options[SIDE_BASE], "K=V", "One for the base"),
-        FLAG_LIST("diff_jit_option", &flags->side_options[SIDE_DIFF], "K=V", "One for the diff"),
+        FLAG_LIST("base_jit_option", &flags->side_options[SIDE_BASE], "K=V",
+                  "A JIT option for the base"),
+        FLAG_LIST("diff_jit_option", &flags->side_options[SIDE_DIFF], "K=V",
+                  "A JIT option for the diff"),
         FLAG_LIST("metrics", &flags->metrics, "NAME", "Print jit-analyze's summary of this metric"),
         FLAG_TEXT("tag", &flags->tag, "WORD", "Goes into the names of the listings' folders"),
-        FLAG_SWITCH("altjit", &flags->altjit, "Set AltJit and AltJitNgen"),
+        FLAG_SWITCH("altjit", &flags->altjit, "Run the JITs as altjits"),
         FLAG_SWITCH("alignloops", &flags->alignloops, "Leave loop alignment on"),
         FLAG_SWITCH("gcinfo", &flags->gcinfo, "List the GC tables"),
         FLAG_SWITCH("debuginfo", &flags->debuginfo, "List the debug information"),
@@ -147,9 +154,10 @@ static void add_options(GStrvBuilder *options, GStrv typed)
     }
 }
 
-GStrv asmdiffs_flags_options(const struct asmdiffs_flags *flags, enum side side)
+GStrv asmdiffs_flags_options(const struct asmdiffs_flags *flags, enum side side, GStrv inherited)
 {
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    add_options(options, inherited);
     if (flags->altjit)
         g_strv_builder_add_many(options, "AltJit=*", "AltJitNgen=*", NULL);
     if (flags->alignloops)
@@ -157,7 +165,7 @@ GStrv asmdiffs_flags_options(const struct asmdiffs_flags *flags, enum side side)
     if (flags->gcinfo)
         g_strv_builder_add(options, "JitGCDump=*");
     if (flags->debuginfo)
-        g_strv_builder_add(options, "JitDebugDump=*");
+        g_strv_builder_add_many(options, "JitDebugDump=*", "JitDisasmWithDebugInfo=1", NULL);
     add_options(options, flags->options);
     add_options(options, flags->side_options[side]);
     return g_strv_builder_end(options);

@@ -61,14 +61,17 @@ static bool read_page(const GString *xml, const char *folder, GPtrArray *entries
     struct text text = {xml->str, xml->len};
     scan_skip(&text, "\xEF\xBB\xBF");
     g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(&parser, 0, &page, NULL);
-    bool parsed = g_markup_parse_context_parse(context, text.data, (gssize)text.length, NULL) &&
-                  g_markup_parse_context_end_parse(context, NULL) && page.is_listing;
+    g_autoptr(GError) cause = NULL;
+    bool parsed = g_markup_parse_context_parse(context, text.data, (gssize)text.length, &cause) &&
+                  g_markup_parse_context_end_parse(context, &cause) && page.is_listing;
     g_free(page.entry.name);
     g_free(page.entry.tag);
     g_free(*marker);
     *marker = page.next_marker;
-    return parsed || error_input(error, "the store's answer is not a list of files; is its "
-                                        "address right?");
+    return parsed || error_input(error,
+                                 "the store's answer is not a list of files (%s); is its "
+                                 "address right?",
+                                 cause ? cause->message : "it has no EnumerationResults");
 }
 
 GPtrArray *catalogue_list(struct http_client *client, const char *container, const char *folder,

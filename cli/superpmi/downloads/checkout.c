@@ -24,7 +24,7 @@ char *checkout_spmi_location(const char *root, const char *flag)
     const char *named = flag ? flag : g_getenv("SUPERPMI_CACHE_DIRECTORY");
     if (named && *named)
         return files_absolute(named);
-    return g_canonicalize_filename(root ? "artifacts/spmi" : "spmi", root);
+    return root ? g_build_filename(root, "artifacts/spmi", NULL) : files_absolute("spmi");
 }
 
 const char *checkout_build_type(const char *typed, GError **error)
@@ -60,7 +60,9 @@ static char *version_in_header(const char *root, GError **error)
         return NULL;
     g_autoptr(GRegex) line =
         g_regex_new("^[^/\\n]*JITEEVersionIdentifier *= *\\{ */\\* *([-[:xdigit:]]{36})",
-                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, error);
+    if (!line)
+        return NULL;
     g_autoptr(GMatchInfo) match = NULL;
     if (g_regex_match(line, header, 0, &match))
         return g_match_info_fetch(match, 1);
@@ -82,11 +84,13 @@ char *checkout_jit_ee_version(const char *root, const char *tools_folder, GError
     if (root)
         return version_in_header(root, error);
     g_autofree char *mcs = tools_folder ? g_build_filename(tools_folder, "mcs", NULL) : NULL;
-    char *version = mcs && files_is_plain(mcs)
-                        ? ask(NULL, (const char *const[]){mcs, "-printJITEEVersion", NULL}, NULL)
-                        : NULL;
-    if (!version)
+    if (!mcs || !files_is_plain(mcs)) {
         error_input(error, "the JIT-EE version is not known outside a checkout of dotnet/runtime");
+        return NULL;
+    }
+    char *version = ask(NULL, (const char *const[]){mcs, "-printJITEEVersion", NULL}, error);
+    if (!version)
+        error_blame_input(error);
     return version;
 }
 
@@ -94,7 +98,8 @@ char *checkout_resolve(const char *root, const char *revision)
 {
     g_autofree char *commit = g_strconcat(revision, "^{commit}", NULL);
     const char *const argv[] = {"git", "rev-parse", "--verify", "--end-of-options", commit, NULL};
-    char *hash = root ? ask(root, argv, NULL) : NULL;
+    /* The store may have a commit that the checkout lacks. */
+    char *hash = root ? ask(root, argv, ERROR_NOT_NEEDED) : NULL;
     return hash ? hash : g_strdup(revision);
 }
 

@@ -9,7 +9,7 @@
 
 #define FAILURES_MAX 5 /* in a row, without getting further than before */
 #define FIRST_PAUSE_MS 100
-/* Azure takes a request without this for one of 2009, and ignores a range with no end. */
+/* Without this header Azure follows its rules of 2009, and ignores a range that has no end. */
 #define VERSION_HEADER "x-ms-version: 2020-04-08"
 
 enum {
@@ -47,13 +47,14 @@ static bool restart(struct transfer *transfer, GError **error)
            error_errno(error, "cannot empty a partial download");
 }
 
+/* False also if the saved ETag cannot be read, and the download then starts again. */
 static bool continues_part(const struct transfer *transfer, const char *tag)
 {
     g_autofree char *saved_tag = NULL;
     g_autofree char *range = g_strdup_printf("bytes %" PRIu64 "-", transfer->bytes);
     const char *sent = http_client_header(transfer->client, "Content-Range");
     return sent && g_str_has_prefix(sent, range) &&
-           g_file_get_contents(transfer->tag_path, &saved_tag, NULL, NULL) &&
+           g_file_get_contents(transfer->tag_path, &saved_tag, NULL, ERROR_NOT_NEEDED) &&
            g_str_equal(saved_tag, tag);
 }
 
@@ -123,6 +124,13 @@ static bool transfer_all(struct transfer *transfer, bool *missing, GError **erro
     }
 }
 
+static bool measure_part(struct transfer *transfer, GError **error)
+{
+    off_t end = lseek(transfer->draft.fd, 0, SEEK_END);
+    transfer->bytes = MAX(end, 0);
+    return end >= 0 || error_errno(error, "cannot resume a partial download");
+}
+
 bool download_file(struct http_client *client, struct download *download, GError **error)
 {
     g_autofree char *part = g_strconcat(download->path, ".part", NULL);
@@ -130,9 +138,8 @@ bool download_file(struct http_client *client, struct download *download, GError
     struct transfer transfer = {.client = client, .download = download, .tag_path = tag_path};
     bool done =
         draft_resume(&transfer.draft, download->path, part, error) || error_blame_input(error);
-    if (done)
-        transfer.bytes = lseek(transfer.draft.fd, 0, SEEK_END);
-    done = done && transfer_all(&transfer, &download->missing, error) &&
+    done = done && measure_part(&transfer, error) &&
+           transfer_all(&transfer, &download->missing, error) &&
            draft_commit(&transfer.draft, false, error);
     if (done || transfer.bytes == 0)
         files_discard(tag_path);

@@ -5,9 +5,10 @@
 #include "base/files.h"
 #include "cli/superpmi/downloads/catalogue.h"
 #include "cli/superpmi/downloads/unzip.h"
+#include "jit/engines/superpmi/mch_search.h"
+#include "jit/engines/superpmi/superpmi.h"
 #include "protocol/blobs/tree.h"
 
-#define ARCHIVE_SUFFIX ".zip"
 /* Marks a folder that may lack some of the store's collections. */
 #define PARTIAL_MARK ".partial"
 #define COMMIT_DIGITS 40
@@ -42,8 +43,7 @@ static bool fetch_file(const struct remote_store *store, struct http_client *cli
     return done;
 }
 
-/* Two commands that want the same files take turns. */
-static int lock_folder(const char *folder, GError **error)
+int remote_store_lock(const char *folder, GError **error)
 {
     if (files_make_folder(folder, 0777, error))
         return files_lock(folder, error);
@@ -60,14 +60,6 @@ static char *collection_folder(const struct remote_store *store,
     return g_build_filename(store->spmi_location, "mch", name, NULL);
 }
 
-/* A file that superpmi.py fetched has no tag, and is trusted as superpmi.py trusts it. */
-static bool is_current(const char *path, const char *tag_path, const char *tag)
-{
-    g_autofree char *saved = NULL;
-    return files_is_plain(path) &&
-           (!tag || !g_file_get_contents(tag_path, &saved, NULL, NULL) || g_str_equal(saved, tag));
-}
-
 struct fetch {
     const struct remote_store *store;
     struct http_client *client;
@@ -78,8 +70,7 @@ struct fetch {
 static bool fetch_archive(const struct fetch *fetch, const struct catalogue_entry *entry,
                           const char *path, GError **error)
 {
-    g_autofree char *tag_path = g_strconcat(path, ".etag", NULL);
-    if (!fetch->store->force && is_current(path, tag_path, entry->tag))
+    if (!fetch->store->force && unzip_is_current(path, entry->tag))
         return true;
     g_autofree char *escaped = g_uri_escape_string(entry->name, NULL, false);
     g_autofree char *address = g_strconcat("/superpmi/", fetch->remote_folder, escaped, NULL);
@@ -87,11 +78,11 @@ static bool fetch_archive(const struct fetch *fetch, const struct catalogue_entr
     struct download download = {.address = address, .path = archive};
     if (!fetch_file(fetch->store, fetch->client, &download, error))
         return false;
-    bool unpacked = unzip_single(archive, path, error);
-    unlink(archive);
+    bool unpacked = unzip_single(archive, path, entry->tag, error);
+    files_discard(archive);
     if (!unpacked)
         g_prefix_error(error, "%s: ", entry->name);
-    return unpacked && (!entry->tag || files_write(tag_path, text_of(entry->tag), error));
+    return unpacked;
 }
 
 static GStrv fetch_entries(const struct fetch *fetch, const GPtrArray *entries, GStrv filters,
@@ -104,11 +95,10 @@ static GStrv fetch_entries(const struct fetch *fetch, const GPtrArray *entries, 
     bool complete = true;
     for (unsigned i = 0; i < entries->len; i++) {
         const struct catalogue_entry *entry = entries->pdata[i];
-        bool is_collection = g_str_has_suffix(entry->name, ".mch" ARCHIVE_SUFFIX);
-        if (!is_collection && !g_str_has_suffix(entry->name, ".mct" ARCHIVE_SUFFIX))
+        bool is_collection = g_str_has_suffix(entry->name, ".mch" UNZIP_SUFFIX);
+        if (!is_collection && !g_str_has_suffix(entry->name, ".mct" UNZIP_SUFFIX))
             continue;
-        g_autofree char *name =
-            g_strndup(entry->name, strlen(entry->name) - strlen(ARCHIVE_SUFFIX));
+        g_autofree char *name = g_strndup(entry->name, strlen(entry->name) - strlen(UNZIP_SUFFIX));
         g_autofree char *path = g_build_filename(fetch->folder, name, NULL);
         if (!remote_store_filters_pass(filters, name))
             complete &= files_is_plain(path);
@@ -117,9 +107,7 @@ static GStrv fetch_entries(const struct fetch *fetch, const GPtrArray *entries, 
         else if (is_collection)
             g_strv_builder_add(paths, path);
     }
-    if (complete)
-        unlink(mark);
-    return g_strv_builder_end(paths);
+    return !complete || files_remove(mark, error) ? g_strv_builder_end(paths) : NULL;
 }
 
 static GStrv fetch_folder(struct fetch *fetch, const struct remote_store_collections *wanted,
@@ -136,7 +124,7 @@ static GStrv fetch_folder(struct fetch *fetch, const struct remote_store_collect
                     wanted->target->name, wanted->jit_ee_version);
         return NULL;
     }
-    int lock = lock_folder(fetch->folder, error);
+    int lock = remote_store_lock(fetch->folder, error);
     if (lock < 0)
         return NULL;
     g_auto(GStrv) paths = fetch_entries(fetch, entries, wanted->filters, error);
@@ -168,17 +156,19 @@ GStrv remote_store_fetch_collections(const struct remote_store *store,
 }
 
 GStrv remote_store_cached_collections(const struct remote_store *store,
-                                      const struct remote_store_collections *wanted, bool *complete)
+                                      const struct remote_store_collections *wanted, bool *complete,
+                                      GError **error)
 {
     g_autofree char *folder = collection_folder(store, wanted);
-    g_auto(GStrv) names = files_list(folder, NULL);
-    *complete = names && !g_strv_contains((const char *const *)names, PARTIAL_MARK);
+    g_autofree char *mark = g_build_filename(folder, PARTIAL_MARK, NULL);
+    g_auto(GStrv) found = mch_search(folder, error);
+    if (!found)
+        return NULL;
+    *complete = *found && !files_is_plain(mark);
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
-    for (GStrv name = names; name && *name; name++) {
-        g_autofree char *path = g_build_filename(folder, *name, NULL);
-        if (g_str_has_suffix(*name, ".mch") && remote_store_filters_pass(wanted->filters, *name))
-            g_strv_builder_add(paths, path);
-    }
+    for (GStrv path = found; *path; path++)
+        if (remote_store_filters_pass(wanted->filters, *path))
+            g_strv_builder_add(paths, *path);
     return g_strv_builder_end(paths);
 }
 
@@ -197,7 +187,7 @@ static char *fetch_build(const struct remote_store *store, struct http_client *c
     g_autofree char *escaped = g_uri_escape_string(jit_name, NULL, false);
     g_autofree char *address = g_strjoin("/", "/jitrollingbuild/builds", commit, host->os,
                                          host->arch_name, build_type, escaped, NULL);
-    int lock = lock_folder(folder, error);
+    int lock = remote_store_lock(folder, error);
     if (lock < 0)
         return NULL;
     struct download download = {.address = address, .path = path};
@@ -205,7 +195,7 @@ static char *fetch_build(const struct remote_store *store, struct http_client *c
     close(lock);
     if (download.missing) {
         g_clear_error(error);
-        rmdir(folder);
+        (void)rmdir(folder); /* it stays if it holds another of this commit's JITs */
     }
     return done ? g_steal_pointer(&path) : NULL;
 }
@@ -237,6 +227,23 @@ char *remote_store_fetch_jit(const struct remote_store *store, GStrv commits,
                     "of main that change the JIT",
                     build_type, jit_name, commits[0], commits[1] ? " or the ones before it" : "");
     return path;
+}
+
+bool remote_store_fetch_disassembler(const struct remote_store *store, const char *path,
+                                     GError **error)
+{
+    g_autofree char *address = g_strconcat("/superpmi/libcoredistools/", target_host()->name,
+                                           "/" SUPERPMI_DISASSEMBLER, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    int lock = remote_store_lock(folder, error);
+    if (lock < 0)
+        return false;
+    struct http_client *client = connect_to(store, error);
+    bool done = client && fetch_file(store, client,
+                                     &(struct download){.address = address, .path = path}, error);
+    http_client_free(client);
+    close(lock);
+    return done;
 }
 
 char *remote_store_jit_name(const struct target *target)

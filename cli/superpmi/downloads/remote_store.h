@@ -17,7 +17,7 @@ struct remote_store {
     void *data;
 };
 
-/* A collection passes if its name holds any of the filters, in any case, or there are none. */
+/* Whether a name or path holds any of the filters, in any case. True if there are none. */
 bool remote_store_filters_pass(GStrv filters, const char *name);
 
 struct remote_store_collections {
@@ -26,19 +26,27 @@ struct remote_store_collections {
     GStrv filters;
 };
 
-/* Fetches those that are missing or have been uploaded anew, and returns the paths of all. It is
- * an error if there are none. */
+/* Of the collections whose names pass the filters, fetches those that are not known to be here and
+ * current. Returns the paths of all of them. It is an error if there are none. */
 GStrv remote_store_fetch_collections(const struct remote_store *store,
                                      const struct remote_store_collections *wanted, GError **error);
-/* The paths of those that are here. *complete is false if a fetch left others out. */
+/* The collections that are here and whose paths pass the filters. *complete is false if the store
+ * may have others. */
 GStrv remote_store_cached_collections(const struct remote_store *store,
-                                      const struct remote_store_collections *wanted,
-                                      bool *complete);
+                                      const struct remote_store_collections *wanted, bool *complete,
+                                      GError **error);
 
 /* The path of the rolling build's JIT of the first of `commits` that has one, here or in the
  * store; *skipped counts those before it. */
 char *remote_store_fetch_jit(const struct remote_store *store, GStrv commits,
                              const char *build_type, const char *jit_name, unsigned *skipped,
                              GError **error);
+/* Fetches this machine's SUPERPMI_DISASSEMBLER to `path`. */
+bool remote_store_fetch_disassembler(const struct remote_store *store, const char *path,
+                                     GError **error);
+
+/* Makes a folder for downloads and locks it, so that two commands take turns. As files_lock(). */
+int remote_store_lock(const char *folder, GError **error);
+
 /* What a build calls the JIT that runs here and compiles for `target`. */
 char *remote_store_jit_name(const struct target *target);

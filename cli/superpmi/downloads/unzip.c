@@ -4,8 +4,10 @@
 #include <archive_entry.h>
 
 #include "base/draft.h"
+#include "base/files.h"
 
 #define BLOCK_BYTES (1024 * 1024)
+#define TAG_SUFFIX ".etag"
 
 static bool damaged(struct archive *archive, GError **error)
 {
@@ -29,16 +31,28 @@ static bool copy_first_file(struct archive *archive, struct draft *draft, GError
     return length == 0 || damaged(archive, error);
 }
 
-bool unzip_single(const char *archive_path, const char *path, GError **error)
+bool unzip_single(const char *archive_path, const char *path, const char *tag, GError **error)
 {
+    g_autofree char *tag_path = g_strconcat(path, TAG_SUFFIX, NULL);
     struct archive *archive = archive_read_new();
     archive_read_support_format_zip(archive);
     struct draft draft = {0};
     bool done = (archive_read_open_filename(archive, archive_path, BLOCK_BYTES) == ARCHIVE_OK ||
                  damaged(archive, error)) &&
                 draft_open(&draft, path, 0666, error) && copy_first_file(archive, &draft, error) &&
-                draft_commit(&draft, false, error);
+                files_remove(tag_path, error) && draft_commit(&draft, false, error) &&
+                (!tag || files_write(tag_path, text_of(tag), error));
     draft_fini(&draft);
     archive_read_free(archive);
     return done;
+}
+
+bool unzip_is_current(const char *path, const char *tag)
+{
+    g_autofree char *tag_path = g_strconcat(path, TAG_SUFFIX, NULL);
+    g_autofree char *saved = NULL;
+    /* A tag that is missing or cannot be read proves nothing, so the file is made again. */
+    return files_is_plain(path) &&
+           (!tag || (g_file_get_contents(tag_path, &saved, NULL, ERROR_NOT_NEEDED) &&
+                     g_str_equal(saved, tag)));
 }

@@ -1,5 +1,4 @@
 /* Plans SuperPMI collections: a piece for each slice of an .mch and each of its targets. */
-#include "base/files.h"
 #include "jit/engines/superpmi/context_list.h"
 #include "jit/engines/superpmi/cutter.h"
 #include "jit/engines/superpmi/engine.h"
@@ -8,26 +7,8 @@
 #define SLICE_NAME "slice.mch" /* the same for all, so that renaming a file keeps it cached */
 #define CONTEXT_COST_MS 4
 
-/* An .mch file, or those in a folder. */
-GStrv superpmi_find_collections(const char *named, GError **error)
-{
-    if (!files_is_folder(named))
-        return g_strdupv((char *[]){mch_is_named(named) ? (char *)named : NULL, NULL});
-    g_auto(GStrv) names = files_list(named, error);
-    if (!names) {
-        error_blame_input(error);
-        return NULL;
-    }
-    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
-    for (GStrv name = names; *name; name++) {
-        g_autofree char *path = g_build_filename(named, *name, NULL);
-        if (g_str_has_suffix(*name, ".mch"))
-            g_strv_builder_add(paths, path);
-    }
-    return g_strv_builder_end(paths);
-}
-
-/* A collection is for the target in its name, unless the user chose only others. */
+/* A collection is replayed for the target in its name. If the user named targets and that one is
+ * not among them, it is replayed for each of theirs. */
 static GPtrArray *choose_targets(struct collection_host *host, const char *path, const char *name)
 {
     const struct target *own = mch_named_target(path);

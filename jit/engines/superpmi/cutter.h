@@ -1,5 +1,5 @@
-/* Cuts an .mch into slices and stores them. The cuts follow from the file alone. They
- * are remembered by its identity, so that planning an unchanged file again does not read it. */
+/* Cuts an .mch into slices and stores them. The cuts depend only on the file's content. They are
+ * saved with its inode, size and times, so that an unchanged file is not read a second time. */
 #pragma once
 
 #include "base/digest.h"

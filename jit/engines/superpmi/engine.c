@@ -2,6 +2,7 @@
 #include "jit/engines/superpmi/engine.h"
 
 #include "jit/engines/superpmi/mch.h"
+#include "jit/engines/superpmi/mch_search.h"
 #include "jit/engines/superpmi/superpmi.h"
 #include "jit/model/binary.h"
 
@@ -113,7 +114,7 @@ const struct engine superpmi_engine = {
     .is_tool_file = is_tool_file,
     .prefers_host_jit = true,
     .forced_options = forced_options,
-    .find_collections = superpmi_find_collections,
+    .find_collections = mch_search_unless_assemblies,
     .cut = superpmi_cut,
     .has_numbered_contexts = true,
     .describe_piece = describe_piece,

@@ -3,7 +3,6 @@
 
 #include "jit/engines/common/engine.h"
 
-GStrv superpmi_find_collections(const char *named, GError **error);
 bool superpmi_cut(struct collection_host *host, const char *path, GError **error);
 bool superpmi_compile(const struct engine_job *job, GError **error);
 bool superpmi_compare(const struct engine_comparison *comparison, GError **error);
