@@ -224,6 +224,7 @@ def test_binary_comparison_gives_superpmis_verdicts_and_caches_nothing(jitfarm, 
     assert [(row["outcome_base"], row["outcome_diff"]) for row in out.rows(status="failed")] == [
         ("compiled", "assert"), ("compiled", "crash"),
     ]
+    assert out.rows(context="9")[0]["method"] == spmi.method(9)
     check_compared(out.rows(status="changed"))
     assert "+       mov      dword ptr [rbp-0x04], eax" in out.markdown
     assert "has no listing" in jitfarm.run("show", 5, "--side", "base", status=2).stderr
@@ -324,7 +325,7 @@ def test_report_renders_a_details_file_that_superpmi_wrote(jitfarm, tmp_path):
     command = "./superpmi -a -details a.csv base.so diff.so a.mch".split()
     subprocess.run(command, cwd=tmp_path, capture_output=True)
     (tmp_path / "a.csv").write_bytes((tmp_path / "a.csv").read_bytes()[:-60])
-    out = Output(tmp_path / "out", jitfarm.run("report", "a.csv", "--out", "out", status=3))
+    out = Output(tmp_path / "out", jitfarm.run("report", "a.csv", "--out", "out", status=1))
     assert statuses(out) == {3: "changed", 4: "changed", 5: "missed", 9: "damaged"}
     check_compared(out.rows(status="changed"))
     assert "line 10 of the -details file is torn" in out.markdown

@@ -174,8 +174,6 @@ static void open_tables(struct replay *replay)
     if (replay->sizes)
         fputs("METHOD_NUMBER,ASM_CODE_SIZE\n", replay->sizes);
     replay->details = replay->details_path ? fopen(replay->details_path, "we") : NULL;
-    if (replay->details)
-        write_details_header(replay);
 }
 
 static void log_failure(struct replay *replay, enum side side, enum stand_in_result result,
@@ -278,6 +276,8 @@ static int run(struct replay *replay, char **argv)
     open_tables(replay);
     if (!load_disassembler(replay))
         return EXIT_GENERAL_FAILURE;
+    if (replay->details)
+        write_details_header(replay);
     if (!load_jits(replay))
         return EXIT_JIT_NOT_LOADED;
     if (!mch_read(replay->input, replay_record, replay, ERROR_NOT_NEEDED)) {

@@ -33,7 +33,7 @@ static void add_details(const struct pass *pass, struct replayed *replayed, stru
         replayed->outcome == OUTCOME_COMPILED && side->outcome != OUTCOME_COMPILED;
     if (replayed->outcome == OUTCOME_COMPILED && pass->call.listings)
         metrics_set_all(&replayed->metrics, &side->metrics);
-    else if (replayed->outcome != OUTCOME_ABSENT && !replayed->method)
+    if (replayed->outcome != OUTCOME_ABSENT && !replayed->method)
         replayed->method = g_steal_pointer(&row->method);
 }
 

@@ -241,7 +241,7 @@ void slice_report(const struct slice *slice, struct context_sink *sink)
         g_snprintf(context, sizeof context, "%u", slot->number);
         metrics_format(&replayed->metrics, g_string_truncate(metrics, 0));
         struct context_entry entry = {.context = context,
-                                      .method = replayed->method,
+                                      .method = replayed->printed ? NULL : replayed->method,
                                       .outcome = replayed->outcome,
                                       .note = replayed->note,
                                       .metrics = metrics->str};

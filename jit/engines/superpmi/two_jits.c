@@ -120,6 +120,7 @@ static bool list_side(struct two_jits *pair, enum side side, const struct row *r
                           (struct replayed **)wanted->pdata, wanted->len, error);
 }
 
+/* -a does not say which JIT crashed, or why one failed. Each JIT alone does, if it fails again. */
 static void explain_failure(struct row *row, const struct replayed *const alone[SIDE_COUNT])
 {
     if (!outcome_is_failure(alone[SIDE_BASE]->outcome) &&
