@@ -50,7 +50,8 @@ static double figure(const json_t *object, const char *key)
 
 static void add_workers(GString *page, const json_t *workers)
 {
-    describe(page, "workers", "Workers by state; one that is gone is forgotten after ten leases.");
+    describe(page, "workers",
+             "Workers by state; a silent worker is forgotten after ten times the lease timeout.");
     for (const char *const *state =
              (const char *const[]){"busy", "idle", "set-aside", "gone", NULL};
          *state; state++) {
@@ -114,6 +115,8 @@ static bool get_metrics(struct http_request *request, GError **error)
     add_labelled(page, "build_info", "version", message_release(), 1);
     json_auto_t *farm = dispatcher_snapshot(server->coordinator.dispatcher, 0);
     add_dispatcher(page, farm);
+    add_plain(page, "gc_failures_total", "Failures to remove old runs; the log says why.",
+              server->gc_failures);
     struct store *store = store_open(server->state_folder, error);
     bool ok = store && add_store(page, store, error);
     store_close(store);
