@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import spmi
+from farm import Farm
 from harness import Output
 
 pytestmark = spmi.needs_real_superpmi
@@ -125,6 +126,13 @@ def test_a_variable_sets_both_sides_and_a_sides_option_wins(jitfarm, root, path,
         "-spmi_location", "spmi", *flagged("-base_jit_option", ["JitNoCSE=0", "JitDoCopyProp=1"]),
     )
     assert diffs(Output(tmp_path / "spmi/jitfarm")) == own_diffs(root, path)
+
+
+def test_the_listings_come_back_from_a_sandboxed_worker(jitfarm, root, path):
+    with Farm(jitfarm) as farm:
+        farm.start_worker("worker")
+        out = farm.diff("--base", root, "--diff", root, *flagged("--diff-option", CHANGES), path)
+    assert diffs(out) == own_diffs(root, path)
 
 
 def test_a_replay_counts_as_superpmi_does(jitfarm, root, path):
