@@ -116,7 +116,7 @@ def count_compiles(jitfarm, tmp_path, release, fault, step):
     )
     out = jitfarm.diff(spmi.collection(tmp_path / "a.mch", 600), base=base, diff=diff)
     assert statuses(out) == {7: "changed", 301: "changed", **{n: "missed" for n in missed}}
-    assert all("ResolveToken" in row["note_diff"] for row in out.rows(status="missed"))
+    assert all("find Item" in row["note_diff"] for row in out.rows(status="missed"))
     for side in ("base", "diff"):
         assert f"method {spmi.method(599)}" in jitfarm.run("show", "--side", side, 599).stdout
     return log.read_text().count("compiled")

@@ -108,7 +108,7 @@ static void log_verbose(const struct replay *replay, const char *message)
     FILE *log = replay->log_path ? fopen(replay->log_path, "ae") : NULL;
     if (log) {
         fprintf(log, " - main [superpmi.cpp:1] - VERBOSE - %s\r\n", message);
-        fclose(log);
+        (void)fclose(log);
     }
 }
 
@@ -180,8 +180,8 @@ static void log_failure(struct replay *replay, enum side side, enum stand_in_res
                         unsigned number, const struct stand_in_code *code)
 {
     if (result == STAND_IN_MISS) {
-        printf("MISSING: Method context %u failed to replay: SuperPMI assertion failed (missing "
-               "key \"key\" in map ResolveToken): token 6000001\n",
+        printf("MISSING: Method context %u failed to replay: SuperPMI assertion 'index != -1' "
+               "failed (\"Didn't find Item (in Get)\")\n",
                number);
         return;
     }

@@ -48,7 +48,7 @@ static void log_event(const struct stand_in_jit *jit, const char *option, const 
     FILE *log = path ? fopen(path, "ae") : NULL;
     if (log) {
         fputs(line, log);
-        fclose(log);
+        (void)fclose(log);
     }
 }
 
@@ -104,7 +104,7 @@ void stand_in_jit_free(struct stand_in_jit *jit)
     if (!jit)
         return;
     if (jit->output != stdout)
-        fclose(jit->output);
+        (void)fclose(jit->output);
     g_hash_table_unref(jit->lists);
     g_hash_table_unref(jit->options);
     g_free(jit);
@@ -210,7 +210,7 @@ static void print_rest(const struct stand_in_jit *jit, const struct stand_in_cod
         say(jit, " for method %s\n", code->method);
     }
     say(jit, "; ============================================================\n");
-    fflush(jit->output);
+    (void)fflush(jit->output);
     if (stand_in_jit_option(jit, "JitUnwindDump"))
         say(jit,
             "Unwind Info:\n  >> Start offset   : 0x000000 (not in unwind data)\n"
