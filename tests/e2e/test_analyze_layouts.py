@@ -35,8 +35,9 @@ def test_a_prefix_that_cannot_be_removed_is_never_same(jitfarm):
                        for number, line in enumerate(text.splitlines()))
 
     write(jitfarm.folder, {"base.dasm": logged(BASE), "diff.dasm": logged(DIFF)})
-    assert "nothing was compared" in jitfarm.run("analyze", "base.dasm", "diff.dasm", status=2).stderr
-    assert "0 changed, 2 damaged" in jitfarm.run("analyze", "--show", "base.dasm", "diff.dasm").stdout
+    pair = "base.dasm", "diff.dasm"
+    assert "nothing was compared" in jitfarm.run("analyze", *pair, status=2).stderr
+    assert "0 changed, 2 damaged" in jitfarm.run("analyze", "--show", *pair).stdout
 
 
 def test_output_before_a_header_alone_is_no_prefix(jitfarm):
@@ -49,17 +50,20 @@ def test_another_threads_line_anywhere_gives_no_wrong_size_or_false_same(jitfarm
     listing = release("Mill:Turn(int):int", 5, LONG)
     places = range(len("; Assembly listing for method "), listing.index("; Total"))
     for place in places:
+        torn = listing[:place] + other + listing[place:]
         write(jitfarm.folder, {f"base/{place}.dasm": listing + STILL,
-                               f"diff/{place}.dasm": listing[:place] + other + listing[place:] + STILL})
+                               f"diff/{place}.dasm": torn + STILL})
     rows = Analysis(jitfarm, "base", "diff").rows
-    assert [row["status"] for row in rows if row["method"] == "Mill:Stop()"] == ["same"] * len(places)
+    untouched = [row["status"] for row in rows if row["method"] == "Mill:Stop()"]
+    assert untouched == ["same"] * len(places)
     if "JIT compiled" in other:
         assert {row["status"] for row in rows} == {"same", "damaged", "base-only"}
     assert {row["diff_bytes"] for row in rows} <= {"", "2", "5"}
 
 
 def test_a_line_that_is_not_understood_is_quoted(jitfarm):
-    analysis = Analysis.of(jitfarm, BASE, BASE.replace("       shl", "Hello!\n       shl"), status=1)
+    greeting = BASE.replace("       shl", "Hello!\n       shl")
+    analysis = Analysis.of(jitfarm, BASE, greeting, status=1)
     assert analysis.statuses == ["damaged", "same"]
     analysis.says("diff.dasm:1: has a line that is not understood: Hello!")
 
@@ -75,7 +79,8 @@ def test_a_string_literal_delimits_nothing(jitfarm, words):
 
 def test_namesakes_with_equal_code_pair_first(jitfarm):
     def namesake(size, constant, handle=0x10):
-        return release("Box`1:.cctor()", size, [f"push (reloc {handle:#x})", f"mov eax, {constant}"])
+        code = [f"push (reloc {handle:#x})", f"mov eax, {constant}"]
+        return release("Box`1:.cctor()", size, code)
 
     base = namesake(9, 1) + STILL + namesake(9, 2) + namesake(7, 3) + namesake(8, 4)
     diff = STILL + namesake(9, 2, 0x20) + namesake(7, 3, 0x28) + namesake(6, 5)
@@ -111,8 +116,9 @@ def benchmark(name, size, code):
 def jit_dump(name, size, code):
     """With what a real one has: an earlier copy of the groups, remarks, and a later copy."""
     method = f"Mill:{name}(int):int"
-    noise = hash(tuple(code)) % 1000
-    lines = "".join(f"IN{number:04x}: {number:06X} {line}\nrecordRelocation: {noise}\nsize {noise}\n"
+    noise = sum("".join(code).encode())
+    remarks = f"recordRelocation: {noise}\nsize {noise}\n"
+    lines = "".join(f"IN{number:04x}: {number:06X} {line}\n{remarks}"
                     for number, line in enumerate(code))
     return (f"****** START compiling {method} (MethodHash=1)\nGenerating code for Unix x64\n"
             + "lines of trees\n" * 9000 +
@@ -125,8 +131,9 @@ def jit_dump(name, size, code):
 
 @pytest.mark.parametrize("layout", [disasmo, benchmark, jit_dump])
 def test_other_tools_layouts(jitfarm, layout):
-    base = layout("Turn", 5, LONG) + layout("Stop", 3, ["not eax", "ret"]) + layout("Wait", 1, ["ret"])
-    diff = layout("Turn", 4, SHORT) + layout("Stop", 3, ["neg eax", "ret"]) + layout("Wait", 1, ["ret"])
+    wait = layout("Wait", 1, ["ret"])
+    base = layout("Turn", 5, LONG) + layout("Stop", 3, ["not eax", "ret"]) + wait
+    diff = layout("Turn", 4, SHORT) + layout("Stop", 3, ["neg eax", "ret"]) + wait
     analysis = Analysis.of(jitfarm, base, diff, status=255)
     assert analysis.column(*SIZES) == [
         ("changed", "5", "4"), ("changed", "3", "3"), ("same", "1", "1")]
@@ -143,7 +150,9 @@ def test_benchmarkdotnets_labels_and_addresses(jitfarm):
         code = [f"jne short {label}", before, f"mov rax,{address}", "ret"]
         return benchmark("Turn", 14, code).replace("       mov", f"{label}:\n       mov")
 
-    base = method("M00_L00", "7FFD12345678")
-    assert Analysis.of(jitfarm, base, method("M03_L01", "7FFD12345678")).statuses == ["same"]
-    assert Analysis.of(jitfarm, base, method("M00_L00", "7FFE22345678")).statuses == ["address-only"]
-    assert Analysis.of(jitfarm, base, method("M00_L00", "7FFD12345678", "cld")).statuses == ["changed"]
+    def statuses(diff):
+        return Analysis.of(jitfarm, method("M00_L00", "7FFD12345678"), diff).statuses
+
+    assert statuses(method("M03_L01", "7FFD12345678")) == ["same"]
+    assert statuses(method("M00_L00", "7FFE22345678")) == ["address-only"]
+    assert statuses(method("M00_L00", "7FFD12345678", "cld")) == ["changed"]

@@ -69,7 +69,8 @@ def analyse(jitfarm, pairs):
 @pytest.mark.parametrize("kind", CHANGES)
 def test_one_change_is_seen(jitfarm, listings, kind):
     chance = random.Random(kind)
-    pairs = [(listing, edited) for listing in listings if (edited := CHANGES[kind](listing, chance))]
+    pairs = [(listing, edited) for listing in listings
+             if (edited := CHANGES[kind](listing, chance))]
     if not pairs:
         pytest.skip(f"these listings have no {kind}")
     statuses = analyse(jitfarm, pairs)
@@ -90,7 +91,8 @@ def test_a_line_that_is_not_understood_is_never_dropped(jitfarm, listings, line)
 
 def after_some_instructions(text):
     return lambda listing, chance: re.sub(
-        r"(?m)^ +[a-z].*\n(?! +movk)", lambda line: line[0] + text * (chance.random() < 0.3), listing)
+        r"(?m)^ +[a-z].*\n(?! +movk)", lambda line: line[0] + text * (chance.random() < 0.3),
+        listing)
 
 
 def everywhere(pattern, replacement):
