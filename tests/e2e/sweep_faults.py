@@ -1,10 +1,15 @@
 """The first sweep: each operation of a run fails in turn, once and from then on."""
 
+import errno
+import os
+
 from faults import Fault
 from sweep_places import HOST
 from sweep_verdicts import check_exits, judge, step
 
 WORKLOADS = ["slim"]
+# SQLite keeps no errno when it fails to open a file for writing, or to use its journal.
+SQLITE_CAUSES = [".db: disk I/O error", "could not be opened for writing"]
 
 
 class Case:

@@ -49,19 +49,24 @@ def test_collections_come_from_every_page_and_only_once(jitfarm, store, folder):
     assert not list(folder.glob("*.zip*"))
 
 
-@pytest.mark.parametrize("spoil", [
-    lambda tag: tag.unlink(),
-    lambda tag: (tag.unlink(), tag.symlink_to(tag.name)),
-], ids=["missing", "unreadable"])
-def test_a_collection_without_its_tag_is_fetched_again(jitfarm, store, folder, spoil):
+def test_a_collection_whose_tag_cannot_be_read_is_not_trusted(jitfarm, store, folder):
     path = store.publish_collection("windows-x64", "a.mch", b"first")
     fetch(jitfarm)
-    spoil(folder / "a.mch.etag")
+    (folder / "a.mch.etag").unlink()
+    (folder / "a.mch.etag").symlink_to("a.mch.etag")
     store.publish_collection("windows-x64", "a.mch", b"uploaded again")
     fetch(jitfarm)
     assert (folder / "a.mch").read_bytes() == b"uploaded again"
     fetch(jitfarm)
     assert [asked for asked, _ in store.requests].count(path) == 2
+
+
+def test_a_collection_that_superpmi_py_fetched_is_not_fetched_again(jitfarm, store, folder):
+    store.publish_collection("windows-x64", "a.mch", b"in the store")
+    folder.mkdir(parents=True)
+    (folder / "a.mch").write_bytes(b"here already")
+    fetch(jitfarm)
+    assert (folder / "a.mch").read_bytes() == b"here already"
 
 
 def test_a_broken_download_is_retried_from_where_it_stopped(jitfarm, store, folder):

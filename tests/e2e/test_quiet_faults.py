@@ -193,3 +193,15 @@ def test_a_folder_of_collections_that_cannot_be_read_is_named_as_such(jitfarm):
     )
     (jitfarm.folder / "corpus").chmod(0o700)
     assert ended.returncode == 2 and "Permission denied" in ended.stderr
+
+
+@pytest.mark.parametrize("version, cached", [("9.0.1", "2 of 2"), ("10.0.1", "1 of 2")])
+def test_a_pack_that_the_first_release_may_have_mispaired_is_made_again(jitfarm, version, cached):
+    side = spmi.core_root(jitfarm.folder / "side")
+    with open(side / "libclrjit.so", "ab") as jit:
+        jit.write(f"\0@(#)Version {version} @Commit: 0\0".encode())
+    work = ["--diff-option", "FaultMiss=3", spmi.collection(jitfarm.folder / "a.mch", 40)]
+    jitfarm.diff(*work, base=side, diff=side)
+    with closing(sqlite3.connect(jitfarm.state / "store.db")) as store, store:
+        store.execute("UPDATE cache SET is_checked = 0")
+    assert f"{cached} compiles" in jitfarm.diff(*work, base=side, diff=side).process.stderr

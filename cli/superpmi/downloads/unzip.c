@@ -37,10 +37,11 @@ bool unzip_single(const char *archive_path, const char *path, const char *tag, G
     struct archive *archive = archive_read_new();
     archive_read_support_format_zip(archive);
     struct draft draft = {0};
+    /* The tag is emptied first, so that a failure leaves none that fits the wrong file. */
     bool done = (archive_read_open_filename(archive, archive_path, BLOCK_BYTES) == ARCHIVE_OK ||
                  damaged(archive, error)) &&
                 draft_open(&draft, path, 0666, error) && copy_first_file(archive, &draft, error) &&
-                files_remove(tag_path, error) && draft_commit(&draft, false, error) &&
+                files_write(tag_path, text_of(""), error) && draft_commit(&draft, false, error) &&
                 (!tag || files_write(tag_path, text_of(tag), error));
     draft_fini(&draft);
     archive_read_free(archive);
@@ -51,8 +52,12 @@ bool unzip_is_current(const char *path, const char *tag)
 {
     g_autofree char *tag_path = g_strconcat(path, TAG_SUFFIX, NULL);
     g_autofree char *saved = NULL;
-    /* A tag that is missing or cannot be read proves nothing, so the file is made again. */
-    return files_is_plain(path) &&
-           (!tag || (g_file_get_contents(tag_path, &saved, NULL, ERROR_NOT_NEEDED) &&
-                     g_str_equal(saved, tag)));
+    if (!tag || !files_is_plain(path))
+        return files_is_plain(path);
+    g_autoptr(GError) failure = NULL;
+    if (g_file_get_contents(tag_path, &saved, NULL, &failure))
+        return g_str_equal(saved, tag);
+    /* A file that superpmi.py fetched has no tag, and is trusted as superpmi.py trusts it. A tag
+     * that cannot be read proves nothing, so its file is made again. */
+    return g_error_matches(failure, G_FILE_ERROR, G_FILE_ERROR_NOENT);
 }

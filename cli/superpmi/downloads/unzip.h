@@ -11,6 +11,6 @@
  * NULL. */
 bool unzip_single(const char *archive_path, const char *path, const char *tag, GError **error);
 
-/* Whether `path` is known to come from the archive with this tag. With a NULL tag there is nothing
- * to compare, and any file passes. */
+/* Whether `path` may be taken to come from the archive with this tag. With a NULL tag there is
+ * nothing to compare, and any file passes. */
 bool unzip_is_current(const char *path, const char *tag);
