@@ -2,6 +2,7 @@
 #include "jit/engines/superpmi/engine.h"
 
 #include "jit/engines/superpmi/mch.h"
+#include "jit/engines/superpmi/mch_search.h"
 #include "jit/engines/superpmi/superpmi.h"
 #include "jit/model/binary.h"
 
@@ -35,8 +36,9 @@ static char *describe_piece(const struct shard_input *input)
 
 static bool may_hold(const struct shard_input *input, const char *context)
 {
-    return input->context_count > 0 && g_ascii_string_to_unsigned(context, 10, input->first_context,
-                                                                  last_context(input), NULL, NULL);
+    return input->context_count > 0 &&
+           g_ascii_string_to_unsigned(context, 10, input->first_context, last_context(input), NULL,
+                                      ERROR_NOT_NEEDED);
 }
 
 static GStrv reproduce(const struct reproduction *reproduction)
@@ -69,7 +71,7 @@ static GBytes *extract(const struct shard_input *input, struct text content, con
 
 static GStrv dump_command(const struct toolchain *toolchain)
 {
-    /* Diffable, under its present and its former name, or every node's address would differ. */
+    /* Unless a dump is diffable, every node's address differs. The option has had two names. */
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)toolchain->forced_options);
     g_strv_builder_add_many(builder, "JitDump=*", "JitDisasmDiffable=1", "JitDiffableDasm=1", NULL);
@@ -112,7 +114,7 @@ const struct engine superpmi_engine = {
     .is_tool_file = is_tool_file,
     .prefers_host_jit = true,
     .forced_options = forced_options,
-    .find_collections = superpmi_find_collections,
+    .find_collections = mch_search_unless_assemblies,
     .cut = superpmi_cut,
     .has_numbered_contexts = true,
     .describe_piece = describe_piece,
