@@ -126,12 +126,14 @@ static bool write_report(const struct analysis *analysis, const struct analyze_f
         return error_blame_input(error);
     g_autofree char *rows = flags->out ? g_build_filename(flags->out, "contexts.csv", NULL) : NULL;
     struct report *report = as_report_new(analysis, COLLECTION_NAME, flags->view);
-    bool written = (!flags->csv ||
-                    as_report_write_csv(analysis, COLLECTION_NAME, report, flags->csv, error)) &&
-                   (!flags->out ||
-                    (as_report_write_csv(analysis, COLLECTION_NAME, report, rows, error) &&
-                     report_files_write(report, flags->out, error) &&
-                     report_files_write_comment(report, flags->out, flags->comment_bytes, error)));
+    bool written =
+        (!flags->csv ||
+         as_report_write_csv(analysis, COLLECTION_NAME, report, flags->csv, error)) &&
+        (!flags->out ||
+         (as_report_write_csv(analysis, COLLECTION_NAME, report, rows, error) &&
+          report_files_write(report, flags->out, error) &&
+          report_files_write_comment(report, flags->out, flags->comment_bytes, error))) &&
+        (!report->lost_diffs || error_system(error, "%s", report->lost_diffs));
     report_free(report);
     return written;
 }

@@ -177,12 +177,7 @@ static void finish_report(const struct stored_run *run, struct report *report)
     struct diff_reader reader = {.listings = listings_new(run)};
     report_finish(report, diff_of, &reader);
     listings_free(reader.listings);
-    if (!reader.failure)
-        return;
-    report->lost_diffs =
-        g_strdup_printf("Some example diffs are left out: %s", reader.failure->message);
-    report_add_notice(report, NOTICE_WARNING, report->lost_diffs);
-    g_error_free(reader.failure);
+    report_note_lost_diffs(report, reader.failure);
 }
 
 unsigned result_view_of(enum status status)

@@ -35,19 +35,20 @@ static void full_row_fini(struct full_row *full)
 struct example_source {
     const struct analysis *analysis;
     unsigned view;
+    GError *failure;
 };
 
 static char *diff_of(const struct report_source *source, const struct row *row,
                      unsigned context_lines, void *data)
 {
-    const struct example_source *from = data;
+    struct example_source *from = data;
     const struct analysis_file *file = from->analysis->files->pdata[source->shard];
     const struct analysis_context *context = analysis_find_context(file, row->context);
     struct analysis_listings listings = {0};
     unsigned view = from->view | (row->status == STATUS_GC_ONLY ? VIEW_GC : 0);
     char *hunks = NULL;
-    if (context->listings[SIDE_BASE].text_bytes &&
-        analysis_load_listings(from->analysis, context, &listings, NULL))
+    if (context->listings[SIDE_BASE].text_bytes && !from->failure &&
+        analysis_load_listings(from->analysis, context, &listings, &from->failure))
         hunks = listing_diff(listings.texts, view, context_lines);
     analysis_listings_fini(&listings);
     return hunks;
@@ -89,7 +90,9 @@ struct report *as_report_new(const struct analysis *analysis, const char *collec
         report_add_notice(report, NOTICE_NOTE,
                           "The files hold memory statistics and no listings: "
                           "the printed summary and --md compare them.");
-    report_finish(report, diff_of, &(struct example_source){analysis, view});
+    struct example_source source = {analysis, view, NULL};
+    report_finish(report, diff_of, &source);
+    report_note_lost_diffs(report, source.failure);
     return report;
 }
 

@@ -309,6 +309,15 @@ void report_finish(struct report *report, report_diff_fn diff_of, void *data)
     }
 }
 
+void report_note_lost_diffs(struct report *report, GError *failure)
+{
+    if (!failure)
+        return;
+    report->lost_diffs = g_strdup_printf("Some example diffs are left out: %s", failure->message);
+    report_add_notice(report, NOTICE_WARNING, report->lost_diffs);
+    g_error_free(failure);
+}
+
 uint64_t report_status_count(const struct report *report, enum status status)
 {
     uint64_t count = 0;

@@ -109,6 +109,8 @@ void report_add_row(struct report *report, const struct report_source *source,
 
 /* Chooses the examples and asks `diff_of` (which may be NULL) for their text. Add nothing after. */
 void report_finish(struct report *report, report_diff_fn diff_of, void *data);
+/* Takes the first failure of that `diff_of`, which may be NULL. */
+void report_note_lost_diffs(struct report *report, GError *failure);
 
 /* Whether a context failed, or there is a NOTICE_FAILURE. */
 bool report_has_failures(const struct report *report);

@@ -27,9 +27,9 @@ const struct target *target_find(const char *name, GError **error)
 const struct target *target_host(void)
 {
 #ifdef __aarch64__
-    return target_find("linux-arm64", NULL);
+    return target_find("linux-arm64", ERROR_NOT_NEEDED);
 #else
-    return target_find("linux-x64", NULL);
+    return target_find("linux-x64", ERROR_NOT_NEEDED);
 #endif
 }
 

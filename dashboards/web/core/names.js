@@ -4,7 +4,7 @@
 
 /** The namespace, types and method in lower case, each after a dot, without generic arguments.
  * @param {string} name */
-function pathOf(name) {
+function dottedName(name) {
     let path = name;
     for (let longer = ""; path !== longer;) {
         longer = path;
@@ -17,20 +17,19 @@ function pathOf(name) {
 /** @param {Row[]} rows @param {string} typed */
 function rowsNamed(rows, typed) {
     const text = typed.trim();
-    const path = pathOf(text.replace(/^(at |; )?(Assembly listing for method )?([^![(]*!)?/, ""));
+    const prefixes = /^(at |; )?(Assembly listing for method )?([^![(]*!)?/;
+    const path = dottedName(text.replace(prefixes, ""));
     const source = path.replace(/^\.\*/, "").replace(/[\\^$.|()[\]{}+]/g, "\\$&")
         .replace(/\*+/g, ".*").replace(/\?/g, ".").replace(/\.(?=\w+$)/, ".([gs]et_)?");
     const ending = new RegExp(`${source}$`);
     const words = path.split(/[.*?]/);
     const hasWords = (/** @type {string} */ other) => words.reduce((at, word) =>
         at < 0 || (at = other.indexOf(word, at)) < 0 ? -1 : at + word.length, 0) >= 0;
-    const parts = rows.filter(({context, method}) => context === text ||
-        (method || "").toLowerCase().includes(text.toLowerCase()) ||
-        (path && !text.includes("):") && hasWords(pathOf(method || "")) &&
-            ending.test(pathOf(method || ""))));
-    if (parts.length > 0 || !path)
-        return parts;
-    return rows.filter(({method}) => hasWords(pathOf(method || "")));
+    const worded = new Set(rows.filter(({method}) => path && hasWords(dottedName(method || ""))));
+    const parts = rows.filter((row) => row.context === text ||
+        (row.method || "").toLowerCase().includes(text.toLowerCase()) ||
+        (worded.has(row) && !text.includes("):") && ending.test(dottedName(row.method))));
+    return parts.length > 0 ? parts : [...worded];
 }
 
 /** Links that search again for each of the server's suggestions.
