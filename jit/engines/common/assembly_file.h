@@ -1,4 +1,4 @@
-/* What can be told about a .NET assembly from its bytes (ECMA-335, partition II). */
+/* The outer layer of a .NET assembly, which is a PE file (ECMA-335, II.25). */
 #pragma once
 
 #include "base/error.h"
@@ -15,7 +15,9 @@ enum assembly_state assembly_file_state(struct text file);
 /* For a state other than ASSEMBLY_SOUND: "it is damaged or cut short". */
 const char *assembly_state_describe(enum assembly_state state);
 
-/* Whether it plainly defines no method, like an assembly that only forwards types. */
-bool assembly_file_is_facade(struct text file);
-/* The names of the assemblies that it refers to; none if its metadata cannot be read. */
-GStrv assembly_file_references(struct text file);
+/* The bytes from a relative virtual address to the end of its section; empty if it is in none. */
+struct text assembly_file_at(struct text file, uint64_t address);
+/* The same from the start of the metadata, which assembly_tables.h reads. */
+struct text assembly_file_metadata(struct text file);
+/* The address at which a 32-bit file expects to be loaded. */
+uint64_t assembly_file_base_32(struct text file);
