@@ -1,6 +1,8 @@
 #include "jit/analysis/file_comparison.h"
 
+#include "base/files.h"
 #include "base/scan.h"
+#include "jit/analysis/namesakes.h"
 #include "jit/analysis/pairing.h"
 
 struct comparison {
@@ -8,7 +10,7 @@ struct comparison {
     const struct analysis *analysis;
     const struct analysis_spec *spec;
     struct comparer *comparer;
-    /* Of the last context, which the next nearly always shares. */
+    /* The last context's target, kept because the next one's is nearly always the same. */
     const char *os;
     enum arch arch;
     const char *target;
@@ -45,7 +47,7 @@ static size_t string_size(const char *string)
     return string ? strlen(string) + 1 : 0;
 }
 
-/* Copies to *room, and moves it on. */
+/* Copies `data` to *room, advances *room past it, and returns the copy. */
 static void *place(char **room, const void *data, size_t size)
 {
     if (size == 0)
@@ -54,7 +56,8 @@ static void *place(char **room, const void *data, size_t size)
     return memcpy(*room - size, data, size);
 }
 
-/* A million of these are kept, so each is one block, and equal sides share their figures. */
+/* There may be a million contexts, so each is one allocation, and equal sides share their figures.
+ */
 static struct analysis_context *pack(const struct row *row, bool identical)
 {
     size_t sizes[SIDE_COUNT];
@@ -157,28 +160,60 @@ static int compare_positions(const void *one_entry, const void *other_entry)
     return one < other ? -1 : one > other;
 }
 
+/* `pairing` says how to pair; the rest of it is filled in here. */
+static bool compare_listings(struct comparison *comparison, struct pairing_spec pairing,
+                             GError **error)
+{
+    struct analysis_file *file = comparison->file;
+    const struct analysis *analysis = comparison->analysis;
+    bool excerpts = comparison->spec->take_excerpts && !analysis->by_file_name;
+    FOR_EACH_SIDE (side)
+        pairing.streams[side] = stream_new(file->paths[side], excerpts);
+    pairing.spool = analysis->spool;
+    pairing.lone_pair_ignores_tier = analysis->by_file_name;
+    pairing.lone_pair_ignores_name = excerpts;
+    pairing.on_pair = add_context;
+    pairing.data = comparison;
+    bool paired = pairing_run(&pairing, error);
+    FOR_EACH_SIDE (side) {
+        mark_damage(file, pairing.streams[side], side);
+        metrics_fini(&file->findings[side].memory.figures);
+        stream_free(pairing.streams[side], &file->findings[side]);
+        file->damaged[side] |= file->findings[side].path_without_start != NULL;
+    }
+    g_ptr_array_sort(file->contexts, compare_positions);
+    return paired;
+}
+
+static bool can_read_twice(const struct analysis_file *file)
+{
+    FOR_EACH_SIDE (side) {
+        for (unsigned i = 0; i < file->paths[side]->len; i++) {
+            const char *path = file->paths[side]->pdata[i];
+            if (g_str_equal(path, "-") || !files_is_plain(path))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Pairing by order is quick and nearly always right. So it goes first, and only the namesakes that
+ * it may have got wrong are read again and paired by their code. */
 bool file_comparison_run(struct analysis_file *file, const struct analysis *analysis,
                          const struct analysis_spec *spec, struct comparer *comparer,
                          GError **error)
 {
     struct comparison comparison = {
         .file = file, .analysis = analysis, .spec = spec, .comparer = comparer};
-    bool excerpts = spec->take_excerpts && !analysis->by_file_name;
-    struct pairing_spec pairing = {
-        .streams = {stream_new(file->paths[SIDE_BASE], excerpts),
-                    stream_new(file->paths[SIDE_DIFF], excerpts)},
-        .spool = analysis->spool,
-        .lone_pair_ignores_tier = analysis->by_file_name,
-        .lone_pair_ignores_name = excerpts,
-        .on_pair = add_context,
-        .data = &comparison,
-    };
-    bool paired = pairing_run(&pairing, error);
-    FOR_EACH_SIDE (side) {
-        mark_damage(file, pairing.streams[side], side);
-        stream_free(pairing.streams[side], &file->findings[side]);
-        file->damaged[side] |= file->findings[side].path_without_start != NULL;
-    }
-    g_ptr_array_sort(file->contexts, compare_positions);
-    return paired;
+    struct pairing_spec by_code = {.matches_code = true};
+    if (!can_read_twice(file))
+        return compare_listings(&comparison, by_code, error);
+    if (!compare_listings(&comparison, (struct pairing_spec){0}, error))
+        return false;
+    if (!namesakes_remove_doubtful(file->contexts, by_code.only))
+        return true;
+    bool compared = compare_listings(&comparison, by_code, error);
+    FOR_EACH_SIDE (side)
+        g_hash_table_unref(by_code.only[side]);
+    return compared;
 }
