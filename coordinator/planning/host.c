@@ -79,6 +79,11 @@ static void count_damaged_file(struct collection_host *lent)
     ((struct host *)lent)->collection->damaged_files++;
 }
 
+static void count_incomplete_file(struct collection_host *lent)
+{
+    ((struct host *)lent)->collection->incomplete_files++;
+}
+
 static void add_notice(struct collection_host *lent, enum notice_kind kind, const char *text)
 {
     plan_add_notice(planning_of(lent)->plan, kind, "%s", text);
@@ -126,6 +131,7 @@ bool host_plan_collection(struct planning *planning, const struct engine *engine
         .planning = planning, .engine = engine, .reference_folders = reference_folders};
     host.lent = (struct collection_host){
         .side_names = {request->sides[SIDE_BASE].name, request->sides[SIDE_DIFF].name},
+        .collections = request->collections,
         .targets = targets,
         .file_globs = request->assembly_globs,
         .references = request->references,
@@ -139,6 +145,7 @@ bool host_plan_collection(struct planning *planning, const struct engine *engine
         .add_piece = add_piece,
         .add_reference_folder = add_reference_folder,
         .count_damaged_file = count_damaged_file,
+        .count_incomplete_file = count_incomplete_file,
         .add_notice = add_notice,
         .store = store,
         .store_file = store_file,

@@ -121,8 +121,11 @@ bool result_add_totals(const struct stored_run *run, struct report *report, GErr
     unsigned done = 0;
     for (unsigned shard = 0; shard < run->plan->shards->len; shard++) {
         struct report_source source = plan_source_of(run->plan, shard);
-        report_add_collection(report, source.target, source.collection)->damaged_files =
-            plan_collection_of(run->plan, shard)->damaged_files;
+        const struct plan_collection *planned = plan_collection_of(run->plan, shard);
+        struct report_collection *collection =
+            report_add_collection(report, source.target, source.collection);
+        collection->damaged_files = planned->damaged_files;
+        collection->incomplete_files = planned->incomplete_files;
         if (run->shards[shard].failure)
             add_shard_notice(run->plan, shard, report, NOTICE_FAILURE, run->shards[shard].failure);
         done += digest_is_set(&run->shards[shard].final);

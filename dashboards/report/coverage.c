@@ -20,6 +20,9 @@ char *coverage_shortfall(const struct report_collection *collection, enum covera
 
     uint64_t all = summary_context_count(summary);
     uint64_t missed_by_both = summary->outcomes[OUTCOME_MISSED][OUTCOME_MISSED].count;
+    if (collection->incomplete_files > 0 && missed_by_both > 0)
+        return g_strdup_printf("the references of %s are incomplete",
+                               format_count_of(collection->incomplete_files, "file").text);
     uint64_t compared = summary_compared_count(summary, SCOPE_ALL, OPTS_ALL);
     uint64_t covered = compared;
     if (extra == COVERAGE_WITH_FAILED)

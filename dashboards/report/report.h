@@ -43,8 +43,9 @@ struct report_collection {
     struct summary *summary;
     struct top_changes top_changes;
     struct examples examples;
-    GHashTable *files;      /* from name to struct report_file */
-    unsigned damaged_files; /* left out of the run */
+    GHashTable *files;         /* from name to struct report_file */
+    unsigned damaged_files;    /* left out of the run */
+    unsigned incomplete_files; /* they need something that is missing */
     struct cost costs[COST_KIND_COUNT];
     unsigned shards_with_costs;
 };

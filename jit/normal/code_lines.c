@@ -2,6 +2,7 @@
 
 #include "base/scan.h"
 #include "jit/normal/constant_use.h"
+#include "jit/normal/handle_names.h"
 #include "jit/normal/listing_diff.h"
 
 #define MNEMONIC_WIDTH 8
@@ -186,6 +187,14 @@ void code_lines_read_instruction(struct normaliser *normaliser, const struct lis
                                  const struct listing_cursor *after)
 {
     struct operands_findings *findings = &normaliser->findings;
+    struct listing_line as_the_jit_printed;
+    struct handle_name handle = {0};
+    if (line->comment.length) {
+        as_the_jit_printed = *line;
+        handle = handle_names_take(&as_the_jit_printed.comment);
+        line = &as_the_jit_printed;
+        handle_names_note(normaliser->handle_names, handle, normaliser->lines);
+    }
     if (normaliser->is_arm || !normaliser->knows_calls)
         follow_move(normaliser, line, after);
     bool calls = is_call(line->mnemonic);
@@ -211,6 +220,8 @@ void code_lines_read_instruction(struct normaliser *normaliser, const struct lis
                    findings->addresses->len > addresses
                        ? g_array_index(findings->addresses, uint64_t, addresses)
                        : 0);
+    if (normaliser->view & NORMAL_HANDLE_NAMES)
+        handle_names_write(normaliser->text, handle, normaliser->style.as_printed);
     if (findings->handles->len)
         rank_handles(normaliser);
     if ((normaliser->view & VIEW_ENCODINGS) && line->code_hex.length) {

@@ -1,5 +1,7 @@
 #include "jit/normal/fingerprint.h"
 
+#include "jit/normal/handle_names.h"
+
 struct pair {
     const struct fingerprint *base;
     const struct fingerprint *diff;
@@ -27,7 +29,8 @@ static bool code_differs(struct pair pair)
            differs(pair, FACET_UNKNOWN_LINES) || both_show_and_differ(pair, FACET_ENCODINGS) ||
            !spelling_agrees(&pair.base->spelling, pair.base->names.clues, &pair.diff->spelling,
                             pair.diff->names.clues) ||
-           comment_names_conflict(pair.base->names, pair.diff->names);
+           comment_names_conflict(pair.base->names, pair.diff->names) ||
+           handle_names_conflict(pair.base->handle_names, pair.diff->handle_names);
 }
 
 /* An arm JIT may cut a method's table into fragments, which unwind it in the same way. */

@@ -29,6 +29,7 @@ struct fingerprint {
     uint32_t unwind_fragments;
     struct spelling spelling;   /* of the operands */
     struct comment_names names; /* owned by the normaliser, and valid until it reads again */
+    const GArray *handle_names; /* likewise; of struct handle_hashes */
     bool lists_locals;
     bool fully_interruptible;
     bool has_interruptible_code; /* without any, it does not matter which kind the method is */

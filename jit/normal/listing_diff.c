@@ -95,6 +95,7 @@ static void render_side(struct rendering *rendering, const struct normaliser *no
 static char *diff_view(const struct listing *listings, struct normaliser *const *normalisers,
                        unsigned view, unsigned context_lines)
 {
+    view |= NORMAL_HANDLE_NAMES;
     FOR_EACH_SIDE (side)
         normaliser_read(normalisers[side], &listings[side], view);
     struct label_names names;

@@ -4,6 +4,7 @@
 
 #include "base/scan.h"
 #include "jit/normal/code_lines.h"
+#include "jit/normal/handle_names.h"
 #include "jit/normal/listing_diff.h"
 #include "jit/normal/stack_cookie.h"
 #include "jit/normal/trailer.h"
@@ -20,6 +21,7 @@ struct normaliser *normaliser_new(void)
     normaliser->label_lines = g_array_new(FALSE, TRUE, sizeof(uint32_t));
     normaliser->handle_ranks = g_hash_table_new(NULL, NULL);
     normaliser->names = g_array_new(FALSE, FALSE, sizeof(struct comment_name));
+    normaliser->handle_names = g_array_new(FALSE, FALSE, sizeof(struct handle_hashes));
     normaliser->unwind_codes = g_hash_table_new(NULL, NULL);
     normaliser->gc.state = gc_state_new();
     normaliser->findings = (struct operands_findings){
@@ -41,6 +43,7 @@ void normaliser_free(struct normaliser *normaliser)
     g_array_unref(normaliser->label_lines);
     g_hash_table_unref(normaliser->handle_ranks);
     g_array_unref(normaliser->names);
+    g_array_unref(normaliser->handle_names);
     g_hash_table_unref(normaliser->unwind_codes);
     gc_state_free(normaliser->gc.state);
     g_array_unref(normaliser->findings.labels);
@@ -177,6 +180,7 @@ static void start_listing(struct normaliser *normaliser, const struct listing *l
     g_array_set_size(normaliser->findings.addresses, 0);
     g_hash_table_remove_all(normaliser->handle_ranks);
     g_array_set_size(normaliser->names, 0);
+    g_array_set_size(normaliser->handle_names, 0);
     g_hash_table_remove_all(normaliser->unwind_codes);
     gc_state_reset(normaliser->gc.state);
     normaliser->gc = (struct gc_trace){.state = normaliser->gc.state};
@@ -281,6 +285,7 @@ void normaliser_fingerprint(const struct normaliser *normaliser, struct fingerpr
         .spelling = normaliser->findings.spelling,
         .names = {(const void *)normaliser->names->data, normaliser->names->len,
                   &normaliser->findings.clues},
+        .handle_names = normaliser->handle_names,
         .fully_interruptible = normaliser->fully_interruptible,
         .has_interruptible_code = normaliser->gc.has_interruptible_code,
         .lists_locals = normaliser->lists_locals,

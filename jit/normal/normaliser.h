@@ -7,6 +7,8 @@
 
 /* One more flag for `view`: keep the JIT's own spelling of each line, for people to read. */
 #define NORMAL_AS_PRINTED 0x100u
+/* And another: keep what each handle refers to, where the listing says; see handle_names.h. */
+#define NORMAL_HANDLE_NAMES 0x200u
 
 /* A reference to a label. Lines count from 0. */
 struct normal_jump {

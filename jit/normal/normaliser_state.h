@@ -23,6 +23,7 @@ struct normaliser {
     GArray *label_lines;      /* uint32_t by label number: one more than its line */
     GHashTable *handle_ranks; /* the order in which they first appear */
     GArray *names;            /* struct comment_name */
+    GArray *handle_names;     /* struct handle_hashes */
     GHashTable *unwind_codes; /* their hashes */
     struct gc_trace gc;
     struct operands_findings findings;

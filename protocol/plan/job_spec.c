@@ -74,7 +74,8 @@ bool shard_input_from_json(struct shard_input *input, const json_t *json, GError
 json_t *job_spec_one_side(const char *kind, const struct toolchain *toolchain,
                           const struct shard_input *input)
 {
-    return json_pack("{ss si so so}", "kind", kind, "version", COMPILE_VERSION, "toolchain",
+    return json_pack("{ss si so so}", "kind", kind, "version",
+                     job_spec_compile_version(toolchain->engine), "toolchain",
                      toolchain_to_json(toolchain), "input", shard_input_to_json(input));
 }
 

@@ -19,6 +19,12 @@
 /* Raise it when the same job would now give another pack: a new engine flag, a new pack format. */
 #define COMPILE_VERSION 1
 
+/* The version in a one-sided job. Both terms only ever rise, so a sum is never used again. */
+static inline int job_spec_compile_version(const struct engine *engine)
+{
+    return COMPILE_VERSION + engine->output_version;
+}
+
 #define JOB_COMPILE "compile"
 #define JOB_COMPARE "compare"
 #define JOB_BINARY "binary" /* the engine's own comparison of two JITs */

@@ -147,9 +147,10 @@ static json_t *toolchain_json(const void *element)
 static json_t *collection_json(const void *element)
 {
     const struct plan_collection *from = element;
-    return json_pack("{si so so so}", "damaged_files", from->damaged_files, "name",
-                     json_from_string(from->name), "path", json_from_string(from->path),
-                     "reference_folders", json_from_strv(from->reference_folders));
+    return json_pack("{si si so so so}", "damaged_files", from->damaged_files, "incomplete_files",
+                     from->incomplete_files, "name", json_from_string(from->name), "path",
+                     json_from_string(from->path), "reference_folders",
+                     json_from_strv(from->reference_folders));
 }
 
 static bool has_two_inputs(const struct plan_shard *shard)
@@ -252,6 +253,7 @@ static bool read_collection(struct plan *plan, json_t *json)
     to->name = json_copy_string(json, "name");
     to->path = json_copy_string(json, "path");
     to->damaged_files = (unsigned)json_integer_value(json_object_get(json, "damaged_files"));
+    to->incomplete_files = (unsigned)json_integer_value(json_object_get(json, "incomplete_files"));
     return to->name && to->path &&
            json_to_strv(json_object_get(json, "reference_folders"), &to->reference_folders);
 }

@@ -35,7 +35,8 @@ struct plan_collection {
     char *name; /* unique in the plan */
     char *path; /* the .mch, or the folder of assemblies */
     GStrv reference_folders;
-    unsigned damaged_files; /* left out, with however many contexts they hold */
+    unsigned damaged_files;    /* left out, with however many contexts they hold */
+    unsigned incomplete_files; /* compiled, although something that they need is missing */
 };
 
 struct plan_shard {

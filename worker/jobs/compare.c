@@ -1,8 +1,38 @@
 #include "worker/jobs/compare.h"
 
 #include "jit/analysis/compare.h"
+#include "jit/normal/handle_names.h"
 #include "protocol/plan/job_spec.h"
 #include "worker/jobs/job.h"
+
+/* The handles without a name in contexts that seem unchanged, where they could hide a change. */
+struct unnamed {
+    unsigned handles;
+    unsigned contexts;
+};
+
+static void count_unnamed(struct unnamed *unnamed, const struct row *row,
+                          const struct text listings[SIDE_COUNT])
+{
+    if (!status_is_compared(row->status) || row->status == STATUS_CHANGED)
+        return;
+    unsigned base = handle_names_count_unknown(listings[SIDE_BASE]);
+    unsigned diff = handle_names_count_unknown(listings[SIDE_DIFF]);
+    unnamed->handles += MAX(base, diff);
+    unnamed->contexts += base > 0 || diff > 0;
+}
+
+static void report_unnamed(const struct unnamed *unnamed, struct comparison_writer *out)
+{
+    if (unnamed->handles == 0)
+        return;
+    g_autofree char *text = g_strdup_printf("%u handle%s could not be named in %u unchanged "
+                                            "context%s, so a change of callee, string or "
+                                            "type there would not be seen.",
+                                            unnamed->handles, unnamed->handles == 1 ? "" : "s",
+                                            unnamed->contexts, unnamed->contexts == 1 ? "" : "s");
+    comparison_writer_add_notice(out, NOTICE_NOTE, text);
+}
 
 /* `entry` is NULL if the pack lacks the context. */
 static bool read_side(struct pack *pack, const struct context_entry *entry, struct row_side *side,
@@ -23,7 +53,7 @@ static bool read_side(struct pack *pack, const struct context_entry *entry, stru
 
 static bool compare_context(struct comparer *comparer, struct pack *const packs[SIDE_COUNT],
                             const struct context_entry *const entries[SIDE_COUNT], struct row *row,
-                            GError **error)
+                            struct unnamed *unnamed, GError **error)
 {
     struct text listings[SIDE_COUNT];
     FOR_EACH_SIDE (side) {
@@ -33,6 +63,7 @@ static bool compare_context(struct comparer *comparer, struct pack *const packs[
             row->context = g_strdup(entries[side]->context);
     }
     comparer_fill_row(comparer, row, listings);
+    count_unnamed(unnamed, row, listings);
     FOR_EACH_SIDE (side)
         if (entries[side] && !row->method)
             row->method = g_strdup(entries[side]->method);
@@ -80,16 +111,18 @@ bool compare_packs(struct pack *const packs[SIDE_COUNT], bool mask_addresses,
     struct comparer *comparer = comparer_new(mask_addresses);
     unsigned next[SIDE_COUNT] = {0};
     const struct context_entry *entries[SIDE_COUNT];
+    struct unnamed unnamed = {0};
     bool going = true;
     while (going && next_pair(packs, next, entries)) {
         struct row row = {0};
         going = cancel && atomic_load(cancel)
                     ? error_system(error, "cancelled")
-                    : compare_context(comparer, packs, entries, &row, error);
+                    : compare_context(comparer, packs, entries, &row, &unnamed, error);
         if (going)
             comparison_writer_add_row(out, &row);
         row_fini(&row);
     }
+    report_unnamed(&unnamed, out);
     comparer_free(comparer);
     return going;
 }

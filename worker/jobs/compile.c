@@ -9,8 +9,8 @@ static bool compile(const json_t *job, const struct workspace *workspace, bool w
     struct toolchain toolchain = {0};
     struct shard_input input = {0};
     struct engine_job order = {&workspace->lent, &toolchain, &input, wants_listings, &pack->sink};
-    bool done = job_check_version(job, COMPILE_VERSION, error) &&
-                toolchain_from_json(&toolchain, json_object_get(job, "toolchain"), error) &&
+    bool done = toolchain_from_json(&toolchain, json_object_get(job, "toolchain"), error) &&
+                job_check_version(job, job_spec_compile_version(toolchain.engine), error) &&
                 shard_input_from_json(&input, json_object_get(job, "input"), error) &&
                 workspace->lent.add_tools(&workspace->lent, &toolchain, WORKSPACE_TOOLS, error) &&
                 workspace_add_input(workspace, &input, error) &&

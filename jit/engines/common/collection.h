@@ -15,6 +15,7 @@ enum compile_mode {
 struct collection_host {
     /* What the user asked for. Lists may be NULL. */
     const char *side_names[SIDE_COUNT];
+    GStrv collections;  /* all of the run's, as they were typed */
     GPtrArray *targets; /* empty to leave the choice to the engine */
     GStrv file_globs;
     GStrv references;
@@ -39,6 +40,8 @@ struct collection_host {
     void (*add_reference_folder)(struct collection_host *host, const char *folder);
     /* A file of the collection is damaged, so an unknown number of contexts is left out. */
     void (*count_damaged_file)(struct collection_host *host);
+    /* A file needs something that is not there, so some of its contexts may be missed. */
+    void (*count_incomplete_file)(struct collection_host *host);
     void (*add_notice)(struct collection_host *host, enum notice_kind kind, const char *text);
 
     /* These make content available to workers. Any thread may call the first. */

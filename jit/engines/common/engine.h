@@ -54,6 +54,9 @@ struct reproduction {
  * compile nothing. */
 struct engine {
     const char *name; /* it is stored in plans and cache keys */
+    /* Raise it when compile() would give other output for the same job. That retires this engine's
+     * cached results, and no other's. */
+    int output_version;
 
     /* Finding it in a side's folder. */
     const char *const *programs; /* where it may be, best first */

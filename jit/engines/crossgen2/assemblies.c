@@ -3,10 +3,13 @@
 
 #include "base/files.h"
 #include "jit/engines/common/assembly_file.h"
+#include "jit/engines/common/assembly_tables.h"
 #include "jit/engines/common/release.h"
 #include "jit/engines/crossgen2/engine.h"
 #include "jit/engines/crossgen2/references.h"
+#include "jit/engines/crossgen2/subfolders.h"
 
+/* For a guess at how long an assembly takes to compile. */
 #define ENGINE_START_MS 60
 #define BYTES_PER_MS 400
 
@@ -17,6 +20,7 @@ struct collection {
     const char *name;
     char *folder;
     GStrv names;        /* of the files that may be assemblies */
+    char *deeper;       /* what is left out in subfolders; NULL if nothing is */
     GArray *assemblies; /* of struct assembly: those to compile */
 };
 
@@ -33,7 +37,7 @@ static bool is_assembly_name(const char *name)
                          g_ascii_strcasecmp(extension, ".exe") == 0);
 }
 
-/* With or without the extension. */
+/* The pattern may match the name with or without its extension. */
 static bool glob_matches(const char *glob, const char *name)
 {
     const char *extension = strrchr(name, '.');
@@ -54,8 +58,17 @@ static bool is_wanted(const struct collection_host *host, const char *name)
     return wanted;
 }
 
+/* Unlike is_wanted(), this does not count as a match for the pattern. */
+static bool would_be_wanted(const struct collection_host *host, const char *name)
+{
+    bool wanted = !host->file_globs || !*host->file_globs;
+    for (GStrv glob = host->file_globs; !wanted && *glob; glob++)
+        wanted = glob_matches(*glob, name);
+    return wanted && is_assembly_name(name);
+}
+
 /* Adds the file to the assemblies, or says in *reason why it cannot be compiled. Nearly half of a
- * framework's assemblies are facades, which are not worth starting an engine for. */
+ * framework's assemblies only forward types to others, and are not worth starting crossgen2 for. */
 static bool take_file(struct collection *collection, const char *name, const char **reason,
                       GError **error)
 {
@@ -76,7 +89,7 @@ static bool take_file(struct collection *collection, const char *name, const cha
         host->count_damaged_file(host);
     if (state != ASSEMBLY_SOUND)
         *reason = assembly_state_describe(state);
-    if (state != ASSEMBLY_SOUND || assembly_file_is_facade(content))
+    if (state != ASSEMBLY_SOUND || assembly_is_facade(content))
         return true;
     struct assembly assembly = {.name = name, .bytes = content.length};
     if (!host->store_file(host, path, &assembly.content, error))
@@ -106,10 +119,17 @@ static bool take_files(struct collection *collection, GError **error)
     }
     if (collection->assemblies->len > 0)
         return true;
+    if (collection->deeper && !refusal)
+        return error_input(
+            error,
+            "%s holds nothing to compile itself, only %s; name each such folder as a "
+            "collection",
+            collection->name, collection->deeper);
     if (refusal)
         return error_input(error, "%s holds nothing to compile (%s)", collection->name, refusal);
     if (has_wanted)
-        return error_input(error, "%s holds no method to compile, only facades", collection->name);
+        return error_input(error, "%s holds no method to compile, only assemblies without code",
+                           collection->name);
     if (has_files)
         return error_input(error, "no assembly of %s matches --assembly", collection->name);
     return error_input(error, "%s holds no assemblies (*.dll or *.exe); name a folder that does",
@@ -137,6 +157,13 @@ static bool open_collection(struct collection *collection, const char *named, GE
         if (is_one_file || is_assembly_name(*each))
             g_strv_builder_add(names, *each);
     collection->names = g_strv_builder_end(names);
+
+    collection->deeper = is_one_file ? NULL : subfolders_describe(host, path, would_be_wanted);
+    if (collection->deeper)
+        collection_notice(host, NOTICE_WARNING,
+                          "The result for %s leaves out %s. To include a subfolder, name it as "
+                          "another collection.",
+                          collection->name, collection->deeper);
     return true;
 }
 
@@ -178,7 +205,7 @@ static bool plan_targets(const struct collection *collection, GError **error)
     for (unsigned i = 0; i < (chosen->len ? chosen->len : G_N_ELEMENTS(default_targets)); i++) {
         const struct target *target =
             chosen->len ? chosen->pdata[i] : target_find(default_targets[i], error);
-        /* The references come second: the JITs' release may decide the framework. */
+        /* The JITs must be found first, since their release may decide which framework to use. */
         if (!target || !host->use_target(host, target, error) ||
             (i == 0 && !plan_references(collection, &references, error)))
             return false;
@@ -195,6 +222,7 @@ bool crossgen2_cut(struct collection_host *host, const char *named, GError **err
     bool done = open_collection(&collection, named, error) && take_files(&collection, error) &&
                 plan_targets(&collection, error);
     g_free(collection.folder);
+    g_free(collection.deeper);
     g_strfreev(collection.names);
     return done;
 }

@@ -1,7 +1,12 @@
 /* Compiles one assembly with crossgen2 and hands over its methods. */
 #include <stdlib.h>
 
+#include "base/files.h"
+#include "base/scan.h"
 #include "jit/engines/crossgen2/engine.h"
+#include "jit/engines/crossgen2/handles.h"
+#include "jit/engines/crossgen2/left_out.h"
+#include "jit/engines/crossgen2/references.h"
 
 #define LISTING_FILE WORKSPACE_OUTPUT "/listings.dasm"
 /* A method that every JIT can compile. */
@@ -14,9 +19,11 @@ struct compilation {
     enum outcome culprit_outcome;
     char *death;         /* NULL if the engine finished */
     GError *tie_failure; /* NULL if each method has its own listing */
+    struct handles *handles;
+    char *left_out_note; /* NULL if the references lack nothing that the input needs */
 };
 
-/* `assembly` is NULL for the job's own. */
+/* With NULL for `assembly` and `repro`, this compiles all of the job's input. */
 static bool launch(const struct compilation *compilation, const char *assembly, const char *repro,
                    struct launch_result *result, GError **error)
 {
@@ -24,6 +31,7 @@ static bool launch(const struct compilation *compilation, const char *assembly, 
     struct crossgen2_command command = {.options = job->toolchain->options,
                                         .assembly = assembly,
                                         .listing_file = LISTING_FILE,
+                                        .writes_map = !repro,
                                         .repro = repro};
     return crossgen2_launch(job->workspace, job->toolchain, job->input, command, result, error);
 }
@@ -36,8 +44,9 @@ static char *describe_death(const struct launch_result *result)
                      : g_strdup_printf("crossgen2 %s", end);
 }
 
-/* crossgen2 blames the method when the JIT is of another release. Trying a trivial method tells
- * a side that cannot work from a JIT with a bug. */
+/* With a JIT of another release, crossgen2 fails as it does for a bug in the JIT: it blames the
+ * method. To tell the two apart, this tries a trivial method. If that fails too, nothing can work.
+ */
 static bool check_toolchain(const struct compilation *compilation, GError **error)
 {
     struct launch_result result;
@@ -102,8 +111,10 @@ static void add_attempt(const struct compilation *compilation,
         /* A Release JIT buffers its listings, so a crash loses the last few. */
         entry.outcome = OUTCOME_UNREACHED;
     }
-    compilation->job->sink->add(compilation->job->sink, &entry,
-                                entry.outcome == OUTCOME_COMPILED ? attempt->listing : text_of(""));
+    struct text listing = entry.outcome == OUTCOME_COMPILED
+                              ? handles_name(compilation->handles, attempt)
+                              : text_of("");
+    compilation->job->sink->add(compilation->job->sink, &entry, listing);
 }
 
 static void add_attempts(const struct compilation *compilation, GArray *attempts)
@@ -119,6 +130,69 @@ static void add_attempts(const struct compilation *compilation, GArray *attempts
         repeat = is_repeat ? repeat + 1 : 0;
         add_attempt(compilation, sorted->pdata[i], repeat);
     }
+}
+
+static void add_left_out(const char *method, const char *repro, void *data)
+{
+    const struct compilation *compilation = data;
+    g_autofree char *context = crossgen2_context_name(compilation->job->input, text_of(repro), 0);
+    struct context_entry entry = {.context = context,
+                                  .repro = repro,
+                                  .method = method,
+                                  .outcome = OUTCOME_MISSED,
+                                  .note = compilation->left_out_note};
+    compilation->job->sink->add(compilation->job->sink, &entry, text_of(""));
+}
+
+/* Reads what the planner found to be missing for this input, if anything. */
+static bool read_missing(struct compilation *compilation, GError **error)
+{
+    const struct engine_job *job = compilation->job;
+    g_autofree char *path = g_build_filename(job->workspace->folder, WORKSPACE_REFERENCES,
+                                             REFERENCES_MISSING_FILE, NULL);
+    struct text lines;
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GMappedFile) file = files_map(path, &lines, &failure);
+    if (!file)
+        return g_error_matches(failure, G_FILE_ERROR, G_FILE_ERROR_NOENT) ||
+               error_system(error, "%s", failure->message);
+    for (struct text line; !compilation->left_out_note && text_next_line(&lines, &line);)
+        if (scan_skip(&line, job->input->name) && scan_skip(&line, "\t"))
+            compilation->left_out_note = g_strdup_printf(
+                "crossgen2 left it out, and the references lack %.*s", (int)line.length, line.data);
+    return true;
+}
+
+/* Hands over the methods of the log, and then those that a missing reference kept out of it. */
+static bool add_methods(struct compilation *compilation, GArray *attempts, GError **error)
+{
+    const struct engine_job *job = compilation->job;
+    bool finished = !compilation->death;
+    g_autofree char *path =
+        g_build_filename(job->workspace->folder, WORKSPACE_INPUT, job->input->name, NULL);
+    struct handle_sources sources = {.arch = job->toolchain->target->arch,
+                                     .image = text_of(""),
+                                     .map = text_of(""),
+                                     .attempts = attempts};
+    g_autoptr(GMappedFile) input = files_map(path, &sources.input, error);
+    if (!input || !read_missing(compilation, error))
+        return false;
+    g_autoptr(GBytes) image = NULL;
+    g_autoptr(GBytes) map = NULL;
+    /* If crossgen2 died, any image is that of check_toolchain(), and no handle gets a name. */
+    if (finished) {
+        if (!(image = workspace_read_output(job->workspace, CROSSGEN2_IMAGE, error)) ||
+            !(map = workspace_read_output(job->workspace, CROSSGEN2_MAP, error)))
+            return false;
+        sources.image = text_of_bytes(image);
+        sources.map = text_of_bytes(map);
+    }
+    compilation->handles = handles_new(&sources);
+    add_attempts(compilation, attempts);
+    g_clear_pointer(&compilation->handles, handles_free);
+    if (finished && compilation->left_out_note)
+        left_out_find(sources.input, attempts, add_left_out, compilation);
+    return true;
 }
 
 static bool take_output(struct compilation *compilation, const struct launch_result *result,
@@ -143,8 +217,7 @@ static bool take_output(struct compilation *compilation, const struct launch_res
                                            compilation->death);
     }
     crossgen2_tie_listings(attempts, text_of_bytes(listings), finished, &compilation->tie_failure);
-    add_attempts(compilation, attempts);
-    return true;
+    return add_methods(compilation, attempts, error);
 }
 
 bool crossgen2_compile(const struct engine_job *job, GError **error)
@@ -155,6 +228,7 @@ bool crossgen2_compile(const struct engine_job *job, GError **error)
                 take_output(&compilation, &result, error);
     launch_result_fini(&result);
     g_free(compilation.death);
+    g_free(compilation.left_out_note);
     g_clear_error(&compilation.tie_failure);
     return done;
 }

@@ -25,12 +25,14 @@ GStrv crossgen2_argv(const struct crossgen2_command *command)
         g_autofree char *pattern = g_build_filename(*folder, "*.dll", NULL);
         g_strv_builder_add_many(argv, "-r", pattern, NULL);
     }
-    /* A second thread would tear the listings. */
+    /* With a second thread, the lines of two listings would be mixed. */
     g_strv_builder_add_many(argv, "--jitpath", command->jit, "--targetos", command->target->os,
                             "--targetarch", command->target->arch_name,
                             command->minopts ? "--Od" : "-O", "--parallelism", "1", NULL);
     g_strv_builder_addv(argv, (const char **)command->arguments);
 
+    if (command->writes_map)
+        g_strv_builder_add(argv, "--mapcsv");
     if (!command->lists_nothing) {
         add_option(argv, "JitDisasm=*");
         add_option(argv, "JitDisasmWithCodeBytes=1");

@@ -15,15 +15,16 @@ struct crossgen2_command {
     GStrv arguments;
     const char *assembly;
     GStrv reference_folders;
-    const char *image;        /* it always writes one */
-    const char *listing_file; /* NULL: list on standard output, and do not log the methods */
-    bool lists_nothing;       /* the file gets only what the options make the JIT print */
+    const char *image;        /* the compiled assembly, which it always writes */
+    const char *listing_file; /* if NULL, listings go to standard output and there is no log */
+    bool lists_nothing;       /* no listings: the file gets only what `options` ask for */
+    bool writes_map;          /* beside the image; see image_map.h */
     const char *repro;        /* compile only the method that these arguments select; or NULL */
 };
 
 GStrv crossgen2_argv(const struct crossgen2_command *command);
 
-/* A method that the engine took up. The texts point into its log. */
+/* A method that crossgen2 tried to compile. The texts point into its log and its listings. */
 struct crossgen2_attempt {
     struct text method;
     /* The arguments that select it: unique, and the same in every release and for every target. */
@@ -32,15 +33,16 @@ struct crossgen2_attempt {
     struct text listing;     /* empty if there is none */
 };
 
-/* The struct crossgen2_attempt that its standard output tells of, in order. */
+/* Reads its standard output into an array of struct crossgen2_attempt, in the order of the log. */
 GArray *crossgen2_read_log(struct text log);
 
 /* Whether the JIT's name for a method can be that of this attempt. */
 bool crossgen2_is_named(const struct crossgen2_attempt *attempt, struct text jit_name);
 
-/* The k-th method that was not passed over has the k-th whole listing; this gives each its own.
- * False if the names or, for an engine that `finished`, the counts say that this does not hold. */
+/* Gives each attempt its listing. They come in the same order, except that a method that was passed
+ * over has no whole listing. False if a listing has another method's name, or if crossgen2
+ * `finished` and there are too few listings. */
 bool crossgen2_tie_listings(GArray *attempts, struct text listings, bool finished, GError **error);
 
-/* The line that says why the engine stopped, or NULL. */
+/* The line of standard error that best says why crossgen2 stopped, or NULL. */
 char *crossgen2_complaint(struct text standard_error);

@@ -23,7 +23,8 @@ static bool is_tool_file(const char *program, const char *name)
     return is_managed && (g_str_has_suffix(name, ".dll") || g_str_has_suffix(name, ".json"));
 }
 
-/* It takes any name; crossgen2_cut() says what is wrong with it. */
+/* Any name that no other engine claims is taken. If it is no collection, crossgen2_cut() says so.
+ */
 static GStrv find_collections(const char *named, GError **error G_GNUC_UNUSED)
 {
     return g_strdupv((char *[]){(char *)named, NULL});
@@ -66,9 +67,10 @@ bool crossgen2_launch(const struct engine_workspace *workspace, const struct too
     command.arguments = toolchain->arguments;
     command.assembly = command.assembly ? command.assembly : assembly;
     command.reference_folders = (GStrv)references;
-    command.image = WORKSPACE_OUTPUT "/image.dll";
+    command.image = CROSSGEN2_IMAGE;
     g_auto(GStrv) argv = crossgen2_argv(&command);
-    /* crossgen2 would start a collector thread and heap for every core, in every worker. */
+    /* Otherwise each crossgen2 process starts a garbage collector thread and heap for every core.
+     */
     const char *environment[] = {"DOTNET_gcServer=0", "DOTNET_gcConcurrent=0", NULL};
     return workspace->run(workspace,
                           &(struct launch){.argv = argv, .environment = (GStrv)environment}, result,
@@ -95,6 +97,7 @@ static GStrv reproduce(const struct reproduction *reproduction)
 
 const struct engine crossgen2_engine = {
     .name = "crossgen2",
+    .output_version = 1,
     .programs = (const char *const[]){"crossgen2", "crossgen2-published/crossgen2",
                                       "crossgen2/crossgen2.dll", "crossgen2/crossgen2",
                                       "crossgen2.dll", NULL},

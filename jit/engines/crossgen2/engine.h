@@ -1,15 +1,18 @@
-/* The members of crossgen2's struct engine that have files of their own, and what those share. */
+/* The larger functions of crossgen2's struct engine, and the helpers that they share. */
 #pragma once
 
 #include "jit/engines/common/engine.h"
 #include "jit/engines/crossgen2/crossgen2.h"
 
+#define CROSSGEN2_IMAGE WORKSPACE_OUTPUT "/image.dll"
+#define CROSSGEN2_MAP WORKSPACE_OUTPUT "/image.map.csv"
+
 bool crossgen2_cut(struct collection_host *host, const char *named, GError **error);
 bool crossgen2_compile(const struct engine_job *job, GError **error);
 bool crossgen2_time_pass(struct timing *timing, struct timing_pass *pass, GError **error);
 
-/* Runs it in a workspace. `command` gives the options and what to list, and the assembly if that is
- * not the input. */
+/* Runs crossgen2 in a workspace. In `command`, set the options and what to write. The rest comes
+ * from the toolchain and the input; so does the assembly, unless it is set. */
 bool crossgen2_launch(const struct engine_workspace *workspace, const struct toolchain *toolchain,
                       const struct shard_input *input, struct crossgen2_command command,
                       struct launch_result *result, GError **error);

@@ -24,7 +24,7 @@ void listed_code_init(struct listed_code *code, enum arch arch)
 void listed_code_fini(struct listed_code *code)
 {
     g_byte_array_unref(code->bytes);
-    g_byte_array_unref(code->fixed);
+    g_byte_array_unref(code->is_final);
     g_array_unref(code->uses);
 }
 
@@ -83,7 +83,7 @@ static bool names_a_label(struct text rest)
     return scan_find_rare(rest, "G_M") || scan_find_rare(rest, "@RWD");
 }
 
-/* These methods return how many of the instruction's first bytes are final. */
+/* These two functions return how many of the instruction's first bytes are final. */
 
 static unsigned read_x86(struct listed_code *code, const struct instruction *instruction)
 {
@@ -91,9 +91,10 @@ static unsigned read_x86(struct listed_code *code, const struct instruction *ins
     struct text rest = instruction->rest;
     if (names_a_label(rest))
         return 1;
-    const uint8_t *field = instruction->length > FIELD_BYTES
-                               ? memmem(instruction->bytes, instruction->length, zeroes, FIELD_BYTES)
-                               : NULL;
+    const uint8_t *field =
+        instruction->length > FIELD_BYTES
+            ? memmem(instruction->bytes, instruction->length, zeroes, FIELD_BYTES)
+            : NULL;
     if (!field)
         return instruction->length;
     const char *handle = scan_find_rare(rest, "(reloc ");
@@ -139,7 +140,7 @@ static unsigned read_arm(struct listed_code *code, const struct instruction *ins
 void listed_code_read(struct listed_code *code, struct text listing)
 {
     g_byte_array_set_size(code->bytes, 0);
-    g_byte_array_set_size(code->fixed, 0);
+    g_byte_array_set_size(code->is_final, 0);
     g_array_set_size(code->uses, 0);
     struct instruction instruction;
     for (struct text line; text_next_line(&listing, &line);) {
@@ -148,10 +149,10 @@ void listed_code_read(struct listed_code *code, struct text listing)
         if (!read_instruction(code, line, &instruction))
             continue;
         unsigned final = is_arm(code) ? read_arm(code, &instruction) : read_x86(code, &instruction);
-        uint8_t fixed[INSTRUCTION_MAX_BYTES] = {0};
-        memset(fixed, 1, final);
+        uint8_t is_final[INSTRUCTION_MAX_BYTES] = {0};
+        memset(is_final, 1, final);
         g_byte_array_append(code->bytes, instruction.bytes, instruction.length);
-        g_byte_array_append(code->fixed, fixed, instruction.length);
+        g_byte_array_append(code->is_final, is_final, instruction.length);
     }
 }
 
@@ -160,7 +161,7 @@ bool listed_code_matches(const struct listed_code *code, struct text placed)
     if (placed.length != code->bytes->len)
         return false;
     for (size_t i = 0; i < placed.length; i++)
-        if (code->bytes->data[i] != (uint8_t)placed.data[i] && code->fixed->data[i])
+        if (code->bytes->data[i] != (uint8_t)placed.data[i] && code->is_final->data[i])
             return false;
     return true;
 }

@@ -20,8 +20,8 @@ struct handle_use {
 struct listed_code {
     enum arch arch;
     GByteArray *bytes;
-    GByteArray *fixed; /* 1 for each byte that the image must have too, else 0 */
-    GArray *uses;      /* of struct handle_use, in order */
+    GByteArray *is_final; /* 1 for each byte that the image must have too, else 0 */
+    GArray *uses;         /* of struct handle_use, in order */
 };
 
 void listed_code_init(struct listed_code *code, enum arch arch);

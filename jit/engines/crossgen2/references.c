@@ -4,15 +4,16 @@
 #include "jit/engines/common/assembly_file.h"
 #include "jit/engines/common/release.h"
 #include "jit/engines/crossgen2/crossgen2.h"
+#include "jit/engines/crossgen2/needs.h"
 
 /* Builds from source call themselves 42.42.42.42424. */
 #define SOURCE_BUILD_VERSION 42
+#define NAMES_SHOWN 3
 
 struct references {
     struct collection_host *host;
-    GHashTable *digests;  /* by file name */
-    GHashTable *paths;    /* by file name in lower case, as assemblies are looked up */
-    GHashTable *unusable; /* from a path to why it is no assembly */
+    GHashTable *digests; /* by file name */
+    GHashTable *paths;   /* by file name in lower case, as assemblies are looked up */
 };
 
 char *references_folder(const struct collection_host *host, const char *name, GError **error)
@@ -31,21 +32,21 @@ static bool add_file(struct references *references, const char *folder, const ch
                      GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    struct text content = text_of("");
-    g_autoptr(GMappedFile) file = NULL;
-    if (files_is_plain(path) && !(file = files_map(path, &content, error)))
+    if (!files_is_plain(path))
+        return true;
+    struct text content;
+    g_autoptr(GMappedFile) file = files_map(path, &content, error);
+    if (!file)
         return error_blame_input(error);
     enum assembly_state state = assembly_file_state(content);
-    if (state == ASSEMBLY_NATIVE || files_is_folder(path))
+    if (state == ASSEMBLY_NATIVE)
         return true;
     g_autofree char *key = g_ascii_strdown(name, -1);
     if (!g_hash_table_contains(references->paths, key))
         g_hash_table_insert(references->paths, g_steal_pointer(&key), g_strdup(path));
-    if (state != ASSEMBLY_SOUND) {
-        g_hash_table_insert(references->unusable, g_strdup(path),
-                            (char *)assembly_state_describe(state));
+    /* A damaged file is noted but not stored. It matters only if something needs it. */
+    if (state != ASSEMBLY_SOUND)
         return true;
-    }
     struct digest *digest = g_new(struct digest, 1);
     g_hash_table_insert(references->digests, g_strdup(name), digest);
     return references->host->store_file(references->host, path, digest, error);
@@ -73,8 +74,9 @@ static bool add_folder(struct references *references, const char *named, GError 
     return true;
 }
 
-/* A side's Core_Root, the base's first because it changes less; else the latest release that a
- * JIT comes from. NULL if the sides give no hint. */
+/* The framework to use when the user names none. That is a side's own folder if it holds one, as a
+ * Core_Root does; the base is tried first, since it is rebuilt less often. Otherwise it is the
+ * latest release that one of the JITs comes from. NULL if the sides give no hint. */
 static char *default_framework(const struct collection_host *host)
 {
     FOR_EACH_SIDE (side) {
@@ -116,40 +118,53 @@ static bool add_all(struct references *references, const char *collection, const
     return add_folder(references, framework, error);
 }
 
-/* Follows the references of the assembly at `path`, and theirs. */
-static bool check_needs(const struct references *references, const char *path, GHashTable *seen,
-                        GError **error)
+/* "A.dll, B.dll, C.dll and 2 more" */
+static char *join_some(GStrv names)
 {
-    struct text content;
-    g_autoptr(GMappedFile) file = files_map(path, &content, error);
-    if (!file)
-        return error_blame_input(error);
-    g_auto(GStrv) names = assembly_file_references(content);
-    for (GStrv name = names; *name; name++) {
-        g_autofree char *file_name = g_strconcat(*name, ".dll", NULL);
-        g_autofree char *key = g_ascii_strdown(file_name, -1);
-        char *needed = g_hash_table_lookup(references->paths, key);
-        if (!needed || !g_hash_table_add(seen, needed))
-            continue;
-        const char *why = g_hash_table_lookup(references->unusable, needed);
-        if (why)
-            return error_input(error, "%s needs %s, but %s; replace that file", path, needed, why);
-        if (!check_needs(references, needed, seen, error))
-            return false;
-    }
-    return true;
+    GString *text = g_string_new(NULL);
+    unsigned count = g_strv_length(names);
+    for (unsigned i = 0; i < MIN(count, NAMES_SHOWN); i++)
+        g_string_append_printf(text, "%s%s", i ? ", " : "", names[i]);
+    if (count > NAMES_SHOWN)
+        g_string_append_printf(text, " and %u more", count - NAMES_SHOWN);
+    return g_string_free(text, FALSE);
 }
 
-static bool check_unusable(const struct references *references, const char *folder,
-                           const GPtrArray *compiled, GError **error)
+/* Warns of each assembly that lacks something, and adds its line of REFERENCES_MISSING_FILE. */
+static bool check_needs(const struct references *references, const char *collection,
+                        const char *folder, const GPtrArray *compiled, GString *lines,
+                        GError **error)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; g_hash_table_size(references->unusable) > 0 && i < compiled->len; i++) {
+    struct collection_host *host = references->host;
+    struct needs *needs = needs_new(references->paths);
+    bool checked = true;
+    for (unsigned i = 0; checked && i < compiled->len; i++) {
         g_autofree char *path = g_build_filename(folder, compiled->pdata[i], NULL);
-        if (!check_needs(references, path, seen, error))
-            return false;
+        g_auto(GStrv) missing = needs_find_missing(needs, path, error);
+        checked = missing != NULL;
+        if (!missing || !*missing)
+            continue;
+        g_autofree char *name = g_utf8_make_valid(compiled->pdata[i], -1);
+        g_autofree char *some = join_some(missing);
+        g_string_append_printf(lines, "%s\t%s\n", name, some);
+        host->count_incomplete_file(host);
+        collection_notice(host, NOTICE_WARNING,
+                          "%s in %s needs %s, which no reference supplies. The methods that depend "
+                          "on that count as missed; --reference adds a folder of assemblies.",
+                          name, collection, some);
     }
-    return true;
+    needs_free(needs);
+    return checked;
+}
+
+static bool add_missing_file(struct references *references, const GString *lines, GError **error)
+{
+    if (lines->len == 0)
+        return true;
+    struct digest *digest = g_new(struct digest, 1);
+    g_hash_table_insert(references->digests, g_strdup(REFERENCES_MISSING_FILE), digest);
+    return references->host->store(references->host, (struct text){lines->str, lines->len}, digest,
+                                   error);
 }
 
 bool references_plan(struct collection_host *host, const char *collection, const char *folder,
@@ -157,9 +172,10 @@ bool references_plan(struct collection_host *host, const char *collection, const
 {
     g_autoptr(GHashTable) digests = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(GHashTable) unusable = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct references references = {host, digests, paths, unusable};
+    g_autoptr(GString) missing = g_string_new(NULL);
+    struct references references = {host, digests, paths};
     return add_all(&references, collection, folder, error) &&
-           check_unusable(&references, folder, compiled, error) &&
+           check_needs(&references, collection, folder, compiled, missing, error) &&
+           add_missing_file(&references, missing, error) &&
            host->store_tree(host, digests, tree, error);
 }

@@ -1,4 +1,4 @@
-/* One pass of crossgen2 over an assembly. */
+/* Compiles an assembly once without listings, to measure what the JIT spends on each method. */
 #include "jit/engines/crossgen2/engine.h"
 
 static bool launch(const struct timing *timing, const struct timing_pass *pass,
@@ -24,7 +24,8 @@ static struct timed_context *context_of(struct timing *timing, enum side side, s
     return timing_context(timing, name);
 }
 
-/* The k-th method that the engine did not pass over has the k-th row. False if they do not fit. */
+/* The JIT's time log has a row for each method that was compiled, in the order of crossgen2's log.
+ * False if the names or the counts of the two differ. */
 static bool take_rows(struct timing *timing, const struct timing_pass *pass, const GArray *attempts,
                       const GArray *rows)
 {
