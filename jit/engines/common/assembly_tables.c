@@ -27,12 +27,12 @@
  *   #1a      a row of the table with that hexadecimal number
  *   A to L   a row of one of several tables; see coded_indexes */
 static const char *const table_columns[TABLE_NESTED_CLASS + 1] = {
-    "2sggg", "Ass", "4ssB#04#06", "#04", "2sb", "#06", "422sb#08", "#08",
-    "22s", "#02B", "Csb", "2Db", "EFb", "Gb", "2Hb", "24#02",
-    "4#04", "b", "#02#14", "#14", "2sB", "#02#17", "#17", "2sb",
-    "2#06I", "#02JJ", "s", "b", "2Ks#1a", "4#04", "44", "4",
-    "422224bss", "4", "444", "22224bssb", "4#23", "444#23", "4sb", "44ssL",
-    "44sL", "#02#02",
+    "2sggg",     "Ass",   "4ssB#04#06", "#04",   "2sb",       "#06",  "422sb#08",
+    "#08",       "22s",   "#02B",       "Csb",   "2Db",       "EFb",  "Gb",
+    "2Hb",       "24#02", "4#04",       "b",     "#02#14",    "#14",  "2sB",
+    "#02#17",    "#17",   "2sb",        "2#06I", "#02JJ",     "s",    "b",
+    "2Ks#1a",    "4#04",  "44",         "4",     "422224bss", "4",    "444",
+    "22224bssb", "4#23",  "444#23",     "4sb",   "44ssL",     "44sL", "#02#02",
 };
 
 /* A coded index (II.24.2.6) uses some bits to choose a table, and the rest for the row. */
@@ -187,6 +187,11 @@ bool assembly_tables_literal(const struct assembly_tables *tables, uint32_t toke
     uint64_t size = first & (size_bytes == 1 ? 0x7f : 0x3f);
     for (unsigned i = 1; i < size_bytes; i++)
         size = size << 8 | binary_number_at(rest, i, 1);
+    /* crossgen2 gives String.Empty the token of the heap's first entry, which is always empty. */
+    if (token == LITERAL_TOKEN_KIND << 24) {
+        *utf16 = text_of("");
+        return true;
+    }
     if (token >> 24 != LITERAL_TOKEN_KIND || size % 2 == 0 || size_bytes + size > rest.length)
         return false;
     *utf16 = part_of(rest, size_bytes, size - 1);

@@ -7,7 +7,7 @@
 
 #define CELL_MARK "SignaturePointer_"
 #define LITERAL_SHOWN_UNITS 60
-#define LITERAL_HASH_DIGITS 12
+#define HASH_DIGITS 12
 
 /* A name is made of these, in this order. Only the last is never empty. */
 struct cell {
@@ -114,7 +114,7 @@ static char *name_literal(struct text rest, const struct assembly_tables *input)
         append_character(name, binary_number_at(utf16, 2 * i, 2));
     g_string_append_c(name, '"');
     if (units > LITERAL_SHOWN_UNITS)
-        g_string_append_printf(name, "... %.*s", LITERAL_HASH_DIGITS, digest_of(utf16).hex);
+        g_string_append_printf(name, "... %.*s", HASH_DIGITS, digest_of(utf16).hex);
     return g_string_free(name, FALSE);
 }
 
@@ -140,4 +140,12 @@ char *cell_names_make(struct text description, const struct cell_sources *source
         append_cell(name, &cell, *signature);
     }
     return g_string_free(name, FALSE);
+}
+
+char *cell_names_make_for_data(struct text data)
+{
+    /* crossgen2 pads it with zeroes. */
+    while (data.length > 0 && data.data[data.length - 1] == 0)
+        data.length--;
+    return g_strdup_printf("Data %.*s", HASH_DIGITS, digest_of(data).hex);
 }

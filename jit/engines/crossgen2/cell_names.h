@@ -13,3 +13,5 @@ struct cell_sources {
 /* "NewObject Lib_Circle", or "String \"hello\"", in the form of jit/normal/handle_names.h. NULL if
  * the description is of a kind that is not known, or its string cannot be found. */
 char *cell_names_make(struct text description, const struct cell_sources *sources);
+/* Constant data is named by its content, since its symbol is only its place in the assembly. */
+char *cell_names_make_for_data(struct text data);

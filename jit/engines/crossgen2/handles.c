@@ -14,7 +14,7 @@ struct handles {
     struct image_map *map;
     GHashTable *signatures; /* as in struct cell_sources */
     GHashTable *guesses;    /* from an attempt to the struct map_method that has its symbol */
-    GHashTable *leftovers;  /* by size, an array of the methods that are not one attempt's guess */
+    GPtrArray *leftovers;   /* the other struct map_method */
     GHashTable *names;      /* by the address of a cell; NULL for one that cannot be named */
 
     /* Of the listing in hand. */
@@ -26,16 +26,6 @@ struct handles {
 static const struct map_method *method_at(const struct handles *handles, unsigned index)
 {
     return &g_array_index(image_map_methods(handles->map), struct map_method, index);
-}
-
-static void add_leftover(struct handles *handles, const struct map_method *method)
-{
-    GPtrArray *of_size = g_hash_table_lookup(handles->leftovers, GUINT_TO_POINTER(method->bytes));
-    if (!of_size) {
-        of_size = g_ptr_array_new();
-        g_hash_table_insert(handles->leftovers, GUINT_TO_POINTER(method->bytes), of_size);
-    }
-    g_ptr_array_add(of_size, (void *)method);
 }
 
 /* Finds each attempt's method in the map by its symbol. A method that two attempts claim belongs to
@@ -61,7 +51,7 @@ static void guess_methods(struct handles *handles, char *const *symbols)
             g_hash_table_insert(handles->guesses, (void *)claimants[i],
                                 (void *)method_at(handles, i));
         else
-            add_leftover(handles, method_at(handles, i));
+            g_ptr_array_add(handles->leftovers, (void *)method_at(handles, i));
     }
 }
 
@@ -94,7 +84,7 @@ struct handles *handles_new(const struct handle_sources *sources)
         .map = image_map_read(sources->map),
         .signatures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .guesses = g_hash_table_new(NULL, NULL),
-        .leftovers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .leftovers = g_ptr_array_new(),
         .names = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .targets = g_array_new(FALSE, TRUE, sizeof(uint32_t)),
         .named = g_string_new(NULL),
@@ -118,7 +108,7 @@ void handles_free(struct handles *handles)
     image_map_free(handles->map);
     g_hash_table_unref(handles->signatures);
     g_hash_table_unref(handles->guesses);
-    g_hash_table_unref(handles->leftovers);
+    g_ptr_array_unref(handles->leftovers);
     g_hash_table_unref(handles->names);
     listed_code_fini(&handles->code);
     g_array_unref(handles->targets);
@@ -153,19 +143,31 @@ static void find_targets(struct handles *handles, const struct crossgen2_attempt
     if (guess && read_targets(handles, guess, true))
         return;
     /* Without a symbol to go by, it may be any other method that has the same bytes. */
-    const GPtrArray *others =
-        g_hash_table_lookup(handles->leftovers, GUINT_TO_POINTER(handles->code.bytes->len));
     bool found = false;
-    for (unsigned i = 0; others && i < others->len; i++)
-        found |= read_targets(handles, others->pdata[i], !found);
+    for (unsigned i = 0; i < handles->leftovers->len; i++) {
+        const struct map_method *other = handles->leftovers->pdata[i];
+        if (listed_code_fits(&handles->code, other->bytes))
+            found |= read_targets(handles, other, !found);
+    }
+}
+
+static char *make_name(const struct handles *handles, uint32_t address)
+{
+    uint32_t data_bytes = image_map_data_bytes(handles->map, address);
+    if (data_bytes == 0)
+        return cell_names_make(image_map_cell(handles->map, address),
+                               &(struct cell_sources){&handles->input, handles->signatures});
+    struct text data = assembly_file_at(handles->sources.image, address);
+    return data.length < data_bytes
+               ? NULL
+               : cell_names_make_for_data((struct text){data.data, data_bytes});
 }
 
 static const char *name_of_cell(struct handles *handles, uint32_t address)
 {
     void *name;
     if (!g_hash_table_lookup_extended(handles->names, GUINT_TO_POINTER(address), NULL, &name)) {
-        name = cell_names_make(image_map_cell(handles->map, address),
-                               &(struct cell_sources){&handles->input, handles->signatures});
+        name = make_name(handles, address);
         g_hash_table_insert(handles->names, GUINT_TO_POINTER(address), name);
     }
     return name ? name : HANDLE_UNKNOWN;

@@ -5,6 +5,7 @@
 #include "base/scan.h"
 
 #define METHOD_NODE "MethodWithGCInfo"
+#define DATA_NODE "CopiedFieldRvaNode"
 #define CELL_MARK "SignaturePointer_"
 
 /* "Rva,Length,Relocs,Section,Symbol,Node Type". Nothing is quoted, and a symbol may hold commas. */
@@ -20,6 +21,7 @@ struct image_map {
     GHashTable *method_indexes; /* by address */
     GHashTable *addresses;      /* by the symbol, as a struct text */
     GHashTable *cells;          /* struct text by address */
+    GHashTable *data_sizes;     /* by address */
 };
 
 static guint hash_text(const void *key)
@@ -72,6 +74,8 @@ static void add_row(struct image_map *map, const struct map_row *row, bool may_n
         g_hash_table_insert(map->method_indexes, address, GUINT_TO_POINTER(map->methods->len));
         g_array_append_val(map->methods, ((struct map_method){row->address, row->bytes}));
     }
+    if (text_equals(row->node_type, DATA_NODE) && row->bytes > 0)
+        g_hash_table_insert(map->data_sizes, address, GUINT_TO_POINTER(row->bytes));
     if (may_name_a_method)
         g_hash_table_insert(map->addresses, g_memdup2(&row->symbol, sizeof row->symbol), address);
     else if (row->symbol.length > 0 && scan_find(row->symbol, CELL_MARK))
@@ -93,6 +97,7 @@ struct image_map *image_map_read(struct text csv)
         .method_indexes = g_hash_table_new(NULL, NULL),
         .addresses = g_hash_table_new_full(hash_text, equal_texts, g_free, NULL),
         .cells = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .data_sizes = g_hash_table_new(NULL, NULL),
     };
     /* Half of a last line could give a cell a wrong name. */
     while (csv.length > 0 && csv.data[csv.length - 1] != '\n')
@@ -110,6 +115,7 @@ void image_map_free(struct image_map *map)
     g_hash_table_unref(map->method_indexes);
     g_hash_table_unref(map->addresses);
     g_hash_table_unref(map->cells);
+    g_hash_table_unref(map->data_sizes);
     g_free(map);
 }
 
@@ -134,4 +140,9 @@ struct text image_map_cell(const struct image_map *map, uint32_t address)
 {
     const struct text *cell = g_hash_table_lookup(map->cells, GUINT_TO_POINTER(address));
     return cell ? *cell : text_of("");
+}
+
+uint32_t image_map_data_bytes(const struct image_map *map, uint32_t address)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(map->data_sizes, GUINT_TO_POINTER(address)));
 }

@@ -24,3 +24,5 @@ const GArray *image_map_methods(const struct image_map *map);
 bool image_map_find_method(const struct image_map *map, const char *symbol, unsigned *index);
 /* The description of the import cell at this address; empty if there is none. */
 struct text image_map_cell(const struct image_map *map, uint32_t address);
+/* The size of the constant data, such as an array's initial values, at this address; or 0. */
+uint32_t image_map_data_bytes(const struct image_map *map, uint32_t address);

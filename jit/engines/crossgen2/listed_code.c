@@ -17,8 +17,10 @@ struct instruction {
 
 void listed_code_init(struct listed_code *code, enum arch arch)
 {
-    *code = (struct listed_code){arch, g_byte_array_new(), g_byte_array_new(),
-                                 g_array_new(FALSE, FALSE, sizeof(struct handle_use))};
+    *code = (struct listed_code){.arch = arch,
+                                 .bytes = g_byte_array_new(),
+                                 .is_final = g_byte_array_new(),
+                                 .uses = g_array_new(FALSE, FALSE, sizeof(struct handle_use))};
 }
 
 void listed_code_fini(struct listed_code *code)
@@ -74,13 +76,15 @@ static bool read_instruction(const struct listed_code *code, struct text line,
             reverse(instruction->bytes + before, instruction->length - before);
     }
     instruction->rest = scan_range(at, end);
-    return instruction->length > 0;
+    /* arm32 lists a jump table among the code, and its "DD" reads as one byte. */
+    return instruction->length > (is_arm(code) ? 1 : 0);
 }
 
-/* The JIT fills in a jump, or the address of the method's own data, after it has printed it. */
+/* The JIT fills in a jump, or the address of the method's own data, after it has printed it. Labels
+ * start with "G_M", or "J_M" for a jump table on arm32. */
 static bool names_a_label(struct text rest)
 {
-    return scan_find_rare(rest, "G_M") || scan_find_rare(rest, "@RWD");
+    return scan_find_rare(rest, "_M") || scan_find_rare(rest, "@RWD");
 }
 
 /* These two functions return how many of the instruction's first bytes are final. */
@@ -142,9 +146,11 @@ void listed_code_read(struct listed_code *code, struct text listing)
     g_byte_array_set_size(code->bytes, 0);
     g_byte_array_set_size(code->is_final, 0);
     g_array_set_size(code->uses, 0);
+    code->has_data = false;
     struct instruction instruction;
     for (struct text line; text_next_line(&listing, &line);) {
-        if (text_starts_with(line, "RWD") || text_starts_with(line, "; Total bytes of code"))
+        code->has_data = text_starts_with(line, "RWD");
+        if (code->has_data || text_starts_with(line, "; Total bytes of code"))
             break;
         if (!read_instruction(code, line, &instruction))
             continue;
@@ -156,11 +162,16 @@ void listed_code_read(struct listed_code *code, struct text listing)
     }
 }
 
+bool listed_code_fits(const struct listed_code *code, size_t bytes)
+{
+    return bytes == code->bytes->len || (code->has_data && bytes > code->bytes->len);
+}
+
 bool listed_code_matches(const struct listed_code *code, struct text placed)
 {
-    if (placed.length != code->bytes->len)
+    if (!listed_code_fits(code, placed.length))
         return false;
-    for (size_t i = 0; i < placed.length; i++)
+    for (size_t i = 0; i < code->bytes->len; i++)
         if (code->bytes->data[i] != (uint8_t)placed.data[i] && code->is_final->data[i])
             return false;
     return true;

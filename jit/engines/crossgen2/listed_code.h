@@ -22,6 +22,7 @@ struct listed_code {
     GByteArray *bytes;
     GByteArray *is_final; /* 1 for each byte that the image must have too, else 0 */
     GArray *uses;         /* of struct handle_use, in order */
+    bool has_data;        /* jump tables or constants, which on arm64 count in the method's size */
 };
 
 void listed_code_init(struct listed_code *code, enum arch arch);
@@ -30,6 +31,8 @@ void listed_code_fini(struct listed_code *code);
 /* Replaces what it held. */
 void listed_code_read(struct listed_code *code, struct text listing);
 
+/* Whether a method of this size in the image can be this code. */
+bool listed_code_fits(const struct listed_code *code, size_t bytes);
 /* Whether `placed`, a method's bytes in the image, can be this code. */
 bool listed_code_matches(const struct listed_code *code, struct text placed);
 /* For code that matches, and lies at `address`: the address of the cell that a use refers to.
