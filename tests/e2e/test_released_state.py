@@ -89,11 +89,14 @@ def test_the_same_diff_compiles_nothing(released):
 
 
 @needs_x64
-def test_the_same_crossgen2_diff_compiles_nothing(released, releases):
+def test_the_same_crossgen2_diff_compiles_once_more_to_name_its_handles(released, releases):
     releases(10)
     if release_version() != released.saved()["release"]:
         pytest.skip(f"the archive was made with .NET {released.saved()['release']}")
+    # The first release's listings do not say what handles refer to, so they must not be reused.
+    assert compiles_cached(released, CROSSGEN2_DIFF, status=0) == "0 of 2"
     assert compiles_cached(released, CROSSGEN2_DIFF, status=0) == "2 of 2"
+    check_stored_report(released, "crossgen2")
 
 
 @needs_x64

@@ -132,7 +132,7 @@ bool assembly_tables_read(struct assembly_tables *tables, struct text file)
         uint64_t start = binary_number_at(metadata, header, 4);
         uint64_t size = binary_number_at(metadata, header + STREAM_SIZE, 4);
         struct text name = string_at(metadata, header + STREAM_NAME, STREAM_NAME_MAX_BYTES);
-        if (text_equals(name, "#~"))
+        if (text_equals(name, "#~") || text_equals(name, "#-"))
             table_stream = start;
         else if (text_equals(name, "#Strings"))
             tables->names = part_of(metadata, start, size);
