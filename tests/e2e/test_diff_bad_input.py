@@ -74,7 +74,7 @@ def test_a_jit_of_another_release_than_its_engine(jitfarm, releases):
     assert "the diff side" in message and "does not fit this crossgen2" in message
 
 
-def test_unusable_files_in_a_folder_are_skipped_by_name(jitfarm, releases):
+def test_unusable_files_in_a_folder_are_named(jitfarm, releases):
     good = releases(10).assembly(TINY)
     image = good.read_bytes()
     tables = image.index(b"BSJB") + 40
@@ -88,13 +88,21 @@ def test_unusable_files_in_a_folder_are_skipped_by_name(jitfarm, releases):
     shutil.copy(good, folder)
     (folder / "Cut.dll").write_bytes(image[: len(image) // 2])
     (folder / "Empty.dll").touch()
-    (folder / "Garbled.dll").write_bytes(image[:tables] + b"\xff" * 360 + image[tables + 360:])
     out = jitfarm.diff(*X64, "--all-rows", folder)
 
     skips = {skip.split()[0]: skip for skip in out.json["notices"]["skips"]}
-    assert set(skips) == {"Cut.dll", "Empty.dll", "Garbled.dll", "Native.dll"}
-    assert "cut short" in skips["Cut.dll"] and "neither engine can read it" in skips["Garbled.dll"]
+    assert set(skips) == {"Cut.dll", "Empty.dll", "Native.dll"}
+    assert "cut short" in skips["Cut.dll"]
     assert all(name in out.markdown and name in out.process.stdout for name in skips)
+    assert {row["file"] for row in out.rows()} == {good.name}
+
+    # This one looks whole until an engine opens it, so it is a failure rather than a skip.
+    (folder / "Garbled.dll").write_bytes(image[:tables] + b"\xff" * 360 + image[tables + 360:])
+    out = jitfarm.diff(*X64, "--all-rows", folder, status=3)
+
+    [failure] = out.json["notices"]["failures"]
+    assert failure.startswith("Garbled.dll") and "neither engine can read it" in failure
+    assert failure in out.process.stdout and "Garbled.dll" in out.markdown
     assert {row["file"] for row in out.rows()} == {good.name}
 
 

@@ -41,7 +41,7 @@ public static class Pets
     public static string KeptString() => "; Total bytes of code 1\n: JIT compiled \u732b";
     public static object KeptType() => new Dog();
     public static Func<int, int> KeptDelegate() => new Func<int, int>(Walk);
-    public static ReadOnlySpan<byte> KeptData() => new byte[] { 9, 8, 7, 6, 5 };
+    public static ReadOnlySpan<int> KeptData() => new int[] { 9, 8, 7, 6, 5 };
 
     const string Long = "a string that is longer than the part of it that a listing shows, ";
 #if NEW
@@ -52,7 +52,7 @@ public static class Pets
     public static string OtherEnding() => Long + "2";
     public static int OtherOverload(int n) => Count((uint)n) + 9;
     public static int OtherInstantiation() => Size<Mile>() + 9;
-    public static ReadOnlySpan<byte> OtherData() => new byte[] { 1, 2, 3, 4, 6 };
+    public static ReadOnlySpan<int> OtherData() => new int[] { 1, 2, 3, 4, 6 };
 #else
     public static int OtherCallee(int n) => Feed(n) + 9;
     public static string OtherString() => "purr";
@@ -61,7 +61,7 @@ public static class Pets
     public static string OtherEnding() => Long + "1";
     public static int OtherOverload(int n) => Count(n) + 9;
     public static int OtherInstantiation() => Size<Inch>() + 9;
-    public static ReadOnlySpan<byte> OtherData() => new byte[] { 1, 2, 3, 4, 5 };
+    public static ReadOnlySpan<int> OtherData() => new int[] { 1, 2, 3, 4, 5 };
 #endif
 }
 """

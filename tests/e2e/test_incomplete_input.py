@@ -66,7 +66,7 @@ def test_methods_that_need_a_missing_assembly_are_missed(jitfarm, built):
     assert "Units.dll" in out.markdown and "no diffs" not in out.process.stdout
     assert len(out.rows()) == len(whole.rows()) == RECIPES_WITH_A_BODY
     assert len(out.rows(status="same")) == 3
-    assert all("Units" in row["diff_note"] for row in out.rows(status="missed"))
+    assert all("Units" in row["note_diff"] for row in out.rows(status="missed"))
 
     # A method that was left out has the context that it has when it is compiled.
     [left_out] = out.rows(method="Kitchen.Recipes.Add")
