@@ -243,6 +243,11 @@ static const struct example examples[] = {
      STATUS_SAME,
      X64 PARTIAL "mov rax, rbx\n; gcrRegs +[rax]\n",
      {"nop\n; gcrRegs -[rax]\ncall F\nret", "nop\ncall F\n; gcrRegs -[rax]\nret"}},
+    {"a dead register that an epilog restores",
+     STATUS_SAME,
+     X64 PARTIAL "mov rbx, rax\n; gcrRegs +[rbx]\n",
+     {"G_M0_IG02: ; gcrefRegs=0 {}\nnop\nG_M0_IG03: ; epilog, nogc, extend\npop rbx\nret",
+      "nop\nG_M0_IG02: ; epilog, nogc, extend\npop rbx\nret"}},
     {"a register that is live at a call",
      STATUS_GC_ONLY,
      X64 PARTIAL "mov rbx, rax\n; gcrRegs +[rbx]\n",
@@ -256,6 +261,11 @@ static const struct example examples[] = {
      STATUS_GC_ONLY,
      X64 FULL "G_M0_IG01:\nnop\n",
      {"G_M0_IG02: ; nogc, extend\nnop\nG_M0_IG03:\nret", "nop\nret"}},
+#define COLD "************** Beginning of cold code **************\n"
+    {"where cold code begins",
+     STATUS_CHANGED,
+     X64,
+     {"nop\n" COLD "nop\nret", "nop\nnop\n" COLD "ret"}},
 #define FRAGMENT "\nFunction Length : 2\n81 save_fplr_x #1\nE4 end"
     {"an unwind table in fragments",
      STATUS_SAME,
