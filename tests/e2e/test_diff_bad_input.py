@@ -98,7 +98,7 @@ def test_unusable_files_in_a_folder_are_named(jitfarm, releases):
 
     # This one looks whole until an engine opens it, so it is a failure rather than a skip.
     (folder / "Garbled.dll").write_bytes(image[:tables] + b"\xff" * 360 + image[tables + 360:])
-    out = jitfarm.diff(*X64, "--all-rows", folder, status=3)
+    out = jitfarm.diff(*X64, "--all-rows", folder, status=1)
 
     [failure] = out.json["notices"]["failures"]
     assert failure.startswith("Garbled.dll") and "neither engine can read it" in failure
