@@ -232,6 +232,34 @@ UNIT_TEST(garbled_text_gives_no_name_that_would_break_a_listing)
     }
 }
 
+UNIT_TEST(naming_a_garbled_listing_only_adds_comments)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(13);
+    unsigned marked = 0;
+    for (int round = 0; round < 10 * ROUNDS; round++) {
+        struct output output = {g_rand_boolean(random) ? ARCH_X64 : ARCH_ARM64,
+                                .listings = g_string_new(NULL)};
+        add_listing(&output, "Make");
+        g_autofree char *sound = g_string_free(output.listings, FALSE);
+        struct crossgen2_attempt attempt = {.repro = text_of("")};
+        g_autofree char *garbled = garble(random, sound, &attempt.listing.length);
+        attempt.listing.data = garbled;
+        g_autoptr(GArray) attempts = g_array_new(FALSE, FALSE, sizeof attempt);
+        g_array_append_val(attempts, attempt);
+
+        struct handles *handles =
+            handles_new(&(struct handle_sources){g_rand_int_range(random, ARCH_X64, ARCH_ARM + 1),
+                                                 text_of(""), text_of(""), text_of(""), attempts});
+        struct text named = handles_name(handles, &attempt);
+        size_t unknown = handle_names_count_unknown(named);
+        assert_int_equal(named.length,
+                         attempt.listing.length + unknown * strlen(HANDLE_MARK HANDLE_UNKNOWN));
+        marked += unknown > 0;
+        handles_free(handles);
+    }
+    assert_true(marked > 0);
+}
+
 #define TWO_LOADS                                                                                  \
     "       488B0500000000       mov      rax, qword ptr [(reloc 0x4200%02x)]%s\n"                 \
     "       488B0D00000000       mov      rcx, qword ptr [(reloc 0x420800)] ; refers to Z\n"
@@ -271,6 +299,7 @@ int main(void)
         cmocka_unit_test(a_name_has_no_token_and_an_unknown_kind_has_no_name),
         cmocka_unit_test(a_symbol_follows_from_the_repro_arguments),
         cmocka_unit_test(garbled_text_gives_no_name_that_would_break_a_listing),
+        cmocka_unit_test(naming_a_garbled_listing_only_adds_comments),
         cmocka_unit_test(only_two_names_that_differ_make_a_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,7 +6,7 @@
 #include "jit/engines/crossgen2/crossgen2.h"
 #include "jit/engines/crossgen2/needs.h"
 
-/* Builds from source call themselves 42.42.42.42424. */
+/* A JIT that was built from source has the version 42.42.42.42424, which names no release. */
 #define SOURCE_BUILD_VERSION 42
 #define NAMES_SHOWN 3
 
