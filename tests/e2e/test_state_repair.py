@@ -58,7 +58,8 @@ def test_a_damaged_database_is_kept_under_another_name(jitfarm, work):
     damaged = database.read_bytes()[:8192].ljust(database.stat().st_size, b"\xff")
     database.write_bytes(damaged)
     assert "store.db is damaged" in jitfarm.run("doctor", "--check-state", status=3).stderr
-    assert [path.read_bytes() for path in jitfarm.state.glob("store.db.damaged-*[0-9]")] == [damaged]
+    [kept] = jitfarm.state.glob("store.db.damaged-*[0-9]")
+    assert kept.read_bytes() == damaged
     assert len(jitfarm.diff(*work).rows()) == 2
 
 
@@ -108,9 +109,8 @@ def test_a_state_folder_on_nfs_is_refused_unless_a_farm_does_the_work(jitfarm, w
 
 def test_a_coordinator_that_cannot_remove_old_runs_shows_that_in_its_metrics(jitfarm):
     farm = Farm(jitfarm)
-    farm.state.mkdir(parents=True)
-    (farm.state / "scratch").write_text("not a folder")
+    (farm.state / "blobs.db").mkdir(parents=True)
     with farm:
-        farm.coordinator.wait_for("cannot remove old runs: .*scratch")
+        farm.coordinator.wait_for("cannot remove old runs: .*blobs.db")
         _, metrics = farm.http("GET", "/metrics", token=farm.token("read"))
         assert b"jitfarm_gc_failures_total 1" in metrics
