@@ -13,8 +13,8 @@ struct assembly {
     enum assembly_state state;
     struct assembly_tables tables;
     bool is_readable;
-    /* From the full name of each type to 0 if it is defined here, or to the row of ExportedType that
-     * forwards it. NULL until it is needed. */
+    /* From the full name of each type to 0 if it is defined here, or to the row of ExportedType
+     * that forwards it. NULL until it is needed. */
     GHashTable *types;
     /* Two sets, both NULL until the types that it uses have been looked up. */
     GHashTable *used;    /* of struct assembly */
