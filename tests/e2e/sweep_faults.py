@@ -1,10 +1,15 @@
 """The first sweep: each operation of a run fails in turn, once and from then on."""
 
+import errno
+import os
+
 from faults import Fault
 from sweep_places import HOST
 from sweep_verdicts import check_exits, judge, step
 
 WORKLOADS = ["slim"]
+# SQLite keeps no errno when it fails to open a file for writing, or to use its journal.
+SQLITE_CAUSES = [".db: disk I/O error", "could not be opened for writing"]
 
 
 class Case:
@@ -24,8 +29,7 @@ class Case:
 
     def causes(self, is_cut_off=False):
         causes = [self.fault.cause] + ([HOST] if is_cut_off or self.fault.kind == "http" else [])
-        # SQLite keeps no errno for a failed sync of its journal or its folder.
-        return causes + ([".db: disk I/O error"] if self.fault.kind == "fsync" else [])
+        return causes + (SQLITE_CAUSES if self.fault.cause == os.strerror(errno.EIO) else [])
 
     def run(self, folder):
         """The gravest checks come first, so that a poor message hides no lasting damage."""
