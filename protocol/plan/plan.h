@@ -37,7 +37,8 @@ struct plan_collection {
     char *name; /* unique in the plan */
     char *path; /* the .mch, or the folder of assemblies */
     GStrv reference_folders;
-    unsigned damaged_files; /* files that were left out; their contexts are not counted */
+    unsigned damaged_files;    /* files that were left out; their contexts are not counted */
+    unsigned incomplete_files; /* compiled, although something that they need is missing */
 };
 
 struct plan_shard {
