@@ -123,6 +123,7 @@ int output_run(const struct output_flags *flags, const struct stored_run *run, G
 {
     struct report *report = report_new();
     report->is_lean = !flags->out && !flags->write_more;
+    report->source_words = flags->source_words;
     int status = EXIT_OK;
     if (groupings_parse(flags->groupings, report->groupings, error) &&
         result_add_totals(run, report, error) && add_rows(flags, run, report, error))
@@ -153,7 +154,10 @@ static int with_run(const struct output_flags *flags, struct source *source, int
                     __typeof__(output_run) *action, GError **error)
 {
     struct stored_run *run = source_load(source, id, error);
-    int status = run ? action(flags, run, error) : EXIT_OK;
+    g_auto(GStrv) words = source_words(source);
+    struct output_flags with_source = *flags;
+    with_source.source_words = words;
+    int status = run ? action(&with_source, run, error) : EXIT_OK;
     stored_run_free(run);
     return status;
 }

@@ -57,6 +57,22 @@ void source_fini(struct source *source)
     blobs_unref(source->blobs);
 }
 
+GStrv source_words(const struct source *source)
+{
+    g_autofree char *usual = command_state_folder(NULL);
+    const char *const flags[][2] = {
+        {"--state", g_str_equal(source->state, usual) ? NULL : source->state},
+        {"--farm", source->url},
+        {"--token-file", source->token_file},
+        {"--ca-file", source->ca_file},
+    };
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (flags[i][1])
+            g_strv_builder_add_many(builder, flags[i][0], flags[i][1], NULL);
+    return g_strv_builder_end(builder);
+}
+
 struct client source_client(const struct source *source)
 {
     return (struct client){

@@ -22,6 +22,8 @@ GOptionEntry *source_entries(struct source *source);
 bool source_open(struct source *source, enum access access, GError **error);
 void source_fini(struct source *source);
 
+/* The flags that lead another command to the same open source. */
+GStrv source_words(const struct source *source);
 /* A read-only client for an open source. */
 struct client source_client(const struct source *source);
 /* An `id` of 0 means the latest. */

@@ -3,14 +3,22 @@
 
 typedef void (*cells_fn)(struct markdown *md, const struct summary *summary, unsigned headline);
 
+static bool has_moves(const struct summary *summary, unsigned headline)
+{
+    struct tally tally = headline_tally(summary, headline, OPTS_ALL);
+    return tally_sums(&tally, SCOPE_DIFFS, MOVE_EITHER).count > 0;
+}
+
 /* A row for each collection and, if there are several, an unnamed one for their total. */
 static void add_rows(struct markdown *md, const struct report_target *target, cells_fn add_cells,
-                     unsigned headline)
+                     unsigned headline, bool only_moves)
 {
     unsigned count = target->collections->len;
     for (unsigned i = 0; i < count + (count > 1); i++) {
         const struct report_collection *collection =
             i < count ? target->collections->pdata[i] : NULL;
+        if (only_moves && collection && !has_moves(collection->summary, headline))
+            continue;
         markdown_row(md, collection ? collection->name : "");
         add_cells(md, collection ? collection->summary : target->summary, headline);
         markdown_end_row(md);
@@ -51,7 +59,8 @@ static void add_move_cells(struct markdown *md, const struct summary *summary, u
     markdown_cell(md, markdown_signed(md, format_fine_percent(overall)));
 }
 
-void section_moves(struct markdown *md, const struct report_target *target, unsigned headline)
+static void add_moves(struct markdown *md, const struct report_target *target, unsigned headline,
+                      bool only_moves)
 {
     static const char *const headers[] = {
         [HEADLINE_SIZE] = "Same size|Improvements (bytes)|Regressions (bytes)",
@@ -59,15 +68,25 @@ void section_moves(struct markdown *md, const struct report_target *target, unsi
                                 "PerfScore Overall in FullOpts"),
         [HEADLINE_SPILLS] = "Same spills|Improvements (spills)|Regressions (spills)",
     };
-    if (!headline_is_known(target->summary, headline))
-        return;
     markdown_printf(md, "#### %s improvements/regressions per collection\n\n",
                     format_measure(headline_measure(headline)).text);
     struct short_text header =
         short_text_printf("Collection|Contexts with diffs|Improvements|Regressions|%s",
                           headers[headline_metric(headline)]);
     markdown_header(md, header.text, 1);
-    add_rows(md, target, add_move_cells, headline);
+    add_rows(md, target, add_move_cells, headline, only_moves);
+}
+
+void section_moves(struct markdown *md, const struct report_target *target, unsigned headline)
+{
+    if (headline_is_known(target->summary, headline))
+        add_moves(md, target, headline, false);
+}
+
+void section_own_moves(struct markdown *md, const struct report_target *target, unsigned headline)
+{
+    if (has_moves(target->summary, headline))
+        add_moves(md, target, headline, true);
 }
 
 static void add_context_cells(struct markdown *md, const struct summary *summary,
@@ -85,7 +104,7 @@ void section_context_information(struct markdown *md, const struct report_target
 {
     markdown_printf(md, "#### Context information\n\n");
     markdown_header(md, "Collection|Diffed contexts|MinOpts|FullOpts|Missed, base|Missed, diff", 1);
-    add_rows(md, target, add_context_cells, 0);
+    add_rows(md, target, add_context_cells, 0, false);
 }
 
 static void add_status_cells(struct markdown *md, const struct summary *summary,
@@ -114,8 +133,11 @@ void section_accounts(struct markdown *md, const struct report_target *target)
     g_string_append(header, "Total");
     markdown_printf(md, "#### Contexts by status\n\n");
     markdown_header(md, header->str, 1);
-    add_rows(md, target, add_status_cells, 0);
+    add_rows(md, target, add_status_cells, 0, false);
 
+    if (summary_compared_count(target->summary, SCOPE_ALL, OPTS_ALL) ==
+        summary_context_count(target->summary))
+        return;
     markdown_printf(md, "#### Paired and unpaired bytes\n\n"
                         "Totals cover only what both sides compiled.\n\n");
     markdown_header(md, "Base|Diff|Contexts|Base bytes|Diff bytes", 2);

@@ -43,7 +43,8 @@ void section_context_figures(struct markdown *md, const struct row *row)
     markdown_printf(md, ".\n\n");
 }
 
-static void add_collection(struct markdown *md, const struct examples *examples, unsigned most)
+static void add_collection(struct markdown *md, const struct examples *examples, unsigned most,
+                           unsigned diff_lines)
 {
     /* Take the first `most`, which are the most informative, and show them grouped by metric. */
     for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
@@ -53,12 +54,14 @@ static void add_collection(struct markdown *md, const struct examples *examples,
                 continue;
             add_title(md, example);
             section_context_figures(md, &example->kept->row);
-            markdown_fence(md, "diff", example->text);
+            g_autofree char *excerpt = example_excerpt(example->text, diff_lines);
+            markdown_fence(md, "diff", excerpt);
             markdown_close(md);
         }
 }
 
-void section_examples(struct markdown *md, const struct report_target *target, unsigned most)
+void section_examples(struct markdown *md, const struct report_target *target, unsigned most,
+                      unsigned diff_lines)
 {
     unsigned total = 0;
     unsigned shown = 0;
@@ -76,7 +79,7 @@ void section_examples(struct markdown *md, const struct report_target *target, u
         markdown_begin_title(md);
         markdown_text(md, collection->name);
         markdown_end_title(md);
-        add_collection(md, &collection->examples, most);
+        add_collection(md, &collection->examples, most, diff_lines);
         markdown_close(md);
     }
     if (shown)

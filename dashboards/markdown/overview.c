@@ -1,8 +1,8 @@
 #include "dashboards/markdown/sections.h"
 #include "dashboards/report/describe.h"
-#include "dashboards/report/remarks.h"
 
 #define DIGEST_SHOWN_DIGITS 16
+#define NAME_END_CHARACTERS 70L
 
 void section_rest(struct markdown *md, uint64_t total, uint64_t shown, const char *noun)
 {
@@ -10,25 +10,55 @@ void section_rest(struct markdown *md, uint64_t total, uint64_t shown, const cha
         markdown_printf(md, "%s left out.\n\n", format_count_of(total - shown, noun).text);
 }
 
+static const char *const notice_words[NOTICE_KIND_COUNT][2] = {
+    [NOTICE_FAILURE] = {"Failed", "failure"},
+    [NOTICE_WARNING] = {"Warning", "warning"},
+    [NOTICE_SKIP] = {"Skipped", "skipped file"},
+    [NOTICE_NOTE] = {"Note", "note"},
+    [NOTICE_GATE_CROSSED] = {"Gate crossed", "crossed gate"},
+    [NOTICE_GATE_HELD] = {"Gate held", "held gate"},
+};
+
+const char *section_notice_noun(enum notice_kind kind)
+{
+    return notice_words[kind][1];
+}
+
+void section_notice(struct markdown *md, enum notice_kind kind, const char *text)
+{
+    markdown_printf(md, "- **%s:** ", notice_words[kind][0]);
+    markdown_text(md, text);
+    markdown_printf(md, "\n");
+}
+
+/* Up to `most` of the notices from `first` on. */
+static void add_notices(struct markdown *md, const GPtrArray *notices, enum notice_kind kind,
+                        unsigned first, unsigned most)
+{
+    unsigned end = MIN(notices->len, first + most);
+    for (unsigned i = first; i < end; i++)
+        section_notice(md, kind, notices->pdata[i]);
+    markdown_printf(md, "%s", end > first ? "\n" : "");
+    section_rest(md, notices->len, end, section_notice_noun(kind));
+}
+
 void section_notices(struct markdown *md, const struct report *report, enum notice_kind kind,
                      unsigned most)
 {
-    static const char *const words[NOTICE_KIND_COUNT][2] = {
-        [NOTICE_FAILURE] = {"Failed", "failure"},
-        [NOTICE_WARNING] = {"Warning", "warning"},
-        [NOTICE_SKIP] = {"Skipped", "skipped file"},
-        [NOTICE_NOTE] = {"Note", "note"},
-        [NOTICE_GATE_CROSSED] = {"Gate crossed", "crossed gate"},
-        [NOTICE_GATE_HELD] = {"Gate held", "held gate"},
-    };
-    const GPtrArray *notices = report->notices[kind];
-    unsigned shown = MIN(notices->len, most);
-    for (unsigned i = 0; i < shown; i++) {
-        markdown_printf(md, "- **%s:** ", words[kind][0]);
-        markdown_text(md, notices->pdata[i]);
-        markdown_printf(md, i + 1 < shown ? "\n" : "\n\n");
+    add_notices(md, report->notices[kind], kind, 0, most);
+}
+
+void section_name(struct markdown *md, const char *name)
+{
+    long length = g_utf8_validate(name, -1, NULL) ? g_utf8_strlen(name, -1) : 0;
+    if (length <= 2 * NAME_END_CHARACTERS + 10) {
+        markdown_code(md, name);
+        return;
     }
-    section_rest(md, notices->len, shown, words[kind][1]);
+    g_autofree char *head = g_utf8_substring(name, 0, NAME_END_CHARACTERS);
+    g_autofree char *brief = g_strconcat(
+        head, "...", g_utf8_offset_to_pointer(name, length - NAME_END_CHARACTERS), NULL);
+    markdown_code(md, brief);
 }
 
 static void add_failure(struct markdown *md, const struct problem *problem)
@@ -64,6 +94,16 @@ static void add_failures(struct markdown *md, const struct report_target *target
     }
 }
 
+void section_failed_contexts(struct markdown *md, const struct report *report, unsigned most)
+{
+    unsigned total = 0;
+    unsigned shown = 0;
+    for (unsigned i = 0; i < report->targets->len; i++)
+        add_failures(md, report->targets->pdata[i], most, &total, &shown);
+    markdown_printf(md, "%s", shown ? "\n" : "");
+    section_rest(md, total, shown, "failure message");
+}
+
 void section_failures(struct markdown *md, const struct report *report, unsigned most)
 {
     if (!report_has_failures(report))
@@ -80,70 +120,33 @@ void section_failures(struct markdown *md, const struct report *report, unsigned
     }
     markdown_printf(md, "%s failed, %s of them in the diff alone. No total includes them.\n\n",
                     format_count_of(failed, "context").text, format_count(new_failures).text);
-    unsigned total = 0;
-    unsigned shown = 0;
-    for (unsigned i = 0; i < report->targets->len; i++)
-        add_failures(md, report->targets->pdata[i], most, &total, &shown);
-    markdown_printf(md, "%s", shown ? "\n" : "");
-    section_rest(md, total, shown, "failure message");
+    section_failed_contexts(md, report, most);
 }
 
-static bool has_estimates(const struct summary *summary)
+void section_remark(struct markdown *md, const struct shared *remark)
 {
-    for (unsigned i = 0; i < summary->tallies->len; i++)
-        if (summary_measure(summary, i).estimated)
-            return true;
-    return false;
+    g_autofree char *names = shared_names(remark->targets);
+    markdown_printf(md, "- ");
+    markdown_text(md, names);
+    markdown_printf(md, ", %s", remark->before);
+    if (*remark->name)
+        section_name(md, remark->name);
+    markdown_printf(md, "%s\n", remark->after);
 }
 
-void section_targets(struct markdown *md, const struct report *report)
+void section_unshown(struct markdown *md, const struct report *report,
+                     const struct opening *opening, unsigned most)
 {
-    bool estimates = false;
-    markdown_header(md,
-                    "Target|Verdict|Contexts with diffs|Size (bytes)|PerfScore in diffs|Spills|"
-                    "Not compared",
-                    2);
-    for (unsigned i = 0; i < report->targets->len; i++) {
-        const struct report_target *target = report->targets->pdata[i];
-        markdown_row(md, target->name);
-        markdown_printf(md, "**%s**|", verdict_name(verdict_of(target->summary)));
-        markdown_cell(md, describe_diffs(target->summary));
-        for (enum headline_metric metric = HEADLINE_SIZE; metric <= HEADLINE_SPILLS; metric++)
-            markdown_cell(md, describe_metric(target->summary, metric, OPTS_ALL));
-        struct short_text uncompared = describe_uncompared(target->summary);
-        markdown_printf(md, "%s|\n", uncompared.text[0] ? uncompared.text : "0");
-        estimates |= has_estimates(target->summary);
+    for (enum notice_kind kind = 0; kind < NOTICE_KIND_COUNT; kind++) {
+        g_autoptr(GPtrArray) notices = shared_notices(report, kind);
+        add_notices(md, notices, kind, opening->notices[kind], most);
     }
-    markdown_printf(md,
-                    "\nLower is better. PerfScore is the geomean over contexts with diffs.%s\n\n",
-                    estimates ? " Figures marked est. are estimated from the machine code, "
-                                "since the JIT printed none."
-                              : "");
-}
-
-void section_remarks(struct markdown *md, const struct report *report)
-{
-    size_t start = md->out->len;
-    for (unsigned i = 0; i < report->targets->len; i++) {
-        const struct report_target *target = report->targets->pdata[i];
-        struct short_text mix = describe_mix(target->summary);
-        if (mix.text[0]) {
-            markdown_printf(md, "- ");
-            markdown_text(md, target->name);
-            markdown_printf(md, " is mixed (%s).\n", mix.text);
-        }
-        g_autoptr(GArray) remarks = remarks_of_summary(target->summary);
-        for (unsigned j = 0; j < remarks->len; j++) {
-            const struct remark *remark = &g_array_index(remarks, struct remark, j);
-            markdown_printf(md, "- ");
-            markdown_text(md, target->name);
-            markdown_printf(md, ", %s", remark->before);
-            if (*remark->method)
-                markdown_code(md, remark->method);
-            markdown_printf(md, "%s\n", remark->after);
-        }
-    }
-    markdown_printf(md, "%s", md->out->len > start ? "\n" : "");
+    g_autoptr(GPtrArray) remarks = shared_remarks(report);
+    unsigned end = MIN(remarks->len, opening->remarks + most);
+    for (unsigned i = opening->remarks; i < end; i++)
+        section_remark(md, remarks->pdata[i]);
+    markdown_printf(md, "%s", end > opening->remarks ? "\n" : "");
+    section_rest(md, remarks->len, end, "remark");
 }
 
 static void add_jit(struct markdown *md, const struct report_jit *jit)

@@ -2,13 +2,19 @@
 #include "dashboards/markdown/sections.h"
 #include "dashboards/report/describe.h"
 
-/* `titles` names the leading columns. A column for each known measure follows them. */
+static bool has_column(const struct report_target *target, unsigned headline)
+{
+    struct tally tally = headline_tally(target->summary, headline, OPTS_ALL);
+    return tally_sums(&tally, SCOPE_DIFFS, MOVE_EITHER).count > 0;
+}
+
+/* `titles` names the leading columns. A column for each measure that moved follows them. */
 static void add_header(struct markdown *md, const struct report_target *target, const char *titles,
                        unsigned text_columns)
 {
     g_autoptr(GString) all = g_string_new(titles);
     for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
-        if (headline_is_known(target->summary, headline))
+        if (has_column(target, headline))
             g_string_append_printf(all, "|%s", format_measure(headline_measure(headline)).text);
     markdown_header(md, all->str, text_columns);
 }
@@ -36,7 +42,7 @@ static void end_with_changes(struct markdown *md, const struct report_target *ta
                              const struct group_totals *totals)
 {
     for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
-        if (headline_is_known(target->summary, headline))
+        if (has_column(target, headline))
             markdown_cell(md, change_of(md, totals->sums[headline], headline));
     markdown_end_row(md);
 }
@@ -45,10 +51,10 @@ static void add_pattern_table(struct markdown *md, const struct report_target *t
                               unsigned shown)
 {
     const struct groups *groups = &target->patterns.groups;
-    add_header(md, target, "Pattern|Edit|Contexts|Methods|Wholly explained", 2);
+    add_header(md, target, "Edit|Contexts|Methods|Wholly explained", 1);
     for (unsigned i = 0; i < shown; i++) {
         const struct group *group = groups_at(groups, i);
-        markdown_row(md, format_count(i + 1).text);
+        markdown_printf(md, "|");
         markdown_code_cell(md, group->key);
         add_counts(md, target, &group->totals);
         markdown_cell(md, format_share(group->totals.wholes, group->totals.contexts));
@@ -57,32 +63,11 @@ static void add_pattern_table(struct markdown *md, const struct report_target *t
     struct group_totals rest = groups_remainder(groups, shown);
     if (rest.contexts > 0) {
         markdown_row(md, "Remainder");
-        markdown_code_cell(md, NULL);
         add_counts(md, target, &rest);
         markdown_code_cell(md, NULL);
         end_with_changes(md, target, &rest);
     }
     markdown_printf(md, "\n");
-}
-
-static void add_smallest_example(struct markdown *md, const struct common_pattern *pattern,
-                                 unsigned number)
-{
-    g_autofree char *place = describe_place(pattern->smallest);
-    g_autofree char *method = describe_method(&pattern->smallest->row);
-    markdown_begin_title(md);
-    markdown_printf(md, "Pattern %u, smallest example: ", number);
-    markdown_code(md, pattern->group->key);
-    markdown_end_title(md);
-    markdown_text(md, pattern->smallest->source.collection);
-    markdown_printf(md, " ");
-    markdown_text(md, place);
-    markdown_printf(md, " - ");
-    markdown_code(md, method);
-    markdown_printf(md, ". ");
-    section_context_figures(md, &pattern->smallest->row);
-    markdown_fence(md, "diff", pattern->text);
-    markdown_close(md);
 }
 
 static void append_regressions(GString *text, const struct report_target *target,
@@ -121,20 +106,16 @@ static void add_unexplained(struct markdown *md, const struct report_target *tar
     markdown_close(md);
 }
 
-void section_patterns(struct markdown *md, const struct report_target *target, unsigned examples,
-                      unsigned lines)
+void section_patterns(struct markdown *md, const struct report_target *target, unsigned lines)
 {
-    const struct patterns *patterns = &target->patterns;
-    unsigned shown = MIN(patterns->common_count, 2 * lines);
+    unsigned shown = MIN(target->patterns.common_count, 2 * lines);
     if (shown == 0)
         return;
-    markdown_printf(md, "### Patterns\n\nEach context with diffs counts once, under its principal "
-                        "edit. PerfScore's percentage is a geomean.\n\n");
+    markdown_open(md, "Variations of the patterns");
+    markdown_printf(md, "Each context with diffs counts once, under its principal edit. "
+                        "PerfScore's percentage is a geomean.\n\n");
     add_pattern_table(md, target, shown);
-    for (unsigned i = 0; i < shown; i++)
-        /* A report at full detail shows every pattern's example. */
-        if (patterns->common[i].text && (i < examples || examples == EXAMPLES_MAX))
-            add_smallest_example(md, &patterns->common[i], i + 1);
+    markdown_close(md);
     add_unexplained(md, target, lines);
 }
 

@@ -5,10 +5,14 @@
 #include "dashboards/tables/join_view.h"
 
 #define COUNTER_ROWS 100
+/* A target that tells the story of an earlier one has this many times fewer examples. */
+#define ALIKE_DIVISOR 4
+#define COMMENT_DIFF_LINES 24
+#define WHOLE_DIFF UINT_MAX
 
 enum depth {
-    DEPTH_VERDICT,    /* the first table */
-    DEPTH_OVERVIEW,   /* and the remarks and JITs */
+    DEPTH_OPENING,
+    DEPTH_OVERVIEW,   /* and the failures, notices, other patterns and JITs */
     DEPTH_STATISTICS, /* and each target's own totals */
     DEPTH_TOTALS,     /* and its Overall, MinOpts and FullOpts tables */
     DEPTH_DETAILS,    /* and everything else */
@@ -16,28 +20,31 @@ enum depth {
 
 struct detail {
     enum depth depth;
-    unsigned examples; /* of each collection */
+    unsigned examples; /* of each collection, and of the patterns */
     unsigned lines;    /* of each list */
+    enum brevity brevity;
 };
 
 /* Levels of detail, fullest first. A document uses the first level that fits. */
 static const struct detail details[] = {
-    {DEPTH_DETAILS, EXAMPLES_MAX, 10},
-    {DEPTH_DETAILS, 8, 5},
-    {DEPTH_DETAILS, 6, 5},
-    {DEPTH_DETAILS, 4, 5},
-    {DEPTH_DETAILS, 2, 5},
-    {DEPTH_DETAILS, 2, 3},
-    {DEPTH_DETAILS, 1, 3},
-    {DEPTH_DETAILS, 0, 3},
-    {DEPTH_DETAILS, 0, 1},
-    {DEPTH_TOTALS, 0, 3},
-    {DEPTH_STATISTICS, 0, 3},
-    {DEPTH_OVERVIEW, 0, 3},
-    {DEPTH_OVERVIEW, 0, 1},
-    {DEPTH_VERDICT, 0, 1},
-    {DEPTH_VERDICT, 0, 0},
+    {DEPTH_DETAILS, EXAMPLES_MAX, 10, BREVITY_NONE},
+    {DEPTH_DETAILS, 8, 5, BREVITY_NONE},
+    {DEPTH_DETAILS, 4, 5, BREVITY_NONE},
+    {DEPTH_DETAILS, 2, 5, BREVITY_NONE},
+    {DEPTH_DETAILS, 2, 3, BREVITY_NONE},
+    {DEPTH_DETAILS, 1, 3, BREVITY_NONE},
+    {DEPTH_DETAILS, 0, 3, BREVITY_NONE},
+    {DEPTH_DETAILS, 0, 1, BREVITY_NONE},
+    {DEPTH_TOTALS, 0, 3, BREVITY_NONE},
+    {DEPTH_STATISTICS, 0, 3, BREVITY_NONE},
+    {DEPTH_OVERVIEW, 0, 3, BREVITY_NONE},
+    {DEPTH_OVERVIEW, 0, 1, BREVITY_NONE},
+    {DEPTH_OPENING, 0, 0, BREVITY_NONE},
+    {DEPTH_OPENING, 0, 0, BREVITY_NO_CODE},
+    {DEPTH_OPENING, 0, 0, BREVITY_TOTALS},
 };
+/* A comment starts at this level, even if more would fit. */
+#define COMMENT_DETAIL 3
 
 static bool has_diffs(const struct report_target *target)
 {
@@ -67,18 +74,36 @@ static void add_details(struct markdown *md, const struct report_target *target,
     section_counters(md, target, COUNTER_ROWS);
     section_memory(md, target, COUNTER_ROWS);
 
+    if (summary_context_count(target->summary) == 0)
+        return;
     markdown_open(md, "Details");
-    for (unsigned headline = 0; has_diffs(target) && headline < HEADLINE_RANKED_COUNT; headline++)
-        section_moves(md, target, headline);
-    section_context_information(md, target);
+    for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
+        section_own_moves(md, target, headline);
+    if (target->collections->len > 1)
+        section_context_information(md, target);
     section_accounts(md, target);
     section_passed_over(md, target, lines);
     section_uncompared(md, target);
     markdown_close(md);
 }
 
+/* An earlier target with the same verdict and the same commonest pattern; or NULL. */
+static const struct report_target *find_alike(const struct report *report,
+                                              const struct report_target *target)
+{
+    const struct family *family = families_commonest_in(&report->families, target->name);
+    for (unsigned i = 0; family && report->targets->pdata[i] != target; i++) {
+        const struct report_target *other = report->targets->pdata[i];
+        if (verdict_of(other->summary) == verdict_of(target->summary) &&
+            families_commonest_in(&report->families, other->name) == family)
+            return other;
+    }
+    return NULL;
+}
+
 static void add_target(struct markdown *md, const struct report *report,
-                       const struct report_target *target, const struct detail *detail)
+                       const struct report_target *target, const struct detail *detail,
+                       bool is_comment)
 {
     markdown_printf(md, "## ");
     markdown_text(md, target->name);
@@ -90,12 +115,23 @@ static void add_target(struct markdown *md, const struct report *report,
         add_lack_of_diffs(md, target);
     for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
         if (detail->depth >= DEPTH_TOTALS)
-            section_totals(md, target, headline);
+            section_distinct_totals(md, target, headline);
     if (detail->depth < DEPTH_DETAILS)
         return;
     section_groups(md, target, 3 * detail->lines);
-    section_patterns(md, target, detail->examples, detail->lines);
-    section_examples(md, target, detail->examples);
+    const struct report_target *alike = find_alike(report, target);
+    if (alike) {
+        markdown_printf(md, "The verdict and the commonest pattern are those of ");
+        markdown_text(md, alike->name);
+        markdown_printf(md, ".%s\n\n",
+                        is_comment ? " This target's lists are left to report.md." : "");
+        if (is_comment)
+            return;
+    }
+    if (!is_comment)
+        section_patterns(md, target, detail->lines);
+    section_examples(md, target, detail->examples / (alike ? ALIKE_DIVISOR : 1),
+                     is_comment ? COMMENT_DIFF_LINES : WHOLE_DIFF);
     add_details(md, target, detail->lines);
 }
 
@@ -114,50 +150,69 @@ static void add_omissions(struct markdown *md, const struct report *report, enum
                         format_count_of(examples, "example").text);
 }
 
-static void add_report(struct markdown *md, const struct report *report,
-                       const struct detail *detail)
+/* Makes a part of the text from `start` on: a fold in a comment, and else a section. */
+static void end_part(struct markdown *md, size_t start, const char *title, bool is_comment)
 {
-    unsigned notices = detail->lines * detail->lines;
-    markdown_printf(md, "# JIT diff: %s\n\n", describe_verdict(report).text);
-    section_failures(md, report, 2 * detail->lines);
-    if (report_has_failures(report))
-        markdown_printf(md, "## Summary\n\n");
-    section_notices(md, report, NOTICE_GATE_CROSSED, notices);
-    section_targets(md, report);
-    if (detail->depth >= DEPTH_OVERVIEW)
-        section_remarks(md, report);
-    for (unsigned i = 0; detail->depth >= DEPTH_OVERVIEW && i < report->joins->len; i++)
+    if (md->out->len == start)
+        return;
+    g_autofree char *head = is_comment
+                                ? g_strdup_printf("<details>\n<summary>%s</summary>\n\n", title)
+                                : g_strdup_printf("## %s\n\n", title);
+    g_string_insert(md->out, (gssize)start, head);
+    markdown_printf(md, "%s", is_comment ? "</details>\n" : "");
+}
+
+static void add_report(struct markdown *md, const struct report *report,
+                       const struct detail *detail, bool is_comment)
+{
+    struct opening opening = opening_write(md->out, report, detail->brevity);
+    if (detail->depth == DEPTH_OPENING) {
+        add_omissions(md, report, detail->depth);
+        return;
+    }
+    size_t start = md->out->len;
+    section_failed_contexts(md, report, 2 * detail->lines);
+    section_unshown(md, report, &opening, detail->lines * detail->lines);
+    end_part(md, start, "More failures, notices and remarks", is_comment);
+
+    start = md->out->len;
+    section_families(md, report, &opening, 2 * detail->lines, 2 * detail->examples,
+                     is_comment ? COMMENT_DIFF_LINES : WHOLE_DIFF);
+    end_part(md, start, "More patterns and examples", is_comment);
+
+    start = md->out->len;
+    section_jits(md, report);
+    for (unsigned i = 0; i < report->joins->len; i++)
         join_view_markdown(md, report->joins->pdata[i], detail->lines);
-    section_notices(md, report, NOTICE_WARNING, notices);
-    section_notices(md, report, NOTICE_SKIP, 2 * detail->lines);
-    section_notices(md, report, NOTICE_NOTE, notices);
-    section_notices(md, report, NOTICE_GATE_HELD, notices);
-    if (detail->depth >= DEPTH_OVERVIEW)
-        section_jits(md, report);
+    if (!is_comment)
+        end_part(md, start, "JITs and targets", false);
     for (unsigned i = 0; detail->depth >= DEPTH_STATISTICS && i < report->targets->len; i++)
-        add_target(md, report, report->targets->pdata[i], detail);
+        add_target(md, report, report->targets->pdata[i], detail, is_comment);
     add_omissions(md, report, detail->depth);
+    if (is_comment)
+        end_part(md, start, "The JITs, and each target in detail", true);
 }
 
 /* The fullest document that fits in `max_bytes`, or the briefest if none does. */
-static GString *fit_report(const struct report *report, bool colour, size_t max_bytes)
+static GString *fit_report(const struct report *report, bool is_comment, size_t max_bytes)
 {
-    struct markdown md = {g_string_new(""), colour};
-    for (size_t i = 0; i == 0 || (md.out->len > max_bytes && i < G_N_ELEMENTS(details)); i++) {
+    struct markdown md = {g_string_new(""), !is_comment};
+    size_t level = is_comment ? COMMENT_DETAIL : 0;
+    do {
         g_string_truncate(md.out, 0);
-        add_report(&md, report, &details[i]);
-    }
+        add_report(&md, report, &details[level], is_comment);
+    } while (md.out->len > max_bytes && ++level < G_N_ELEMENTS(details));
     return md.out;
 }
 
 char *report_markdown(const struct report *report)
 {
-    return g_string_free(fit_report(report, true, REPORT_MAX_BYTES), false);
+    return g_string_free(fit_report(report, false, REPORT_MAX_BYTES), false);
 }
 
 char *report_comment(const struct report *report, size_t max_bytes, GError **error)
 {
-    g_autoptr(GString) comment = fit_report(report, false, max_bytes);
+    g_autoptr(GString) comment = fit_report(report, true, max_bytes);
     if (comment->len <= max_bytes)
         return g_string_free(g_steal_pointer(&comment), false);
     error_input(error, "the totals alone take %zu bytes, and the comment may have %zu",
@@ -188,7 +243,7 @@ char *report_diff_summary(const struct report *report, const struct report_targe
 {
     struct markdown md = {g_string_new(""), true};
     add_short_summary(&md, report, target);
-    section_examples(&md, target, EXAMPLES_MAX);
+    section_examples(&md, target, EXAMPLES_MAX, WHOLE_DIFF);
     markdown_open(&md, "Details");
     for (unsigned headline = 0; has_diffs(target) && headline < HEADLINE_RANKED_COUNT; headline++)
         section_moves(&md, target, headline);

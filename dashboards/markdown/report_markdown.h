@@ -14,8 +14,9 @@
 /* report.md */
 char *report_markdown(const struct report *report);
 
-/* comment.md: as much of the report as fits in `max_bytes`. Examples are dropped first, then lists
- * and tables, and the comment says what is missing. Fails if even the first table does not fit. */
+/* comment.md: the opening of report.md, and then in folds what fits in `max_bytes`. Examples are
+ * dropped first, then lists and tables, and the comment says what is missing. Fails if even the
+ * totals do not fit. */
 char *report_comment(const struct report *report, size_t max_bytes, GError **error);
 
 /* diff_summary.md and diff_short_summary.md, for `asmdiffs`. */

@@ -71,7 +71,9 @@ static void add_statistics(struct markdown *md, const struct report_target *targ
     struct measure measure = headline_measure(headline);
     struct tally tally = summary_tally(target->summary, measure, OPTS_ALL);
     struct statistics all = statistics_of(&tally, &target->spreads[headline], scopes);
-    if (all.sums.count == 0)
+    if (all.falls.count + all.rises.count == 0)
+        return;
+    if (scopes != SCOPE_ALL && all.sums.count == tally_sums(&tally, SCOPE_ALL, MOVE_ANY).count)
         return;
     markdown_row(md, format_measure(measure).text);
     markdown_printf(md, "%s %s|", format_count(all.sums.count).text,
@@ -89,18 +91,17 @@ static void add_statistics(struct markdown *md, const struct report_target *targ
 
 void section_statistics(struct markdown *md, const struct report_target *target)
 {
+    size_t start = md->out->len;
     markdown_header(md, "Metric|Contexts|Base|Net|Down/up|Sum|Geomean|Median|Better|Worse", 1);
-    for (enum headline_metric metric = 0; metric < HEADLINE_METRIC_COUNT; metric++) {
-        size_t start = md->out->len;
-        for (int estimated = 0; estimated < 2; estimated++) {
-            add_statistics(md, target, headline_of(metric, estimated), SCOPE_ALL);
-            add_statistics(md, target, headline_of(metric, estimated), SCOPE_DIFFS);
-        }
-        if (md->out->len == start && metric <= HEADLINE_SPILLS)
-            markdown_printf(md, "|%s|0|n/a|n/a|n/a|n/a|n/a|n/a|n/a|n/a|\n",
-                            format_measure(headline_measure(headline_of(metric, false))).text);
+    size_t rows = md->out->len;
+    for (unsigned headline = 0; headline < HEADLINE_COUNT; headline++) {
+        add_statistics(md, target, headline, SCOPE_ALL);
+        add_statistics(md, target, headline, SCOPE_DIFFS);
     }
-    markdown_printf(md, "\n");
+    if (md->out->len == rows)
+        g_string_truncate(md->out, start);
+    else
+        markdown_printf(md, "\n");
 }
 
 /* Size is listed wherever there are diffs, as in an asmdiffs report; the others where they moved.
@@ -165,4 +166,17 @@ void section_totals(struct markdown *md, const struct report_target *target, uns
     add_totals(md, target, headline, OPTS_ALL, "Overall");
     add_totals(md, target, headline, OPTS_MIN, "MinOpts");
     add_totals(md, target, headline, OPTS_FULL, "FullOpts");
+}
+
+void section_distinct_totals(struct markdown *md, const struct report_target *target,
+                             unsigned headline)
+{
+    struct tally tally = headline_tally(target->summary, headline, OPTS_ALL);
+    if (tally_sums(&tally, SCOPE_ALL, MOVE_EITHER).count == 0)
+        return;
+    if (summary_compared_count(target->summary, SCOPE_ALL, OPTS_MIN) &&
+        summary_compared_count(target->summary, SCOPE_ALL, OPTS_FULL))
+        section_totals(md, target, headline);
+    else if (target->collections->len > 1)
+        add_totals(md, target, headline, OPTS_ALL, "Overall");
 }

@@ -74,6 +74,73 @@ struct short_text describe_mix(const struct summary *summary)
     return short_text_printf("better: %s; worse: %s", better.text, signals(summary, MOVE_UP).text);
 }
 
+/* "size, PerfScore (est.) and spills" */
+static struct short_text signals_in_words(const struct summary *summary, enum move move)
+{
+    struct short_text list = {""};
+    struct short_text last = {""};
+    for (unsigned headline = 0; headline < HEADLINE_COUNT; headline++) {
+        if (verdict_signal(summary, headline) != move)
+            continue;
+        list = last.text[0] ? join(list, ", ", last) : list;
+        last = format_measure(headline_measure(headline));
+        if (headline_metric(headline) != HEADLINE_PERFSCORE)
+            last.text[0] = g_ascii_tolower(last.text[0]);
+    }
+    return join(list, " and ", last);
+}
+
+struct short_text describe_reason(const struct summary *summary)
+{
+    if (summary_compared_count(summary, SCOPE_ALL, OPTS_ALL) == 0)
+        return short_text_printf("no context was compiled by both sides");
+    if (verdict_of(summary) == VERDICT_NO_DATA)
+        return short_text_printf("too little was compared to judge");
+    if (verdict_of(summary) == VERDICT_NO_DIFFS)
+        return short_text_printf("the code is unchanged");
+    struct short_text better = signals_in_words(summary, MOVE_DOWN);
+    struct short_text worse = signals_in_words(summary, MOVE_UP);
+    if (better.text[0] && worse.text[0])
+        return short_text_printf("%s got better but %s got worse", better.text, worse.text);
+    if (better.text[0] || worse.text[0])
+        return short_text_printf("%s%s got %s", better.text, worse.text,
+                                 better.text[0] ? "better" : "worse");
+    return describe_mix(summary);
+}
+
+struct short_text describe_share(uint64_t part, uint64_t whole)
+{
+    /* Only all is 100%, and only none is 0%. */
+    uint64_t percent = (200 * part + whole) / (2 * MAX(whole, 1));
+    const char *mark = percent == 0 && part             ? "under "
+                       : percent == 100 && part < whole ? "over "
+                                                        : "";
+    return short_text_printf("%s (%s%u%%)", format_count(part).text, mark,
+                             (unsigned)(*mark ? CLAMP(percent, 1, 99) : percent));
+}
+
+struct short_text describe_change(struct sums sums, unsigned headline)
+{
+    if (sums.count == 0)
+        return short_text_printf("n/a");
+    if (headline_metric(headline) == HEADLINE_PERFSCORE)
+        return format_percent(sums_geomean(sums));
+    return format_delta(sums_delta(sums), headline_measure(headline).metric);
+}
+
+struct short_text describe_rise(const struct row *row, unsigned headline)
+{
+    struct pair pairs[HEADLINE_COUNT];
+    headline_pairs(row, pairs);
+    struct pair pair = pairs[headline];
+    struct measure measure = headline_measure(headline);
+    struct short_text change = format_change(pair.base, pair.diff);
+    if (headline_metric(headline) == HEADLINE_PERFSCORE)
+        return short_text_printf("%s %s", format_measure(measure).text, change.text);
+    return short_text_printf("%s %s (%s)", format_measure(measure).text,
+                             format_delta(pair.diff - pair.base, measure.metric).text, change.text);
+}
+
 struct short_text describe_diffs(const struct summary *summary)
 {
     return short_text_printf(

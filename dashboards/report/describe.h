@@ -15,6 +15,16 @@ struct short_text describe_metric(const struct summary *summary, enum headline_m
 /* Why a verdict is mixed: "better: Size; worse: Spill weight (est.)". "" for any other. */
 struct short_text describe_mix(const struct summary *summary);
 
+/* Why the verdict is what it is: "size got worse but PerfScore (est.) got better". */
+struct short_text describe_reason(const struct summary *summary);
+
+/* "178 (80%)" */
+struct short_text describe_share(uint64_t part, uint64_t whole);
+/* The net change of some contexts, "+4,130"; for PerfScore, their geomean. */
+struct short_text describe_change(struct sums sums, unsigned headline);
+/* How a row moved in a headline: "Size +512 (+20.00%)", "PerfScore (est.) +50.00%". */
+struct short_text describe_rise(const struct row *row, unsigned headline);
+
 /* "44 of 5,120" */
 struct short_text describe_diffs(const struct summary *summary);
 /* "2 failed, 14 base-only", or "" if every context was compared. */

@@ -62,6 +62,57 @@ char *example_cut(char *text)
     return text;
 }
 
+char *example_text(const struct kept_row *kept, report_diff_fn diff_of, void *data)
+{
+    g_autofree char *text =
+        diff_of ? diff_of(&kept->source, &kept->row, EXAMPLE_CONTEXT_LINES, data) : NULL;
+    return text && *text ? example_cut(g_steal_pointer(&text)) : NULL;
+}
+
+unsigned count_lines(const char *text)
+{
+    unsigned count = 0;
+    for (const char *at = strchr(text, '\n'); at; at = strchr(at + 1, '\n'))
+        count++;
+    return count;
+}
+
+/* How much a line says: a changed instruction most, and a hunk's header less than nothing. */
+static int weight_of_line(const char *line)
+{
+    if (line[0] == '+' || line[0] == '-')
+        return strstr(line, "IG") ? 1 : 2;
+    return line[0] == '@' ? -1 : 0;
+}
+
+char *example_excerpt(const char *text, unsigned most)
+{
+    unsigned count = count_lines(text);
+    if (count <= most)
+        return g_strdup(text);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    unsigned length = most - 2;
+    unsigned first = 0; /* the first and last starts of the earliest run of best stretches */
+    unsigned last = 0;
+    int best = INT_MIN;
+    for (unsigned start = 0; start + length <= count; start++) {
+        int weight = 0;
+        for (unsigned i = start; i < start + length; i++)
+            weight += weight_of_line(lines[i]);
+        if (weight > best)
+            first = last = start;
+        else if (weight == best && last + 1 == start)
+            last = start;
+        best = MAX(best, weight);
+    }
+    unsigned start = (first + last) / 2;
+    GString *excerpt = g_string_new(start ? "...\n" : "");
+    for (unsigned i = start; i < start + length; i++)
+        g_string_append_printf(excerpt, "%s\n", lines[i]);
+    g_string_append(excerpt, start + length < count ? "...\n" : "");
+    return g_string_free(excerpt, false);
+}
+
 static bool is_told(const struct examples *examples, const struct kept_row *kept, bool by_pattern)
 {
     for (unsigned i = 0; i < examples->count; i++) {

@@ -35,3 +35,10 @@ void examples_choose(struct examples *examples, report_diff_fn diff_of, void *da
 
 /* Takes ownership of a diff, and returns it cut to the limits above. */
 char *example_cut(char *text);
+/* A row's diff, cut to those limits; NULL if there is none. `diff_of` may be NULL. */
+char *example_text(const struct kept_row *kept, report_diff_fn diff_of, void *data);
+/* At most `most` lines of a diff: all of it, or the stretch with the most changed lines, where
+ * "..." stands for the rest. `most` is at least 3. */
+char *example_excerpt(const char *text, unsigned most);
+
+unsigned count_lines(const char *text);

@@ -1,8 +1,11 @@
 #include "dashboards/report/patterns.h"
 
+#define CLEAREST_KEPT 3
+
 /* Which patterns are common is known only at the end, so each keeps its own worst rows. */
 struct notables {
     struct ranking smallest;
+    struct ranking clearest;
     struct regressions regressions[REGRESSION_COUNT];
 };
 
@@ -10,6 +13,7 @@ static void free_notables(void *data)
 {
     struct notables *notables = data;
     ranking_fini(&notables->smallest);
+    ranking_fini(&notables->clearest);
     for (enum regression regression = 0; regression < REGRESSION_COUNT; regression++)
         ranking_fini(&notables->regressions[regression].worst);
     g_free(notables);
@@ -30,6 +34,7 @@ static struct notables *open_notables(struct patterns *patterns, const struct gr
     if (!notables) {
         notables = g_new0(struct notables, 1);
         notables->smallest.capacity = 1;
+        notables->clearest = (struct ranking){.capacity = CLEAREST_KEPT, .distinct_methods = true};
         init_regressions(notables->regressions);
         g_hash_table_insert(patterns->notables, (void *)group, notables);
     }
@@ -52,6 +57,8 @@ void patterns_offer(struct patterns *patterns, struct candidate *candidate,
     struct notables *notables = open_notables(patterns, group);
     struct pair size = pairs[headline_of(HEADLINE_SIZE, false)];
     ranking_offer(&notables->smallest, (struct rank){.amount = -size.base}, candidate);
+    struct rank clarity = {.preferred = row->pattern_is_whole, .amount = -size.base - size.diff};
+    ranking_offer(&notables->clearest, clarity, candidate);
 
     for (enum regression regression = 0; regression < REGRESSION_COUNT; regression++) {
         struct pair pair = pairs[regression_headline(regression, pairs)];
@@ -69,18 +76,7 @@ void patterns_offer(struct patterns *patterns, struct candidate *candidate,
 static void merge_regressions(struct regressions *into, const struct regressions *from)
 {
     into->count += from->count;
-    for (unsigned i = 0; i < from->worst.count; i++) {
-        struct ranked entry = from->worst.entries[i];
-        struct candidate candidate = {&entry.kept->source, &entry.kept->row, entry.kept};
-        ranking_offer(&into->worst, entry.rank, &candidate);
-    }
-}
-
-static char *example_text(const struct kept_row *kept, report_diff_fn diff_of, void *data)
-{
-    g_autofree char *text =
-        diff_of ? diff_of(&kept->source, &kept->row, EXAMPLE_CONTEXT_LINES, data) : NULL;
-    return text && *text ? example_cut(g_steal_pointer(&text)) : NULL;
+    ranking_merge(&into->worst, &from->worst);
 }
 
 void patterns_finish(struct patterns *patterns, report_diff_fn diff_of, void *data)
@@ -100,6 +96,12 @@ void patterns_finish(struct patterns *patterns, report_diff_fn diff_of, void *da
             merge_regressions(&patterns->unexplained[regression],
                               &notables->regressions[regression]);
     }
+}
+
+const struct ranking *patterns_clearest(const struct patterns *patterns, const struct group *group)
+{
+    const struct notables *notables = g_hash_table_lookup(patterns->notables, group);
+    return &notables->clearest;
 }
 
 void patterns_fini(struct patterns *patterns)

@@ -42,6 +42,10 @@ void patterns_offer(struct patterns *patterns, struct candidate *candidate,
 void patterns_finish(struct patterns *patterns, report_diff_fn diff_of, void *data);
 void patterns_fini(struct patterns *patterns);
 
+/* A few rows of a group that should show its edit clearly: small ones, in which nothing else
+ * changed. There is at least one. */
+const struct ranking *patterns_clearest(const struct patterns *patterns, const struct group *group);
+
 /* The headline that decides whether a row regressed. A printed PerfScore is preferred to an
  * estimate. */
 unsigned regression_headline(enum regression regression, const struct pair pairs[HEADLINE_COUNT]);

@@ -81,6 +81,15 @@ void ranking_offer(struct ranking *ranking, struct rank rank, struct candidate *
     ranking->entries[place] = (struct ranked){rank, keep(candidate)};
 }
 
+void ranking_merge(struct ranking *into, const struct ranking *from)
+{
+    for (unsigned i = 0; i < from->count; i++) {
+        struct ranked entry = from->entries[i];
+        struct candidate candidate = {&entry.kept->source, &entry.kept->row, entry.kept};
+        ranking_offer(into, entry.rank, &candidate);
+    }
+}
+
 void ranking_fini(struct ranking *ranking)
 {
     for (unsigned i = 0; i < ranking->count; i++)

@@ -39,6 +39,8 @@ struct ranking {
 };
 
 void ranking_offer(struct ranking *ranking, struct rank rank, struct candidate *candidate);
+/* Offers every row of `from`, at the rank that it has there. */
+void ranking_merge(struct ranking *into, const struct ranking *from);
 void ranking_fini(struct ranking *ranking);
 
 void candidate_fini(struct candidate *candidate);

@@ -65,6 +65,7 @@ void report_free(struct report *report)
     if (report->own)
         report->free_own(report->own);
     g_free(report->lost_diffs);
+    families_fini(&report->families);
     g_ptr_array_unref(report->targets);
     g_ptr_array_unref(report->jits);
     g_ptr_array_unref(report->joins);
@@ -298,6 +299,7 @@ void report_finish(struct report *report, report_diff_fn diff_of, void *data)
         struct report_target *target = report->targets->pdata[i];
         problems_sort(&target->problems);
         patterns_finish(&target->patterns, diff_of, data);
+        families_add(&report->families, target->name, &target->patterns);
         for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
             groups_sort(&target->groups[grouping], GROUPS_BY_BYTES);
         for (unsigned j = 0; j < target->collections->len; j++) {
@@ -307,6 +309,7 @@ void report_finish(struct report *report, report_diff_fn diff_of, void *data)
         if (!report->is_lean)
             choose_embedded_diffs(target, EMBEDDED_DIFFS_MAX / report->targets->len, diff_of, data);
     }
+    families_finish(&report->families, diff_of, data);
 }
 
 uint64_t report_status_count(const struct report *report, enum status status)
@@ -332,6 +335,14 @@ bool report_has_failed(const struct report *report)
 bool report_has_crossed_gates(const struct report *report)
 {
     return report->notices[NOTICE_GATE_CROSSED]->len > 0;
+}
+
+bool report_has_several_collections(const struct report *report)
+{
+    for (unsigned i = 0; i < report->targets->len; i++)
+        if (((const struct report_target *)report->targets->pdata[i])->collections->len > 1)
+            return true;
+    return false;
 }
 
 bool report_is_partial(const struct report *report)

@@ -4,6 +4,7 @@
 
 #include "dashboards/report/distribution.h"
 #include "dashboards/report/embedded_diffs.h"
+#include "dashboards/report/families.h"
 #include "dashboards/report/grouping.h"
 #include "dashboards/report/join.h"
 #include "dashboards/report/patterns.h"
@@ -73,12 +74,15 @@ struct report {
     GPtrArray *notices[NOTICE_KIND_COUNT]; /* of strings, sorted, each once */
     bool groupings[GROUPING_COUNT];        /* those asked for; set them before adding rows */
     bool is_lean; /* skip embedded diffs and joins; set it before adding rows */
+    struct families families;
     unsigned shards_done;
     unsigned shards_total;
     char *lost_diffs; /* why some examples have no diff; or NULL */
 
     /* For the views of its kind of run; see dashboards/kinds/views.h. */
     int64_t run;
+    GStrv
+        source_words; /* borrowed: the flags that another command needs to find the run; or NULL */
     const struct kind_views *views;
     const char *own_verdict; /* replaces the verdict if the run compares no code; or NULL */
     void *own;               /* the views' private state; may be NULL, like the next two */
@@ -116,6 +120,7 @@ bool report_has_failures(const struct report *report);
 bool report_has_failed(const struct report *report);
 uint64_t report_status_count(const struct report *report, enum status status);
 bool report_has_crossed_gates(const struct report *report);
+bool report_has_several_collections(const struct report *report); /* in any target */
 bool report_is_partial(const struct report *report);
 enum verdict report_verdict(const struct report *report);
 /* The word for a verdict on the report, or on a part of it. */

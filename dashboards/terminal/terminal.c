@@ -1,11 +1,15 @@
 #include "dashboards/terminal/terminal.h"
 
 #include "base/printable.h"
+#include "base/process.h"
 #include "dashboards/format/text_table.h"
 #include "dashboards/report/describe.h"
-#include "dashboards/report/remarks.h"
+#include "dashboards/report/shared.h"
+#include "dashboards/report/worst.h"
 
 #define LINES_PER_LIST 5
+#define PATTERNS_LISTED 3
+#define REGRESSIONS_LISTED 3
 
 #define RED "\033[31m"
 #define GREEN "\033[32m"
@@ -101,19 +105,81 @@ static void add_table(struct terminal *terminal, const struct report *report)
     g_string_append(terminal->out, text->str + strlen(titles));
 }
 
-static void add_remarks(struct terminal *terminal, const struct report_target *target)
+static void add_shared(struct terminal *terminal, const GPtrArray *list, const char *lead)
 {
-    struct short_text mix = describe_mix(target->summary);
-    if (mix.text[0])
-        add_line(terminal, "", target->name, mix.text);
-    struct short_text uncompared = describe_uncompared(target->summary);
-    if (uncompared.text[0])
-        add_line(terminal, "", target->name,
-                 short_text_printf("not compared: %s", uncompared.text).text);
-    g_autoptr(GArray) remarks = remarks_of_summary(target->summary);
-    for (unsigned i = 0; i < remarks->len; i++) {
-        g_autofree char *text = remark_text(&g_array_index(remarks, struct remark, i));
-        add_line(terminal, "", target->name, text);
+    for (unsigned i = 0; i < list->len; i++) {
+        const struct shared *shared = list->pdata[i];
+        g_autofree char *names = shared_names(shared->targets);
+        g_autofree char *name = printable(shared->name);
+        g_autofree char *text = g_strconcat(lead, shared->before, name, shared->after, NULL);
+        add_line(terminal, "", names, text);
+    }
+}
+
+static void add_remarks(struct terminal *terminal, const struct report *report)
+{
+    g_autoptr(GPtrArray) mixes = shared_new();
+    for (unsigned i = 0; i < report->targets->len; i++) {
+        const struct report_target *target = report->targets->pdata[i];
+        struct short_text mix = describe_mix(target->summary);
+        if (mix.text[0])
+            shared_add(mixes, target->name, mix.text, "", "");
+    }
+    g_autoptr(GPtrArray) uncompared = shared_uncompared(report);
+    g_autoptr(GPtrArray) remarks = shared_remarks(report);
+    add_shared(terminal, mixes, "");
+    add_shared(terminal, uncompared, "not compared: ");
+    add_shared(terminal, remarks, "");
+}
+
+/* Nothing, unless the report is of a stored run. */
+static void add_command(struct terminal *terminal, const struct report *report,
+                        const struct kept_row *kept)
+{
+    if (report->run <= 0)
+        return;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    struct short_text run = short_text_printf("%" G_GINT64_FORMAT, report->run);
+    g_strv_builder_add_many(builder, "jitfarm", "show", "--run", run.text, NULL);
+    if (report->source_words)
+        g_strv_builder_addv(builder, (const char **)report->source_words);
+    if (report->targets->len > 1)
+        g_strv_builder_add_many(builder, "--target", kept->source.target, NULL);
+    if (report_has_several_collections(report))
+        g_strv_builder_add_many(builder, "--collection", kept->source.collection, NULL);
+    g_strv_builder_add(builder, kept->row.context);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    g_autofree char *command = process_quote_command((const char *const *)words);
+    g_string_append(terminal->out, "    ");
+    add_styled(terminal, "", command);
+    g_string_append_c(terminal->out, '\n');
+}
+
+static void add_patterns(struct terminal *terminal, const struct report *report)
+{
+    const struct families *families = &report->families;
+    unsigned size = headline_of(HEADLINE_SIZE, false);
+    for (unsigned i = 0; i < MIN(families->leading_count, PATTERNS_LISTED); i++) {
+        const struct family *family = families_at(families, i);
+        g_autofree char *text =
+            g_strdup_printf("%s, in %s of the contexts with diffs, %s bytes", family->words,
+                            describe_share(family->totals.contexts, families->all.contexts).text,
+                            describe_change(family->totals.sums[size], size).text);
+        add_line(terminal, BOLD, "pattern", text);
+        add_command(terminal, report, family->example);
+    }
+}
+
+static void add_regressions(struct terminal *terminal, const struct report *report)
+{
+    struct worst worst = worst_of(report, REGRESSIONS_LISTED);
+    for (unsigned i = 0; i < worst.count; i++) {
+        const struct kept_row *kept = worst.entries[i].kept;
+        g_autofree char *method = describe_method(&kept->row);
+        g_autofree char *text = g_strdup_printf(
+            "%s in %s", describe_rise(&kept->row, worst.entries[i].headline).text, method);
+        add_line(terminal, BOLD, "regression", text);
+        add_command(terminal, report, kept);
     }
 }
 
@@ -140,8 +206,9 @@ char *terminal_summary(const struct report *report, bool colour)
     for (unsigned i = 0; i < report->targets->len; i++)
         add_failures(&terminal, report->targets->pdata[i]);
     add_table(&terminal, report);
-    for (unsigned i = 0; i < report->targets->len; i++)
-        add_remarks(&terminal, report->targets->pdata[i]);
+    add_remarks(&terminal, report);
+    add_patterns(&terminal, report);
+    add_regressions(&terminal, report);
     for (unsigned i = 0; i < report->targets->len; i++)
         for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
             add_groups(&terminal, report->targets->pdata[i], grouping);
