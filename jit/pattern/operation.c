@@ -100,7 +100,8 @@ static bool belongs_to_frame(const struct operation *operation, const struct ope
     /* x86 pushes its arguments. */
     if (text_equals(operation->mnemonic, "push"))
         return operation->arch != ARCH_X86;
-    if (is_among(operation->mnemonic, " pop nop align int3 brk bkpt vzeroupper "))
+    if (is_among(operation->mnemonic,
+                 " pop nop align int3 brk brk_unix brk_windows bkpt vzeroupper "))
         return true;
     /* arm64 addresses locals from fp, and saved registers from sp. */
     return operation->arch == ARCH_ARM64 && memory && text_equals(memory->base, "sp");

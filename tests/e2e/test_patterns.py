@@ -1,5 +1,7 @@
 """Changed contexts grouped by their edit, and by name or tier."""
 
+import re
+import shlex
 from collections import Counter
 
 import pytest
@@ -39,7 +41,29 @@ def test_the_leading_pattern_is_the_edit_that_the_option_makes(unmerged):
         leader = target["patterns"]["common"][0]
         assert leader["pattern"].endswith("+ <epilog>") and leader["wholly_explained"] > 0
         assert "\n+       ret" in leader["example"]["text"]
-    assert out.markdown.index("Pattern 1, smallest example") < out.markdown.index("Example diffs")
+
+
+def test_variations_of_the_edit_read_as_one_pattern(unmerged):
+    _, out = unmerged
+    screen = (out.folder / "comment.md").read_text().split("<details>")[0]
+    assert ("With <code>JitEnableHeadTailMerge=0</code>, size and PerfScore (est.) got worse on "
+            "both targets, and most diffs are one edit: more returns and jumps.") in screen
+    shares = [int(share) for share in re.findall(r"^\|\d\|\*\*.*\((\d+)%\)\|", screen, re.M)]
+    assert len(shares) <= 2 and sum(shares) >= 85
+    assert len({row["pattern"] for row in out.rows(status="changed")}) > 5
+    assert "\n+       ret" in screen
+
+
+def test_the_summary_gives_commands_that_show_what_it_names(unmerged):
+    jitfarm, _ = unmerged
+    elsewhere = {**jitfarm.environment, "JITFARM_STATE": str(jitfarm.folder / "elsewhere")}
+    summary = jitfarm.run("report", "--state", jitfarm.state, env=elsewhere).stdout
+    named = re.findall(r"^(pattern|regression): (.*)\n    jitfarm (show --run 1 .*)", summary, re.M)
+    assert {kind for kind, _, _ in named} == {"pattern", "regression"}
+    for kind, text, command in named:
+        shown = jitfarm.run(*shlex.split(command), env=elsewhere).stdout
+        assert "\n@@ " in shown
+        assert kind == "pattern" or text.endswith(" in " + shown.splitlines()[0])
 
 
 def test_patterns_and_remainder_account_for_every_changed_context(unmerged):

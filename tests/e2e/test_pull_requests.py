@@ -64,7 +64,8 @@ def test_a_gate_is_crossed_just_past_its_limit(regressed, tmp_path):
     [crossed] = out.json["notices"]["gates_crossed"]
     assert crossed.startswith(f"{gate} on linux-x64, dotnet:10: Size moved by +{rise} ")
     assert crossed.endswith(method)
-    assert "with a gate crossed\n\n- **Gate crossed:** bytes=" in out.markdown
+    title, _, gates = out.markdown.split("\n\n")[:3]
+    assert title.endswith("with a gate crossed") and gates.startswith("- **Gate crossed:** bytes=")
 
 
 def test_a_malformed_gate_is_refused_before_compiling(jitfarm):

@@ -67,7 +67,7 @@ def test_the_totals_are_those_of_the_rows(out):
 
 def test_the_report_has_every_section_for_every_target(out):
     opening, *sections = re.split(r"^## linux-\w+$", out.markdown, flags=re.M)
-    assert opening.startswith(f"# JIT diff: {out.json['verdict']}\n\n|Target|Verdict|")
+    assert opening.startswith(f"# JIT diff: {out.json['verdict']}\n\nFrom <code>dotnet:9 ")
     assert all(jit["digest"][:16] in opening for jit in out.json["jits"])
     assert len(sections) == 2
     for target, section in zip(out.json["targets"], sections):
@@ -79,7 +79,7 @@ def test_the_report_has_every_section_for_every_target(out):
                  "PerfScore in diffs) (est.)", "Example diffs", "```diff\n@@ ", "Top file ",
                  "Top method improvements (bytes)", "Top method regressions (PerfScore, est.)",
                  "Size improvements/regressions per collection",
-                 "Spills (est.) improvements/regressions per collection", "Context information",
+                 "PerfScore (est.) improvements/regressions per collection", "Contexts by status",
                  "Paired and unpaired bytes"]
         assert [part for part in parts if part not in plain] == []
     assert str(out.folder.parent / "state") not in out.markdown
@@ -119,7 +119,7 @@ def test_names_full_of_markup_read_exactly_under_any_cap(jitfarm):
 
     brief = comment("--comment-bytes", 1500)
     assert len(brief) <= 1500 and "|-8 (-33.33%)|" in brief and "2 examples" in brief
-    assert brief.count("<details>") == brief.count("</details>") and "```" not in brief
+    assert brief.count("<details>") == brief.count("</details>") and brief.count("```diff") == 1
 
 
 def test_failures_open_the_report(jitfarm):
@@ -128,8 +128,11 @@ def test_failures_open_the_report(jitfarm):
                        "--fail-if-worse", "misses=1", collection(jitfarm.folder / "a.mch", 40),
                        base=core_root(jitfarm.folder / "base"),
                        diff=core_root(jitfarm.folder / "diff", Change=2), status=1)
-    assert out.markdown.startswith("# JIT diff: improved, with failures\n\n## Failures\n\n"
-                                   "2 contexts failed, 2 of them in the diff alone.")
+    assert out.markdown.startswith("# JIT diff: improved, with failures\n")
+    alerts = out.markdown[:out.markdown.index("|Target|Verdict|")]
+    assert re.findall(r"^- \*\*([^:]+):", alerts, flags=re.M)[:4] == [
+        "Gate crossed", "Gate held", "Failed", "Not compared"]
+    assert "2 contexts, 2 of them in the diff alone\n  - assert in the diff: " in alerts
     assert re.search(r"\|diff\|assert\|.*context <code>[35]</code>\|2\|", out.markdown)
     assert "Newly missed by the diff: 1 context" in out.markdown
     assert out.process.stdout.startswith("failed: ")
@@ -141,7 +144,17 @@ def test_the_comment_fits_github(out):
     comment = (out.folder / "comment.md").read_text()
     assert len(comment) <= 65536 < len(out.markdown)
     assert "left out" in comment and "```diff" in comment
-    assert comment.splitlines()[:6] == out.markdown.splitlines()[:6]
+    screen = comment[:comment.index("<details>")]
+    assert out.markdown.startswith(screen) and "```diff" in screen
+    page = rendered(screen)
+    assert page.count("<table>") == 3 and not re.search("<(em|del|a)[ >]", page)
+
+    depth = unfolded = 0
+    for line in comment.splitlines():
+        depth -= line == "</details>"
+        unfolded += depth == 0 or (depth == 1 and line.startswith("<summary>"))
+        depth += line == "<details>"
+    assert depth == 0 and unfolded <= 80
 
 
 def test_a_run_in_progress_gives_a_partial_answer(jitfarm, releases):

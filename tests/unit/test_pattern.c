@@ -1,5 +1,6 @@
 #include "tests/support/unit.h"
 
+#include "jit/pattern/family.h"
 #include "jit/pattern/pattern.h"
 
 #define PROLOG "push rbp\npush rbx\nlea rbp, [rsp+0x10]\n"
@@ -212,6 +213,38 @@ UNIT_TEST(any_text_gives_one_short_line_of_ascii)
     }
 }
 
+UNIT_TEST(a_breakpoint_is_padding_however_it_is_spelled)
+{
+    expect(ARCH_ARM64, ARM64("mov x1, x0\n") "brk_unix #0\n", ARM64("") "brk #0\n",
+           "- mov reg, reg", WHOLE);
+}
+
+UNIT_TEST(variations_of_an_edit_have_the_same_words)
+{
+    static const char *const cases[][2] = {
+        {"+ <epilog>", "more returns and jumps"},
+        {"- jmp IG; + mov reg, imm; + <tail call>", "more returns and jumps"},
+        {"- <load or store> [stack]; + jmp IG", "more returns and jumps"},
+        {"- <epilog>; + jmp IG", "fewer returns and jumps"},
+        {"- call <method>; ~ and much else, such as; + <epilog>", "fewer calls"},
+        {"- jcc IG; - call CORINFO_HELP_RNGCHKFAIL", "fewer calls to CORINFO_HELP_RNGCHKFAIL"},
+        {"- call CORINFO_HELP_A; + call <method>", "calls to CORINFO_HELP_A become other calls"},
+        {"- jcc IG; + <select> reg", "conditional branches become conditional moves"},
+        {"- lea reg, [mem]", "fewer additions of an offset"},
+        {"- add reg, reg, imm", "fewer additions of an offset"},
+        {"- imul reg, reg; + shl reg, imm", "imul instructions become shl instructions"},
+        {"- cmp [mem], reg; + mov reg, [mem]", "memory accesses take another form"},
+        {"- nop; ~ only the frame or padding changes", "only the frame or padding changes"},
+        {"~ jcc IG with another condition", "branches and selects test another condition"},
+        {"~ the same blocks in another order", "the same blocks in another order"},
+        {"-", "-"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *words = family_words(cases[i][0]);
+        assert_string_equal(words, cases[i][1]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -231,6 +264,8 @@ int main(void)
         cmocka_unit_test(a_rewrite_does_not_pass_for_its_most_telling_edit),
         cmocka_unit_test(listings_without_code_have_no_pattern),
         cmocka_unit_test(any_text_gives_one_short_line_of_ascii),
+        cmocka_unit_test(a_breakpoint_is_padding_however_it_is_spelled),
+        cmocka_unit_test(variations_of_an_edit_have_the_same_words),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,7 +30,7 @@ UNIT_TEST(a_rise_from_zero_is_new_and_tops_the_list)
     assert_holds(text, "Top method regressions (percentages):\n"
                        "          +1 (new) : 2.dasm - Starts (FullOpts)\n"
                        "          +4 (+200.00% of base) : 3.dasm - Triples (FullOpts)\n");
-    assert_holds(text, "|PerfScore|0|n/a|");
+    assert_holds(text, "No figures (n/a) for PerfScore.");
 }
 
 UNIT_TEST(a_small_change_survives_beside_huge_scores)
@@ -75,8 +75,8 @@ UNIT_TEST(contexts_of_one_name_do_not_cancel)
     report_add_sketches(report, &(struct report_source){"linux-x64", "app", "App.dll", 0}, rows, 3);
     report_finish(report, NULL, NULL);
     g_autofree char *text = views_of(report);
-    assert_holds(text, "|**mixed**|2 of 3|+0 (0.00%)|n/a|n/a|0|");
-    assert_holds(text, "linux-x64 is mixed (there are diffs, but no clear change");
+    assert_holds(text, "|**mixed**|2 of 3|+0 (0.00%)|\n");
+    assert_holds(text, "There are diffs, but no clear change");
     assert_holds(text, "3 contexts (1 MinOpts, 2 FullOpts)");
     assert_holds(text, "+0 : App.dll (0.00% of base, -8/+8)");
     assert_holds(text, "<summary>FullOpts (+0 bytes)");
@@ -98,11 +98,13 @@ UNIT_TEST(failures_lead_and_totals_leave_out_what_one_side_lacks)
     struct report *report = REPORT_OF(rows);
     assert_true(report_has_failures(report));
     g_autofree char *text = views_of(report);
-    assert_true(g_str_has_prefix(text, "# JIT diff: regressed, with failures\n\n## Failures\n\n"
-                                       "3 contexts failed, 2 of them in the diff alone."));
+    assert_true(g_str_has_prefix(text, "# JIT diff: regressed, with failures\n\n"
+                                       "Size got worse on linux-x64.\n\n"
+                                       "- **Failed:** 3 contexts, 2 of them in the diff alone\n"));
     assert_holds(text, "|diff|assert|<code>a &#124; b</code>|<code>Dies1 (FullOpts)</code> in "
                        "sample.mch, context <code>6</code>|2|");
-    assert_holds(text, "|1 of 2|+10 (+1.00%)|n/a|n/a|3 failed, 2 missed, 1 base-only|");
+    assert_holds(text, "|1 of 2|+10 (+1.00%)|\n");
+    assert_holds(text, "3 failed, 2 missed, 1 base-only (1 missed by the diff alone) on linux-x64");
     assert_holds(text, "MISSED contexts: base: 1 (12.50%), diff: 1 (12.50%)");
     assert_holds(text, "Newly missed by the diff: 1 context, holding 300 bytes");
     assert_holds(text, "|all|all|8|1,335|1,080|");
@@ -116,7 +118,7 @@ UNIT_TEST(printed_and_estimated_figures_never_share_a_sum)
         {"Neither", STATUS_CHANGED, "perfscore=1000 spills=1", "perfscore=~1 spills=~9", NULL},
     };
     g_autofree char *text = views_of(REPORT_OF(rows));
-    assert_holds(text, "|3 of 3|n/a|-10.00%; -20.00% est.|n/a|");
+    assert_holds(text, "|3 of 3|-10.00%; -20.00% est.|\n");
     assert_holds(text, "|PerfScore|1 compared|10.00|-1.00|");
     assert_holds(text, "|PerfScore (est.)|1 compared|100.00|-20.00|");
     assert_holds(text, "Top method improvements (PerfScore, est.)");
@@ -177,7 +179,7 @@ UNIT_TEST(a_report_of_nothing_yet_is_partial)
     report_finish(report, NULL, NULL);
     g_autofree char *text = views_of(report);
     assert_holds(text, "# JIT diff: no data so far (partial: 0 of 7 shards)");
-    assert_holds(text, "|app|0|0|0|0 (n/a)|0 (n/a)|");
+    assert_lacks(text, "|app|");
     assert_holds(text, "\"partial\":{\"shards_done\":0,\"shards_total\":7}");
 }
 

@@ -54,10 +54,13 @@ UNIT_TEST(patterns_are_counted_and_the_rest_is_kept_apart)
 
     g_autofree char *markdown = report_markdown(report);
     g_autofree char *comment = report_comment(report, COMMENT_MAX_BYTES, NULL);
-    assert_holds(comment, "|1|<code>+ &lt;epilog&gt;</code>|3 (42.86%)|2|2 (66.67%)|+13|n/a|\n"
-                          "|Remainder||4 (57.14%)|4||+4|+2.00 (+100.00%)|\n");
+    assert_holds(comment, "|<code>+ &lt;epilog&gt;</code>|3 (43%)|+13|n/a|\n");
+    assert_holds(comment, "||all other diffs||2 (29%)|+0|n/a|\n");
+    assert_holds(markdown, "|<code>+ &lt;epilog&gt;</code>|3 (42.86%)|2|2 (66.67%)|");
+    assert_holds(markdown, "|Remainder|4 (57.14%)|4||");
     assert_holds(comment, "|<code>Tier0</code>|1 (14.29%)|1|+2|n/a|\n");
-    assert_true(strstr(markdown, "smallest example") < strstr(markdown, "Example diffs"));
+    /* The example is one that the pattern wholly explains, though another is smaller. */
+    assert_holds(comment, "Pattern 1 in <code>A:Twice() (Tier0)</code>");
 
     const struct patterns *patterns =
         &((struct report_target *)report->targets->pdata[0])->patterns;

@@ -66,10 +66,9 @@ UNIT_TEST(a_comment_fits_any_cap_and_keeps_the_totals)
         assert_holds(comment, "|3 of 3|-30 (-30.00%)|");
         assert_int_equal(count_of(comment, "<details>"), count_of(comment, "</details>"));
         assert_int_equal(count_of(comment, "```") % 2, 0);
-        unsigned examples = count_of(comment, "-context ");
-        assert_int_equal(count_of(comment, "+call "), examples);
-        if (examples < 3)
-            assert_holds(comment, format_count_of(3 - examples, "example").text);
+        assert_int_equal(count_of(comment, "+call "), count_of(comment, "-context "));
+        unsigned examples = count_of(comment, ") : ") - count_of(comment, " of base) : ");
+        assert_holds(comment, format_count_of(3 - examples, "example").text);
     }
     g_autoptr(GError) error = NULL;
     assert_null(report_comment(report, 100, &error));
