@@ -11,3 +11,6 @@ bool settings_add_options(const struct planning *planning, struct plan_toolchain
 /* Sets the toolchain's engine arguments, and adds the profiles that they name to `tools`. */
 bool settings_add_arguments(const struct planning *planning, struct plan_toolchain *toolchain,
                             struct tree *tools, GError **error);
+
+/* Whether the option is refused because jitfarm sets up the listings itself. */
+bool settings_is_reserved(const char *name);
