@@ -15,7 +15,7 @@ struct room {
 static const struct room rooms[] = {
     {BREVITY_NONE, 5, 12, 4, 5, 24, 5},  {BREVITY_NONE, 4, 12, 3, 5, 20, 5},
     {BREVITY_NONE, 3, 12, 3, 4, 16, 4},  {BREVITY_NONE, 2, 12, 2, 3, 14, 3},
-    {BREVITY_NONE, 1, 8, 2, 3, 12, 3},   {BREVITY_NO_CODE, 1, 12, 1, 2, 0, 1},
+    {BREVITY_NONE, 1, 8, 1, 3, 12, 3},   {BREVITY_NO_CODE, 1, 12, 1, 2, 0, 1},
     {BREVITY_TOTALS, 0, 12, 0, 0, 0, 0},
 };
 

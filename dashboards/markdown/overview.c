@@ -134,6 +134,17 @@ void section_remark(struct markdown *md, const struct shared *remark)
     markdown_printf(md, "%s\n", remark->after);
 }
 
+static void add_remarks(struct markdown *md, const struct report *report, bool on_unsure,
+                        unsigned first, unsigned most)
+{
+    g_autoptr(GPtrArray) remarks = shared_remarks(report, on_unsure);
+    unsigned end = MIN(remarks->len, first + most);
+    for (unsigned i = first; i < end; i++)
+        section_remark(md, remarks->pdata[i]);
+    markdown_printf(md, "%s", end > first ? "\n" : "");
+    section_rest(md, remarks->len, end, "remark");
+}
+
 void section_unshown(struct markdown *md, const struct report *report,
                      const struct opening *opening, unsigned most)
 {
@@ -141,12 +152,10 @@ void section_unshown(struct markdown *md, const struct report *report,
         g_autoptr(GPtrArray) notices = shared_notices(report, kind);
         add_notices(md, notices, kind, opening->notices[kind], most);
     }
-    g_autoptr(GPtrArray) remarks = shared_remarks(report);
-    unsigned end = MIN(remarks->len, opening->remarks + most);
-    for (unsigned i = opening->remarks; i < end; i++)
-        section_remark(md, remarks->pdata[i]);
-    markdown_printf(md, "%s", end > opening->remarks ? "\n" : "");
-    section_rest(md, remarks->len, end, "remark");
+    add_remarks(md, report, false, opening->remarks, most);
+    /* The opening has their sum. */
+    if (report->targets->len > 1)
+        add_remarks(md, report, true, 0, most);
 }
 
 static void add_jit(struct markdown *md, const struct report_jit *jit)

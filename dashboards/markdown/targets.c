@@ -10,8 +10,11 @@
 enum column {
     COLUMN_UNKNOWN,
     COLUMN_STILL,
+    COLUMN_UNSURE, /* still, but for unsure estimates */
     COLUMN_MOVED,
 };
+
+static const char *const metric_names[COLUMN_COUNT] = {"size", "PerfScore", "spills"};
 
 static enum column column_in(const struct summary *summary, enum headline_metric metric)
 {
@@ -23,7 +26,9 @@ static enum column column_in(const struct summary *summary, enum headline_metric
                 .count)
             return COLUMN_MOVED;
         if (tally_sums(&tally, has_diffs ? SCOPE_DIFFS : SCOPE_ALL, MOVE_ANY).count)
-            column = COLUMN_STILL;
+            column = MAX(column, COLUMN_STILL);
+        if (tally.unsure)
+            column = COLUMN_UNSURE;
     }
     return column;
 }
@@ -57,11 +62,10 @@ static GPtrArray *rows_of(const struct report *report, const enum column columns
 static void add_absent(struct markdown *md, const enum column columns[COLUMN_COUNT],
                        enum column reason, const char *lead)
 {
-    static const char *const names[COLUMN_COUNT] = {"size", "PerfScore", "spills"};
     unsigned count = 0;
     for (enum headline_metric metric = 0; metric < COLUMN_COUNT; metric++)
         if (columns[metric] == reason)
-            markdown_printf(md, "%s%s", count++ ? ", " : lead, names[metric]);
+            markdown_printf(md, "%s%s", count++ ? ", " : lead, metric_names[metric]);
     markdown_printf(md, "%s", count ? "." : "");
 }
 
@@ -87,6 +91,7 @@ static void add_table(struct markdown *md, const GPtrArray *rows,
                     has_estimates ? " Figures marked est. are estimated from the machine code."
                                   : "");
     add_absent(md, columns, COLUMN_STILL, " No change in ");
+    add_absent(md, columns, COLUMN_UNSURE, " No sure change in ");
     add_absent(md, columns, COLUMN_UNKNOWN, " No figures (n/a) for ");
     if (rows->len > most)
         markdown_printf(md, " Not shown here: %s of targets.",
@@ -132,15 +137,38 @@ void opening_totals(struct markdown *md, const struct report *report, unsigned m
     markdown_printf(md, "%s", md->out->len > start ? "\n\n" : "");
 }
 
+static void add_unsure(struct markdown *md, const struct report *report)
+{
+    uint64_t with_diffs = 0;
+    uint64_t unsure[COLUMN_COUNT] = {0};
+    for (unsigned i = 0; i < report->targets->len; i++) {
+        const struct report_target *target = report->targets->pdata[i];
+        with_diffs += summary_compared_count(target->summary, SCOPE_DIFFS, OPTS_ALL);
+        for (enum headline_metric metric = 0; metric < COLUMN_COUNT; metric++)
+            unsure[metric] +=
+                headline_tally(target->summary, headline_of(metric, true), OPTS_ALL).unsure;
+    }
+    unsigned count = 0;
+    for (enum headline_metric metric = 0; metric < COLUMN_COUNT; metric++)
+        if (unsure[metric])
+            markdown_printf(md, "%s%s in %s",
+                            count++ ? " and " : "- **Unsure estimates, left out:** ",
+                            metric_names[metric], format_count(unsure[metric]).text);
+    if (count)
+        markdown_printf(md, " of the %s with diffs\n", format_count_of(with_diffs, "context").text);
+}
+
 void opening_remarks(struct markdown *md, const struct report *report, unsigned most,
                      struct opening *opening)
 {
-    g_autoptr(GPtrArray) remarks = shared_remarks(report);
+    size_t start = md->out->len;
+    add_unsure(md, report);
+    g_autoptr(GPtrArray) remarks = shared_remarks(report, false);
     opening->remarks = MIN(remarks->len, most);
     for (unsigned i = 0; i < opening->remarks; i++)
         section_remark(md, remarks->pdata[i]);
     if (remarks->len > most)
         markdown_printf(md, "- **Not shown here:** %s on the totals\n",
                         format_count_of(remarks->len - most, "remark").text);
-    markdown_printf(md, "%s", remarks->len ? "\n" : "");
+    markdown_printf(md, "%s", md->out->len > start ? "\n" : "");
 }

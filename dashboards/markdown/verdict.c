@@ -75,7 +75,7 @@ static void add_usual_edit(struct markdown *md, const struct families *families)
     if (families->sorted->len == 0 ||
         2 * families_at(families, 0)->totals.contexts <= families->all.contexts)
         return;
-    markdown_printf(md, ", and most diffs are one edit: ");
+    markdown_printf(md, ". Most diffs are one edit: ");
     markdown_text(md, families_at(families, 0)->words);
 }
 

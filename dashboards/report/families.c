@@ -13,7 +13,7 @@
 struct member {
     const char *target;
     const struct group *group;
-    const struct ranking *clearest;
+    const struct patterns *patterns;
 };
 
 static void free_family(void *data)
@@ -60,7 +60,7 @@ void families_add(struct families *families, const char *target, const struct pa
             continue;
         }
         struct family *family = open_family(families, group->key);
-        struct member member = {target, group, patterns_clearest(patterns, group)};
+        struct member member = {target, group, patterns};
         add_totals(&family->totals, &group->totals);
         g_array_append_val(family->members, member);
         if (!g_ptr_array_find(family->targets, target, NULL))
@@ -113,7 +113,8 @@ static int compare_families(const void *one_entry, const void *other_entry)
 }
 
 /* Offers the clearest rows of the family's frequent patterns, on the first target that has many. */
-static void offer_candidates(const struct family *family, struct ranking *candidates)
+static void offer_candidates(const struct family *family, const fixed *change,
+                             struct ranking *candidates)
 {
     uint64_t most = 0;
     for (unsigned i = 0; i < family->members->len; i++)
@@ -123,16 +124,20 @@ static void offer_candidates(const struct family *family, struct ranking *candid
         const struct member *member = &g_array_index(family->members, struct member, i);
         if (3 * member->group->totals.contexts < most || (target && member->target != target))
             continue;
-        target = member->target;
-        ranking_merge(candidates, member->clearest);
+        patterns_offer_clearest(member->patterns, member->group, change, candidates);
+        target = candidates->count ? member->target : NULL;
     }
 }
 
-/* The example is the candidate with the shortest diff. */
+/* The example is the candidate with the shortest diff. It moves in size as its family does, if any
+ * does. */
 static void choose_example(struct family *family, unsigned most, report_diff_fn diff_of, void *data)
 {
     struct ranking candidates = {.capacity = most, .distinct_methods = true};
-    offer_candidates(family, &candidates);
+    fixed change = sums_delta(family->totals.sums[headline_of(HEADLINE_SIZE, false)]);
+    offer_candidates(family, &change, &candidates);
+    if (candidates.count == 0)
+        offer_candidates(family, NULL, &candidates);
     family->example = candidates.entries[0].kept;
     for (unsigned i = 0; i < candidates.count; i++) {
         const struct ranked *entry = &candidates.entries[i];

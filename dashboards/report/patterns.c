@@ -1,19 +1,26 @@
 #include "dashboards/report/patterns.h"
 
 #define CLEAREST_KEPT 3
+#define DIRECTIONS 3
 
 /* Which patterns are common is known only at the end, so each keeps its own worst rows. */
 struct notables {
     struct ranking smallest;
-    struct ranking clearest;
+    struct ranking clearest[DIRECTIONS];
     struct regressions regressions[REGRESSION_COUNT];
 };
+
+static unsigned direction_of(fixed change)
+{
+    return 1 + (change > 0) - (change < 0);
+}
 
 static void free_notables(void *data)
 {
     struct notables *notables = data;
     ranking_fini(&notables->smallest);
-    ranking_fini(&notables->clearest);
+    for (unsigned i = 0; i < DIRECTIONS; i++)
+        ranking_fini(&notables->clearest[i]);
     for (enum regression regression = 0; regression < REGRESSION_COUNT; regression++)
         ranking_fini(&notables->regressions[regression].worst);
     g_free(notables);
@@ -34,7 +41,9 @@ static struct notables *open_notables(struct patterns *patterns, const struct gr
     if (!notables) {
         notables = g_new0(struct notables, 1);
         notables->smallest.capacity = 1;
-        notables->clearest = (struct ranking){.capacity = CLEAREST_KEPT, .distinct_methods = true};
+        for (unsigned i = 0; i < DIRECTIONS; i++)
+            notables->clearest[i] =
+                (struct ranking){.capacity = CLEAREST_KEPT, .distinct_methods = true};
         init_regressions(notables->regressions);
         g_hash_table_insert(patterns->notables, (void *)group, notables);
     }
@@ -58,7 +67,7 @@ void patterns_offer(struct patterns *patterns, struct candidate *candidate,
     struct pair size = pairs[headline_of(HEADLINE_SIZE, false)];
     ranking_offer(&notables->smallest, (struct rank){.amount = -size.base}, candidate);
     struct rank clarity = {.preferred = row->pattern_is_whole, .amount = -size.base - size.diff};
-    ranking_offer(&notables->clearest, clarity, candidate);
+    ranking_offer(&notables->clearest[direction_of(size.diff - size.base)], clarity, candidate);
 
     for (enum regression regression = 0; regression < REGRESSION_COUNT; regression++) {
         struct pair pair = pairs[regression_headline(regression, pairs)];
@@ -98,10 +107,13 @@ void patterns_finish(struct patterns *patterns, report_diff_fn diff_of, void *da
     }
 }
 
-const struct ranking *patterns_clearest(const struct patterns *patterns, const struct group *group)
+void patterns_offer_clearest(const struct patterns *patterns, const struct group *group,
+                             const fixed *change, struct ranking *into)
 {
     const struct notables *notables = g_hash_table_lookup(patterns->notables, group);
-    return &notables->clearest;
+    for (unsigned i = 0; i < DIRECTIONS; i++)
+        if (!change || i == direction_of(*change))
+            ranking_merge(into, &notables->clearest[i]);
 }
 
 void patterns_fini(struct patterns *patterns)

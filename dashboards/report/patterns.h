@@ -42,9 +42,10 @@ void patterns_offer(struct patterns *patterns, struct candidate *candidate,
 void patterns_finish(struct patterns *patterns, report_diff_fn diff_of, void *data);
 void patterns_fini(struct patterns *patterns);
 
-/* A few rows of a group that should show its edit clearly: small ones, in which nothing else
- * changed. There is at least one. */
-const struct ranking *patterns_clearest(const struct patterns *patterns, const struct group *group);
+/* Offers a few rows of a group that should show its edit clearly: small ones, in which nothing else
+ * changed. Unless `change` is NULL, only those whose size moved that way. */
+void patterns_offer_clearest(const struct patterns *patterns, const struct group *group,
+                             const fixed *change, struct ranking *into);
 
 /* The headline that decides whether a row regressed. A printed PerfScore is preferred to an
  * estimate. */

@@ -71,7 +71,18 @@ GPtrArray *shared_uncompared(const struct report *report)
     return list;
 }
 
-GPtrArray *shared_remarks(const struct report *report)
+static bool is_on_unsure(const struct remark *remark, const struct summary *summary)
+{
+    for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++) {
+        struct tally tally = headline_tally(summary, headline, OPTS_ALL);
+        g_autofree char *words = tally.unsure ? remarks_describe_unsure(&tally) : NULL;
+        if (words && strstr(remark->before, words))
+            return true;
+    }
+    return false;
+}
+
+GPtrArray *shared_remarks(const struct report *report, bool on_unsure)
 {
     GPtrArray *list = shared_new();
     for (unsigned i = 0; i < report->targets->len; i++) {
@@ -79,7 +90,8 @@ GPtrArray *shared_remarks(const struct report *report)
         g_autoptr(GArray) remarks = remarks_of_summary(target->summary);
         for (unsigned j = 0; j < remarks->len; j++) {
             const struct remark *remark = &g_array_index(remarks, struct remark, j);
-            shared_add(list, target->name, remark->before, remark->method, remark->after);
+            if (is_on_unsure(remark, target->summary) == on_unsure)
+                shared_add(list, target->name, remark->before, remark->method, remark->after);
         }
     }
     return list;

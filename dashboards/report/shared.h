@@ -25,7 +25,7 @@ char *shared_place(const struct report *report, const GPtrArray *targets);
 
 /* What each target did not compare, in `before`. */
 GPtrArray *shared_uncompared(const struct report *report);
-/* The remarks of every target. */
-GPtrArray *shared_remarks(const struct report *report);
+/* The remarks of every target: those that count unsure estimates, or else all the others. */
+GPtrArray *shared_remarks(const struct report *report, bool on_unsure);
 /* The notices of a kind, as strings. Those that differ only in a target's name are made one. */
 GPtrArray *shared_notices(const struct report *report, enum notice_kind kind);

@@ -126,9 +126,11 @@ static void add_remarks(struct terminal *terminal, const struct report *report)
             shared_add(mixes, target->name, mix.text, "", "");
     }
     g_autoptr(GPtrArray) uncompared = shared_uncompared(report);
-    g_autoptr(GPtrArray) remarks = shared_remarks(report);
+    g_autoptr(GPtrArray) unsure = shared_remarks(report, true);
+    g_autoptr(GPtrArray) remarks = shared_remarks(report, false);
     add_shared(terminal, mixes, "");
     add_shared(terminal, uncompared, "not compared: ");
+    add_shared(terminal, unsure, "");
     add_shared(terminal, remarks, "");
 }
 

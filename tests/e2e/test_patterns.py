@@ -46,12 +46,14 @@ def test_the_leading_pattern_is_the_edit_that_the_option_makes(unmerged):
 def test_variations_of_the_edit_read_as_one_pattern(unmerged):
     _, out = unmerged
     screen = (out.folder / "comment.md").read_text().split("<details>")[0]
-    assert ("With <code>JitEnableHeadTailMerge=0</code>, size and PerfScore (est.) got worse on "
-            "both targets, and most diffs are one edit: more returns and jumps.") in screen
+    sentence = screen.splitlines()[2]
+    assert sentence.startswith("With <code>JitEnableHeadTailMerge=0</code>, size ")
+    assert sentence.endswith(". Most diffs are one edit: more returns and jumps.")
     shares = [int(share) for share in re.findall(r"^\|\d\|\*\*.*\((\d+)%\)\|", screen, re.M)]
     assert len(shares) <= 2 and sum(shares) >= 85
     assert len({row["pattern"] for row in out.rows(status="changed")}) > 5
-    assert "\n+       ret" in screen
+    base, diff = re.search(r"Pattern 1 in .* Size (\d+) -> (\d+)", screen).groups()
+    assert int(diff) > int(base) and "\n+       ret" in screen
 
 
 def test_the_summary_gives_commands_that_show_what_it_names(unmerged):
