@@ -40,10 +40,11 @@ static void make_row(struct row *row, const struct run *run, unsigned target, un
     bool changes = number % 4 == 0;
     unsigned growth = changes ? 1 + change % 7 + (run->targets_differ ? target : 0) : 0;
     g_autofree char *method = g_strdup_printf("Type`1[int]:Method%u()", number);
-    g_autofree char *diff = number >= run->contexts
-                                ? g_strdup_printf("assert:number %u", number)
-                                : g_strdup_printf("bytes=%u perfscore=~%u spills=~%u", 100 + growth,
-                                                  50 + growth, number == 0 ? 9 + target : 0);
+    g_autofree char *diff =
+        number >= run->contexts
+            ? g_strdup_printf("assert:number %u", number)
+            : g_strdup_printf("bytes=%u perfscore=~%u spills=~%u", 100 + growth, 50 + growth,
+                              number == 0 ? 9 + target : number < 40 && number % 8 == 4);
     row_from_sketch(row,
                     &(struct row_sketch){method, changes ? STATUS_CHANGED : STATUS_SAME,
                                          "bytes=100 perfscore=~50 spills=~0", diff, NULL},
