@@ -2,7 +2,7 @@
 #include "dashboards/report/describe.h"
 
 #define DIGEST_SHOWN_DIGITS 16
-#define NAME_END_CHARACTERS 70L
+#define NAME_MAX_CHARACTERS 160
 
 void section_rest(struct markdown *md, uint64_t total, uint64_t shown, const char *noun)
 {
@@ -51,13 +51,12 @@ void section_notices(struct markdown *md, const struct report *report, enum noti
 void section_name(struct markdown *md, const char *name)
 {
     long length = g_utf8_validate(name, -1, NULL) ? g_utf8_strlen(name, -1) : 0;
-    if (length <= 2 * NAME_END_CHARACTERS + 10) {
+    if (length <= NAME_MAX_CHARACTERS) {
         markdown_code(md, name);
         return;
     }
-    g_autofree char *head = g_utf8_substring(name, 0, NAME_END_CHARACTERS);
-    g_autofree char *brief = g_strconcat(
-        head, "...", g_utf8_offset_to_pointer(name, length - NAME_END_CHARACTERS), NULL);
+    g_autofree char *head = g_utf8_substring(name, 0, NAME_MAX_CHARACTERS);
+    g_autofree char *brief = g_strconcat(head, "...", NULL);
     markdown_code(md, brief);
 }
 

@@ -16,7 +16,7 @@ void section_unshown(struct markdown *md, const struct report *report,
 void section_notice(struct markdown *md, enum notice_kind kind, const char *text);
 void section_remark(struct markdown *md, const struct shared *remark);
 const char *section_notice_noun(enum notice_kind kind);
-/* A name as code, without its middle if it is very long. */
+/* A name as code, cut short if it is very long. */
 void section_name(struct markdown *md, const char *name);
 void section_jits(struct markdown *md, const struct report *report);
 void section_rest(struct markdown *md, uint64_t total, uint64_t shown, const char *noun);

@@ -77,11 +77,12 @@ unsigned count_lines(const char *text)
     return count;
 }
 
-/* How much a line says: a changed instruction most, and a hunk's header less than nothing. */
+/* How much a line says: a changed instruction most, unless it is about a label or the frame, and a
+ * hunk's header less than nothing. */
 static int weight_of_line(const char *line)
 {
     if (line[0] == '+' || line[0] == '-')
-        return strstr(line, "IG") ? 1 : 2;
+        return strstr(line, "IG") || strstr(line, "[sp") || strstr(line, " push ") ? 1 : 3;
     return line[0] == '@' ? -1 : 0;
 }
 
