@@ -124,11 +124,12 @@ static enum status compare_whole(struct comparer *comparer, struct listing *list
                              ? STATUS_CHANGED
                              : judge(comparer, listings, &same_bytes);
     bool same_figures_printed = base->metrics.count == diff->metrics.count;
-    estimate(comparer, base);
-    if (same_bytes && same_figures_printed)
+    if (same_bytes && same_figures_printed) {
+        estimate(comparer, base);
         add_new_figures(&diff->metrics, &base->metrics, true);
-    else
-        estimate(comparer, diff);
+    } else if (!comparer->skip_estimates) {
+        estimator_measure_pair(comparer->estimator, base, diff);
+    }
     if (perfscore_forms_clash(base->perfscore_form, diff->perfscore_form))
         perfscore_set_apart(base->perfscore_form == PERFSCORE_WITH_SIZE ? &base->metrics
                                                                         : &diff->metrics);

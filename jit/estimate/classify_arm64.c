@@ -6,22 +6,43 @@
 #include "jit/estimate/classify.h"
 
 static const struct cost_class classes[] = {
-    {"mov movz movn movk movi mvn add adds sub subs neg negs and ands orr orn eor bic bics cmp cmn "
-     "tst ccmp ccmn csel cset csetm csinc csinv csneg cinc cneg adr adrp sxt* uxt* fmov nop",
-     50},
-    {"mul madd msub mneg smull umull smaddl umaddl smsubl umsubl crc32*", 200},
-    {"smulh umulh fadd* fsub fmul* fmadd fmsub fnm* fmla fmls fmin* fmax* fabs fneg fcvt* frint* "
-     "scvtf ucvtf",
-     300},
-    {"cas* swp* ldadd* ldclr* ldset* ldeor*", 300},
-    {"ld*", 300},
-    {"dmb dsb isb", 1000},
-    {"sdiv udiv fdiv fsqrt", 1300},
-    {"*", COST_CYCLE},
+    {"mov movz movn movk movi mvn mvni add adds adc* sub subs sbc* neg negs and ands orr orn eor "
+     "eon bic bics "
+     "cmp cmn tst ccmp ccmn csel cset csetm csinc csinv csneg cinc cinv cneg adr adrp sxt* uxt* "
+     "clz cls rev* "
+     "lsl lsr asr ror fmov nop",
+     50, 100},
+    {"mul madd msub mneg smull umull smaddl umaddl smsubl umsubl fabs fneg fcmp*", 100, 300},
+    {"fadd* fsub fmul* fmadd fmsub fnm* fmla fmls fmin* fmax* fcvt* frint* scvtf ucvtf", 50, 400},
+    {"smulh umulh", 300, 600},
+    {"cas* swp* ld*", 100, 400},
+    {"dmb dsb isb", 1000, 1000},
+    {"sdiv udiv", 400, 1200},
+    {"fdiv fsqrt", 600, 1500},
+    {"*", 100, 200},
 };
 
-#define COST_STACK_LOAD 200
-#define COST_STACK_PAIR_LOAD 100
+#define COST_MULTIPLY_ADD_64 500
+#define COST_DIVIDE_64 1900
+#define COST_RESTORE_PAIR 100
+
+static uint16_t register_cost(const cs_insn *decoded)
+{
+    const char *name = decoded->mnemonic;
+    const cs_arm64 *arm64 = &decoded->detail->arm64;
+    bool wide = decoded->op_str[0] == 'x';
+    if (wide && mnemonic_is_among(name, "madd msub"))
+        return COST_MULTIPLY_ADD_64;
+    if (wide && mnemonic_is_among(name, "sdiv udiv"))
+        return COST_DIVIDE_64;
+    /* A shift by a constant is a move of a bit field. */
+    if (mnemonic_is_among(name, "lsl lsr asr ror") && arm64->operands[2].type == ARM64_OP_IMM &&
+        arm64->operands[2].imm != 0)
+        return COST_CYCLE;
+    const struct cost_class *class = mnemonic_class(name, classes);
+    bool two_words = strcmp(name, "ldp") == 0 && strchr("xd", decoded->op_str[0]);
+    return timing_cost(class->issue, class->latency + (two_words ? COST_CYCLE : 0));
+}
 
 static enum transfer transfer_of(const char *name)
 {
@@ -72,7 +93,9 @@ static void add_memory_operand(struct instruction *instruction, const cs_insn *d
     instruction->pair = mnemonic_is_among(name, "ldp* stp");
     if (mnemonic_is_among(name, "ldr* ldur* ldp*")) {
         instruction->stack_use = STACK_READ;
-        instruction->cost = instruction->pair ? COST_STACK_PAIR_LOAD : COST_STACK_LOAD;
+        /* The frame is in the nearest cache, and nothing waits for the registers of an epilog. */
+        bool restores = instruction->pair && memory->base == ARM64_REG_SP;
+        instruction->cost = restores ? COST_RESTORE_PAIR : instruction->cost - COST_CYCLE;
     } else if (mnemonic_is_among(name, "str* stur* stp")) {
         bool zero = g_str_has_prefix(decoded->op_str + 1, "zr");
         instruction->stack_use = zero ? STACK_SET : STACK_STORE;
@@ -95,12 +118,26 @@ static void add_stack_address(struct instruction *instruction, const char *name,
         is_register(&operands[0], ARM64_REG_X29) && is_register(&operands[1], ARM64_REG_SP);
 }
 
+static uint16_t shape_of(const char *name, const cs_arm64 *arm64,
+                         const struct instruction *instruction)
+{
+    const cs_arm64_op *last = &arm64->operands[arm64->op_count - 1];
+    if (instruction->stack_use != STACK_NONE || mnemonic_is_among(name, "movk adr*") ||
+        (strcmp(name, "mov") == 0 && last->type == ARM64_OP_REG))
+        return 0;
+    uint16_t shape = shape_of_name(name);
+    if (last->type == ARM64_OP_MEM)
+        return shape_with_number(shape, last->mem.disp);
+    return last->type == ARM64_OP_IMM ? shape_with_number(shape, last->imm) : shape;
+}
+
 struct instruction classify_arm64(const cs_insn *decoded)
 {
     const cs_arm64 *arm64 = &decoded->detail->arm64;
     const char *name = decoded->mnemonic;
     struct instruction instruction = {.transfer = transfer_of(name),
-                                      .cost = mnemonic_cost(name, classes)};
+                                      .cost = register_cost(decoded)};
+    instruction.shape = instruction.transfer == TRANSFER_JUMP ? 0 : instruction.transfer;
     if (arm64->op_count == 0)
         return instruction;
 
@@ -114,6 +151,7 @@ struct instruction classify_arm64(const cs_insn *decoded)
         if (arm64->operands[i].type == ARM64_OP_MEM)
             add_memory_operand(&instruction, decoded, &arm64->operands[i].mem);
     add_stack_address(&instruction, name, arm64);
+    instruction.shape = shape_of(name, arm64, &instruction);
     instruction.loads = g_str_has_prefix(name, "ld");
     if (arm64->operands[0].type == ARM64_OP_REG)
         instruction.first_register = arm64->operands[0].reg;

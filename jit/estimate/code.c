@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 
+#include "base/fixed.h"
 #include "base/scan.h"
 
+#define MAX_PRINTED_WEIGHT (1000000000000 * FIXED_ONE)
 #define NO_NUMBER UINT32_MAX
 #define GROUP_MARK "_IG" /* as in G_M000_IG02 */
 #define DATA_MARK "RWD"  /* as in RWD08 */
@@ -16,6 +18,8 @@ struct reader {
     GHashTable *table_jumps; /* data number -> the switch that goes through it */
     uint32_t table_jump;     /* the switch whose table is being read, or NO_STEP */
     uint32_t offset_bytes;
+    uint32_t group_start; /* the first step of the group that is being read */
+    float group_weight;
     bool after_label;
     /* The operands of the latest steps, by step number modulo their count. A switch names its
      * table four steps before it jumps. */
@@ -60,23 +64,61 @@ static bool names_throw_helper(struct text operands)
     return false;
 }
 
+static enum fallback named_fallback(struct text operands)
+{
+    if (!scan_past(&operands, "CORINFO_HELP_"))
+        return FALLBACK_NONE;
+    if (text_starts_with(operands, "RUNTIMEHANDLE"))
+        return FALLBACK_LOOKUP;
+    if (text_starts_with(operands, "ISINSTANCEOF") || text_starts_with(operands, "CHKCAST") ||
+        text_starts_with(operands, "UNBOX"))
+        return FALLBACK_CAST;
+    return scan_find(operands, "STATIC_BASE") ? FALLBACK_STATICS : FALLBACK_NONE;
+}
+
+/* A Checked JIT prints a group's weight beside its label or after its code. */
+static void read_weight(struct reader *reader, struct text comment)
+{
+    if (!scan_past(&comment, "bbWeight="))
+        return;
+    struct text number = {comment.data, 0};
+    while (number.length < comment.length && comment.data[number.length] != ' ')
+        number.length++;
+    fixed weight;
+    if (fixed_parse(number, &weight) && weight >= 0 && weight <= MAX_PRINTED_WEIGHT)
+        reader->group_weight = (float)fixed_to_double(weight);
+}
+
+static void read_comment(struct reader *reader, struct text line)
+{
+    if (reader->code->steps->len > 0)
+        read_weight(reader, line);
+    else if (text_starts_with(line, "; optimized using "))
+        reader->code->profile =
+            scan_find(line, "Synthesized") ? PROFILE_SYNTHESISED : PROFILE_MEASURED;
+}
+
 static void end_group(struct reader *reader)
 {
     struct code *code = reader->code;
     if (code->steps->len == 0)
         return;
+    for (; reader->group_start < code->steps->len; reader->group_start++)
+        code_step(code, reader->group_start)->printed_weight = reader->group_weight;
     struct instruction *last = &code_step(code, code->steps->len - 1)->instruction;
     if (last->transfer == TRANSFER_CALL && names_throw_helper(last_operands(reader, 0)))
         last->transfer = TRANSFER_TRAP;
 }
 
-static void read_label(struct reader *reader, struct text label)
+static void read_label(struct reader *reader, const struct listing_line *line)
 {
     struct code *code = reader->code;
     end_group(reader);
     if (g_hash_table_size(reader->group_steps) == 1)
         code->prolog_steps = code->steps->len;
-    remember(reader->group_steps, number_after(label, GROUP_MARK), code->steps->len);
+    remember(reader->group_steps, number_after(line->label, GROUP_MARK), code->steps->len);
+    reader->group_weight = NO_WEIGHT;
+    read_weight(reader, line->comment);
     reader->after_label = true;
 }
 
@@ -113,6 +155,14 @@ static void read_instruction(struct reader *reader, const struct listing_line *l
     };
     if (step.instruction.transfer != TRANSFER_NONE)
         step.target = named_group(line->operands);
+    else if (text_starts_with(line->mnemonic, "lea") || text_starts_with(line->mnemonic, "adr"))
+        step.takes_label = scan_find(line->operands, GROUP_MARK);
+    if (step.instruction.transfer == TRANSFER_CALL)
+        step.fallback = named_fallback(line->operands);
+    if (code->prolog_steps == 0)
+        code->has_frame_pointer |= step.instruction.sets_frame_pointer;
+    if (code->prolog_steps == 0 || !code->has_frame_pointer)
+        step.instruction.cost += step.instruction.off_frame_cost;
     reader->operands[code->steps->len % G_N_ELEMENTS(reader->operands)] = line->operands;
     reader->offset_bytes += step.instruction.size_bytes;
     reader->after_label = false;
@@ -166,12 +216,15 @@ bool code_read(struct code *code, struct decoder *decoder, struct listing_cursor
                             .decoder = decoder,
                             .group_steps = group_steps,
                             .table_jumps = table_jumps,
-                            .table_jump = NO_STEP};
+                            .table_jump = NO_STEP,
+                            .group_weight = NO_WEIGHT};
 
     struct listing_line line;
     while (listing_next_line(&cursor, &line) && line.kind != LINE_FOOTER) {
         if (line.kind == LINE_LABEL)
-            read_label(&reader, line.label);
+            read_label(&reader, &line);
+        else if (line.kind == LINE_COMMENT)
+            read_comment(&reader, line.whole);
         else if (line.kind == LINE_INSTRUCTION && line.code_hex.length > 0)
             read_instruction(&reader, &line);
         else if (line.kind == LINE_DATA)

@@ -90,15 +90,12 @@ static struct instruction decode(struct decoder *decoder, const struct code_byte
     const uint8_t *next = code->bytes;
     size_t left = code->count;
     uint64_t address = 0;
-    unsigned cost = 0;
     while (left > 0) {
         if (!cs_disasm_iter(decoder->capstone, &next, &left, &address, decoder->scratch))
             return undecoded(code->count);
         last = decoder->arch == ARCH_X64 ? classify_x64(decoder->scratch)
                                          : classify_arm64(decoder->scratch);
-        cost += last.cost;
     }
-    last.cost = MIN(cost, UINT16_MAX);
     last.size_bytes = code->count;
     return last;
 }

@@ -12,5 +12,5 @@ struct decoder *decoder_new(enum arch arch);
 void decoder_free(struct decoder *decoder);
 
 /* Decodes the code bytes of one line, as the JIT prints them. A line of several instructions,
- * such as padding, reads as its last one with the size and cost of all. */
+ * such as padding, reads as its last one with the size of all. */
 struct instruction decoder_read(struct decoder *decoder, struct text code_hex);

@@ -1,5 +1,6 @@
 #include "jit/estimate/estimate.h"
 
+#include "jit/estimate/pair.h"
 #include "jit/estimate/spills.h"
 #include "jit/estimate/weights.h"
 
@@ -36,18 +37,6 @@ static struct decoder *decoder_for(struct estimator *estimator, enum arch arch)
     return *decoder;
 }
 
-static fixed perfscore(const struct code *code, const struct graph *graph, const fixed *weights)
-{
-    fixed total = 0;
-    for (uint32_t block = 0; block < graph_exit(graph); block++) {
-        uint64_t cost = 0;
-        for (uint32_t i = graph->first_steps[block]; i < graph->first_steps[block + 1]; i++)
-            cost += code_step(code, i)->instruction.cost;
-        total += weights[block] * cost;
-    }
-    return total / COST_CYCLE;
-}
-
 static fixed undecoded_bytes(const struct code *code)
 {
     int64_t total = 0;
@@ -62,37 +51,76 @@ static void add_estimate(struct metrics *metrics, const char *metric, fixed valu
         metrics_set(metrics, metric, value, true);
 }
 
-static void measure_code(const struct code *code, bool minopts, struct metrics *metrics)
+/* False, with nothing to free, if the listing needs no estimates or can have none. */
+static bool read_flow(struct estimator *estimator, const struct listing *listing, struct flow *flow)
 {
-    struct graph graph;
-    struct dominators dominators;
-    graph_build(&graph, code);
-    dominators_find(&dominators, &graph);
-    g_autofree fixed *weights = weights_assign(code, &graph, &dominators, minopts);
+    const struct metrics *metrics = &listing->metrics;
+    if (listing->state != LISTING_WHOLE ||
+        (metrics_find(metrics, METRIC_PERFSCORE) && metrics_find(metrics, METRIC_SPILLS)))
+        return false;
+    struct decoder *decoder = decoder_for(estimator, listing->arch);
+    if (!decoder || !flow_read(flow, decoder, listing))
+        return false;
+    weights_assign(flow);
+    return true;
+}
 
-    add_estimate(metrics, METRIC_PERFSCORE, perfscore(code, &graph, weights));
-    add_estimate(metrics, METRIC_UNDECODED_BYTES, undecoded_bytes(code));
+static struct spills add_estimates(struct metrics *metrics, const struct flow *flow)
+{
+    add_estimate(metrics, METRIC_PERFSCORE, fixed_from_double(flow_score(flow)));
+    add_estimate(metrics, METRIC_UNDECODED_BYTES, undecoded_bytes(&flow->code));
     /* MinOpts keeps every local on the stack, so its spills cannot be told from its locals. */
-    if (!minopts) {
-        struct spills spills = spills_count(code, &graph, &dominators, weights);
-        add_estimate(metrics, METRIC_SPILLS, fixed_from_int(spills.count));
-        add_estimate(metrics, METRIC_SPILL_WEIGHT, spills.weight * JIT_UNITY_WEIGHT);
-    }
-    dominators_fini(&dominators);
-    graph_fini(&graph);
+    if (flow->minopts)
+        return (struct spills){0};
+    struct spills spills = spills_count(flow);
+    add_estimate(metrics, METRIC_SPILLS, fixed_from_int(spills.count));
+    add_estimate(metrics, METRIC_SPILL_WEIGHT, fixed_from_double(spills.weight * JIT_UNITY_WEIGHT));
+    return spills;
 }
 
 void estimator_measure(struct estimator *estimator, struct listing *listing)
 {
-    struct metrics *metrics = &listing->metrics;
-    if (listing->state != LISTING_WHOLE ||
-        (metrics_find(metrics, METRIC_PERFSCORE) && metrics_find(metrics, METRIC_SPILLS)))
+    struct flow flow;
+    if (!read_flow(estimator, listing, &flow))
         return;
-    struct decoder *decoder = decoder_for(estimator, listing->arch);
-    struct code code;
-    if (!decoder || !code_read(&code, decoder, listing_lines(listing)))
-        return;
+    add_estimates(&listing->metrics, &flow);
+    flow_fini(&flow);
+}
 
-    measure_code(&code, listing->minopts, metrics);
-    code_fini(&code);
+static void measure_together(struct listing *listings[SIDE_COUNT], struct flow flows[SIDE_COUNT])
+{
+    bool score_is_sure = pair_reconcile(flows);
+    struct spills spills[SIDE_COUNT];
+    FOR_EACH_SIDE (side)
+        spills[side] = add_estimates(&listings[side]->metrics, &flows[side]);
+    bool spills_are_sure = flows[SIDE_BASE].minopts || flows[SIDE_DIFF].minopts ||
+                           spills_change_is_sure(&spills[SIDE_BASE], &spills[SIDE_DIFF]);
+    FOR_EACH_SIDE (side) {
+        struct metrics *metrics = &listings[side]->metrics;
+        if (!score_is_sure)
+            metrics_mark_unsure(metrics, METRIC_PERFSCORE);
+        if (!spills_are_sure) {
+            metrics_mark_unsure(metrics, METRIC_SPILLS);
+            metrics_mark_unsure(metrics, METRIC_SPILL_WEIGHT);
+        }
+    }
+}
+
+void estimator_measure_pair(struct estimator *estimator, struct listing *base, struct listing *diff)
+{
+    struct listing *listings[] = {[SIDE_BASE] = base, [SIDE_DIFF] = diff};
+    struct flow flows[SIDE_COUNT];
+    bool read[SIDE_COUNT];
+    FOR_EACH_SIDE (side)
+        read[side] = read_flow(estimator, listings[side], &flows[side]);
+    bool both = read[SIDE_BASE] && read[SIDE_DIFF];
+    if (both)
+        measure_together(listings, flows);
+    FOR_EACH_SIDE (side) {
+        if (!read[side])
+            continue;
+        if (!both)
+            add_estimates(&listings[side]->metrics, &flows[side]);
+        flow_fini(&flows[side]);
+    }
 }

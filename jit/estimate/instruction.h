@@ -36,7 +36,11 @@ struct instruction {
     int32_t distance_bytes; /* from its start to a direct target; 0 if none or not yet relocated */
     int32_t stack_offset;
     uint16_t cost;
+    /* A hash of what it does, without registers, addresses, frame offsets or the sense of a
+     * branch. It is 0 for what comes and goes with register allocation and layout. */
+    uint16_t shape;
     uint16_t first_register; /* capstone's number; the one written or stored */
+    uint8_t off_frame_cost;  /* what it costs more if the frame pointer holds some other address */
     uint8_t size_bytes;
     uint8_t undecoded_bytes;
     uint8_t transfer;    /* enum transfer */

@@ -40,7 +40,7 @@ static void take_predecessors(struct finder *finder, uint32_t block, uint32_t he
     }
 }
 
-uint32_t *loops_find_depths(const struct graph *graph, const struct dominators *dominators)
+struct loop_place *loops_find(const struct graph *graph, const struct dominators *dominators)
 {
     g_autofree struct loop_node *nodes = g_new(struct loop_node, graph->block_count);
     g_autofree uint32_t *pending = g_new(uint32_t, graph->block_count);
@@ -55,11 +55,17 @@ uint32_t *loops_find_depths(const struct graph *graph, const struct dominators *
             take_predecessors(&finder, pending[--finder.pending_count], header);
     }
 
-    uint32_t *depths = g_new0(uint32_t, graph->block_count);
+    const struct loop_place outside = {NO_BLOCK, NO_BLOCK, 0};
+    struct loop_place *places = g_new(struct loop_place, graph->block_count);
+    for (uint32_t block = 0; block < graph->block_count; block++)
+        places[block] = outside;
     for (uint32_t order = 0; order < dominators->reached_count; order++) {
         uint32_t block = dominators->walk[order];
         uint32_t enclosing = nodes[block].enclosing;
-        depths[block] = (enclosing == NO_BLOCK ? 0 : depths[enclosing]) + nodes[block].is_header;
+        struct loop_place around = enclosing == NO_BLOCK ? outside : places[enclosing];
+        bool starts_loop = nodes[block].is_header && around.depth < MAX_LOOP_DEPTH;
+        places[block] =
+            starts_loop ? (struct loop_place){block, around.header, around.depth + 1} : around;
     }
-    return depths;
+    return places;
 }

@@ -4,5 +4,22 @@
 
 #include "jit/estimate/dominators.h"
 
-/* For each block, the number of loops that hold it. The caller frees the array. */
-uint32_t *loops_find_depths(const struct graph *graph, const struct dominators *dominators);
+/* A deeper loop is taken as part of the one around it. This bounds both figures and time. */
+#define MAX_LOOP_DEPTH 12
+
+struct loop_place {
+    uint32_t header; /* of the innermost loop that holds the block, or NO_BLOCK */
+    uint32_t outer;  /* for a header, that of the loop around its own, or NO_BLOCK */
+    uint32_t depth;  /* how many loops hold the block */
+};
+
+/* One for each block. The caller frees the array. */
+struct loop_place *loops_find(const struct graph *graph, const struct dominators *dominators);
+
+static inline bool loop_holds(const struct loop_place *loops, uint32_t header, uint32_t block)
+{
+    uint32_t around = loops[block].header;
+    while (around != NO_BLOCK && around != header)
+        around = loops[around].outer;
+    return around != NO_BLOCK;
+}

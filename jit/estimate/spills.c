@@ -1,5 +1,8 @@
 #include "jit/estimate/spills.h"
 
+#include <math.h>
+
+#define STILL_WEIGHT 0.02 /* a share of the weight that counts as no change */
 #define INT_BYTES 4
 #define WORD_BYTES 8
 
@@ -30,10 +33,7 @@ struct slot {
  * saved registers and outgoing arguments. */
 static enum stack_base frame_base(const struct code *code)
 {
-    for (uint32_t i = 0; i < code->prolog_steps; i++)
-        if (code_step(code, i)->instruction.sets_frame_pointer)
-            return BASE_FRAME_POINTER;
-    return BASE_STACK_POINTER;
+    return code->has_frame_pointer ? BASE_FRAME_POINTER : BASE_STACK_POINTER;
 }
 
 static bool stores_what_was_just_written(const struct code *code, uint32_t index)
@@ -59,7 +59,7 @@ static bool is_of_interest(const struct code *code, uint32_t index)
 static bool stores_two_words(const struct code *code, uint32_t index)
 {
     const struct instruction *first = &code_step(code, index)->instruction;
-    if (first->pair || index + 1 == code->steps->len)
+    if (first->pair || index + 1 == code->steps->len || code_step(code, index + 1)->starts_group)
         return first->pair;
     const struct instruction *second = &code_step(code, index + 1)->instruction;
     return second->stack_use == STACK_STORE && second->stack_base == first->stack_base &&
@@ -139,7 +139,7 @@ static struct slot first_slot(const struct access *accesses, uint32_t count)
         const struct access *access = &accesses[slot.count];
         bool writes = access->use == STACK_STORE || access->use == STACK_SET;
         slot.end_offset = MAX(slot.end_offset, access->offset + access->width_bytes);
-        slot.pinned |= access->pins_slot;
+        slot.pinned |= access->pins_slot || access->width_bytes != accesses->width_bytes;
         slot.stored_in_prolog |= writes && access->in_prolog;
         slot.stored_in_body |= writes && !access->in_prolog;
         slot.read |= access->use == STACK_READ;
@@ -147,17 +147,54 @@ static struct slot first_slot(const struct access *accesses, uint32_t count)
     return slot;
 }
 
-static void add_spill(struct spills *spills, const struct access *lost_at, const fixed *weights)
+static void add_spill(struct spills *spills, const struct access *lost_at, const double *weights)
 {
     spills->count++;
     spills->weight += weights[lost_at->block];
 }
 
-static void add_slot(struct spills *spills, const struct slot *slot, const fixed *weights)
+/* Whether the step loads a word together with the one beside it. */
+static bool loads_two_words(const struct code *code, uint32_t index)
 {
+    const struct instruction *load = &code_step(code, index)->instruction;
+    for (int way = -1; load->loads && way <= 1; way += 2) {
+        if (index + way >= code->steps->len)
+            continue;
+        const struct instruction *other = &code_step(code, index + way)->instruction;
+        if (other->stack_use == STACK_READ && other->loads &&
+            other->stack_offset == load->stack_offset + (int64_t)way * WORD_BYTES)
+            return true;
+    }
+    return load->pair;
+}
+
+/* A value that is kept over a call is most likely a spill. Any other may as well be a local that
+ * never had a register, and is taken for a clear spill only if nothing suggests so. */
+static bool is_clear_spill(const struct slot *slot, const struct code *code)
+{
+    bool like_local = slot->stored_in_prolog;
+    for (uint32_t i = 0; i < slot->count; i++) {
+        const struct access *access = &slot->accesses[i];
+        like_local |= access->use == STACK_SET;
+        if (access->use != STACK_READ || i == 0)
+            continue;
+        const struct access *previous = access - 1;
+        if (previous->calls_before != access->calls_before)
+            return true;
+        like_local |= (previous->use != STACK_READ && previous->block == access->block) ||
+                      loads_two_words(code, access->step);
+    }
+    return !like_local;
+}
+
+static void add_slot(struct spills *spills, const struct slot *slot, const struct flow *flow)
+{
+    const double *weights = flow->weights;
     /* A slot that is never read back is an outgoing argument, or is kept for the runtime. */
     if (slot->pinned || !slot->read || !(slot->stored_in_body || slot->stored_in_prolog))
         return;
+    spills->slots++;
+    spills->clear_slots += is_clear_spill(slot, &flow->code);
     uint32_t count_before = spills->count;
     for (uint32_t i = 1; i < slot->count && slot->stored_in_body; i++) {
         const struct access *access = &slot->accesses[i];
@@ -172,10 +209,9 @@ static void add_slot(struct spills *spills, const struct slot *slot, const fixed
         add_spill(spills, slot->accesses, weights);
 }
 
-struct spills spills_count(const struct code *code, const struct graph *graph,
-                           const struct dominators *dominators, const fixed *weights)
+struct spills spills_count(const struct flow *flow)
 {
-    g_autoptr(GArray) list = list_accesses(code, graph, dominators);
+    g_autoptr(GArray) list = list_accesses(&flow->code, &flow->graph, &flow->dominators);
     g_array_sort(list, compare_accesses);
     const struct access *accesses = (const struct access *)list->data;
 
@@ -188,7 +224,21 @@ struct spills spills_count(const struct code *code, const struct graph *graph,
         slot.pinned |= slot.accesses->offset < covered_until ||
                        (next < list->len && accesses[next].offset < slot.end_offset);
         covered_until = MAX(covered_until, slot.end_offset);
-        add_slot(&spills, &slot, weights);
+        add_slot(&spills, &slot, flow);
     }
     return spills;
+}
+
+static int direction(uint32_t base, uint32_t diff)
+{
+    return (diff > base) - (diff < base);
+}
+
+bool spills_change_is_sure(const struct spills *base, const struct spills *diff)
+{
+    int way = direction(base->count, diff->count);
+    int slots_way = direction(base->slots, diff->slots);
+    if (way == 0)
+        return slots_way == 0 && fabs(diff->weight - base->weight) <= STILL_WEIGHT * base->weight;
+    return direction(base->clear_slots, diff->clear_slots) == way && slots_way != -way;
 }

@@ -1,10 +1,7 @@
-/* How often each block runs for one call of the method, by RyuJIT's rules for code that has no
- * profile. */
+/* How often the JIT takes each block to run for one call of the method. */
 #pragma once
 
-#include "base/fixed.h"
-#include "jit/estimate/dominators.h"
+#include "jit/estimate/flow.h"
 
-/* One weight for each block. The caller frees the array. */
-fixed *weights_assign(const struct code *code, const struct graph *graph,
-                      const struct dominators *dominators, bool minopts);
+/* Fills flow->weights: as printed where the listing has them, or else as the JIT would guess. */
+void weights_assign(struct flow *flow);

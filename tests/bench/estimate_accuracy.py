@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure the estimator against the figures of a Checked JIT.
+"""Measure the estimator against the figures of a Checked .NET Core 3.1 JIT.
 
 usage: estimate_accuracy.py PRINT_ESTIMATES DATA
 
@@ -17,6 +17,7 @@ import tarfile
 from bisect import bisect_left, bisect_right
 from pathlib import Path
 
+HEADER = b"; Assembly listing for method "
 FOLDS = 5
 SIZE_TERM = 0.1  # what the JIT behind the arm64 data adds to PerfScore for each byte
 
@@ -25,10 +26,11 @@ def unzstd(data):
     return subprocess.run(["zstd", "-dc"], input=data, capture_output=True, check=True).stdout
 
 
-def estimate(program, listings):
+def estimate(program, listings, *flags):
     """The estimates of each listing, as a dict by metric."""
-    output = subprocess.run([program], input=listings, capture_output=True, check=True).stdout
-    lines = (line.rpartition("\t")[2] for line in output.decode().splitlines())
+    done = subprocess.run([program, *flags], input=listings, capture_output=True, check=True)
+    lines = (line.rpartition("\t")[2].replace("~?", "~")
+             for line in done.stdout.decode().splitlines())
     return [
         {name: float(value) for name, value in (figure.split("=~") for figure in line.split())}
         for line in lines
@@ -43,10 +45,11 @@ def read_pairs(program, folder):
     """For each pair and metric, (base, diff) by the JIT and (base, diff) as estimated."""
     with open(folder / "truth.tsv", newline="") as table:
         truth = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
-    sides = [
-        estimate(program, unzstd((folder / f"{side}.dasm.zst").read_bytes()))
-        for side in ("base", "diff")
-    ]
+    texts = [unzstd((folder / f"{side}.dasm.zst").read_bytes()).split(HEADER)[1:]
+             for side in ("base", "diff")]
+    in_turn = b"".join(HEADER + text for pair in zip(*texts, strict=True) for text in pair)
+    both = estimate(program, in_turn, "--pairs")
+    sides = both[::2], both[1::2]
     return [
         {
             metric: (
