@@ -2,6 +2,7 @@
 
 #define FAST_SHARE 0.99
 #define SLOW_SHARE 0.01
+#define REWRITTEN_STEPS 3 /* a new counter changes the load, the step and the test */
 #define SHAPE_BUCKETS 32
 #define MAX_LEAD_BLOCKS 6 /* between the last test and a copy */
 
@@ -41,10 +42,10 @@ static void add_block(struct contents *contents, const struct flow *flow, uint32
     }
 }
 
-/* Most of the fast copy is in the slow one. The rest is what later phases did to only one. */
+/* Much of each copy is in the other. The rest is what later phases did to only one. */
 static bool are_copies(const struct contents *fast, const struct contents *slow)
 {
-    uint64_t shared = 0;
+    uint64_t shared = REWRITTEN_STEPS;
     for (unsigned i = 0; i < SHAPE_BUCKETS; i++)
         shared += MIN(fast->shapes[i], slow->shapes[i]);
     return slow->checks > fast->checks && 2 * shared >= fast->shape_count &&
@@ -58,17 +59,20 @@ enum copy {
 };
 
 /* The slow copy is laid out later, and the fast one does not lead to it. */
-static void look_at_test(const struct flow *flow, uint32_t test, const struct contents *contents,
+static void look_at_test(struct flow *flow, uint32_t test, const struct contents *contents,
                          uint8_t *copies)
 {
     uint32_t one = loop_ahead(flow, adjacency_at(&flow->graph.successors, test, 0));
     uint32_t other = loop_ahead(flow, adjacency_at(&flow->graph.successors, test, 1));
     uint32_t fast = MIN(one, other);
     uint32_t slow = MAX(one, other);
-    if (slow == NO_BLOCK || loop_holds(flow->loops, fast, test) ||
-        loop_holds(flow->loops, slow, test) || contents[fast].next_loop == slow ||
-        !are_copies(&contents[fast], &contents[slow]))
+    if (slow == NO_BLOCK || slow == fast || loop_holds(flow->loops, fast, test) ||
+        loop_holds(flow->loops, slow, test) || contents[fast].next_loop == slow)
         return;
+    if (!are_copies(&contents[fast], &contents[slow])) {
+        flow->loop_choices++;
+        return;
+    }
     copies[fast] = COPY_FAST;
     copies[slow] = COPY_SLOW;
 }
@@ -76,10 +80,7 @@ static void look_at_test(const struct flow *flow, uint32_t test, const struct co
 void clones_scale(struct flow *flow)
 {
     const struct graph *graph = &flow->graph;
-    uint32_t loop_count = 0;
-    for (uint32_t block = 0; block < graph_exit(graph); block++)
-        loop_count += flow_starts_loop(flow, block);
-    if (loop_count < 2)
+    if (flow->loop_count < 2)
         return;
 
     /* Both are by header. */

@@ -4,5 +4,5 @@
 
 #include "jit/estimate/flow.h"
 
-/* Shares the weights out between the copies, and sets flow->slow_copy. */
+/* Shares the weights out between the copies, and sets slow_copy and loop_choices. */
 void clones_scale(struct flow *flow);

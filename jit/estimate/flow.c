@@ -63,6 +63,7 @@ bool flow_read(struct flow *flow, struct decoder *decoder, const struct listing 
     graph_build(&flow->graph, &flow->code);
     dominators_find(&flow->dominators, &flow->graph);
     flow->loops = loops_find(&flow->graph, &flow->dominators);
+    flow->loop_count = flow->loop_choices = 0;
     flow->minopts = listing->minopts;
     flow->rare = g_new0(bool, flow->graph.block_count);
     flow->tested_at_end = g_new0(bool, flow->graph.block_count);
@@ -71,8 +72,12 @@ bool flow_read(struct flow *flow, struct decoder *decoder, const struct listing 
     flow->weights = g_new0(double, flow->graph.block_count);
     find_rare_blocks(flow);
     add_up_costs(flow);
-    for (uint32_t block = 0; block < graph_exit(&flow->graph); block++)
-        flow->tested_at_end[block] = flow_starts_loop(flow, block) && is_tested_at_end(flow, block);
+    for (uint32_t block = 0; block < graph_exit(&flow->graph); block++) {
+        if (!flow_starts_loop(flow, block))
+            continue;
+        flow->loop_count++;
+        flow->tested_at_end[block] = is_tested_at_end(flow, block);
+    }
     return true;
 }
 

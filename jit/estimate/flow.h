@@ -10,6 +10,8 @@ struct flow {
     struct dominators dominators;
     struct loop_place *loops;
     bool minopts;
+    uint32_t loop_count;
+    uint32_t loop_choices; /* branches between two loops that do not look like copies */
     /* By block: */
     bool *rare;          /* it can only end in a throw, or only an exception leads to it */
     bool *tested_at_end; /* it starts a loop that can be left from its last block */

@@ -170,6 +170,9 @@ bool pair_reconcile(struct flow flows[SIDE_COUNT])
     bool measured = base->code.profile == PROFILE_MEASURED;
     if (measured != (diff->code.profile == PROFILE_MEASURED))
         return false;
+    /* A new choice between loops may be a clone that was not recognised. */
+    if (base->loop_count != diff->loop_count && base->loop_choices != diff->loop_choices)
+        return false;
     double score = flow_score(base);
     if (joined && moved <= SLIGHT_SHARE * score)
         return true;

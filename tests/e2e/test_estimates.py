@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from csharp import build_library
 from harness import ROOT, SHARED, SMALL, TEST_PROGRAMS
 
 
@@ -25,6 +26,34 @@ def test_starving_the_register_allocator_shows_as_spills(jitfarm):
         assert total(rows, "diff_perfscore") > total(rows, "base_perfscore")
         # Capstone 4 does not know arm64's atomics.
         assert total(rows, "diff_undecoded_bytes") < total(rows, "diff_bytes") / 1000
+
+
+DOT_PRODUCT = """
+public static class Vectors
+{
+    public static long Dot(long[] left, long[] right, int count)
+    {
+        long total = 0;
+        for (int i = 0; i < count; i++)
+            total += left[i] * right[i];
+        return total;
+    }
+}
+"""
+
+
+def test_cloning_a_loop_is_an_improvement(jitfarm, tmp_path):
+    library = build_library(tmp_path / "vectors/Vectors.dll", DOT_PRODUCT)
+    out = jitfarm.diff(
+        "--base-option", "JitCloneLoopsSizeLimit=1", "--fail-if-worse", "perfscore=10%",
+        "--target=linux-x64", "--target=linux-arm64", library,
+    )
+    rows = out.rows(status="changed")
+    assert len(rows) == 2
+    for row in rows:
+        assert int(row["diff_bytes"]) > 1.3 * int(row["base_bytes"])
+        assert float(row["diff_perfscore"]) < float(row["base_perfscore"])
+        assert row["unsure"] == ""
 
 
 @pytest.mark.skipif(not (SHARED / "data/estimates").exists(), reason="no ground truth at hand")
