@@ -15,6 +15,17 @@ static void add_option(GStrvBuilder *argv, const char *option)
     g_strv_builder_add_many(argv, "--codegenopt", option, NULL);
 }
 
+/* crossgen2 does not escape a quote in a name, so what it printed may not split into arguments.
+ * Given whole, it is refused; left out, it would select every method of the assembly. */
+static void add_selection(GStrvBuilder *argv, const char *repro)
+{
+    g_auto(GStrv) selection = NULL;
+    if (g_shell_parse_argv(repro, NULL, &selection, ERROR_NOT_NEEDED))
+        g_strv_builder_addv(argv, (const char **)selection);
+    else
+        g_strv_builder_add(argv, repro);
+}
+
 GStrv crossgen2_argv(const struct crossgen2_command *command)
 {
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
@@ -45,9 +56,8 @@ GStrv crossgen2_argv(const struct crossgen2_command *command)
         g_strv_builder_add_many(argv, "--verbose", "--print-repro-instructions", NULL);
     }
 
-    g_auto(GStrv) selection = NULL;
-    if (command->repro && g_shell_parse_argv(command->repro, NULL, &selection, NULL))
-        g_strv_builder_addv(argv, (const char **)selection);
+    if (command->repro)
+        add_selection(argv, command->repro);
     return g_strv_builder_end(argv);
 }
 
