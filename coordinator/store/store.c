@@ -31,7 +31,9 @@ bool store_note_status(struct store *store, int status)
                             store->path);
     /* SQLite opens a file read-only, without a word, if it cannot open it for writing. */
     if (status == SQLITE_READONLY)
-        return error_system(&store->failure, "%s could not be opened for writing; check its disk and its permissions", store->path);
+        return error_system(
+            &store->failure,
+            "%s could not be opened for writing; check its disk and its permissions", store->path);
     if (status == SQLITE_FULL)
         return error_system(&store->failure, "%s: %s; 'jitfarm gc' makes room", store->path,
                             g_strerror(ENOSPC));
