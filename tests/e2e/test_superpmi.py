@@ -212,7 +212,7 @@ def test_a_folder_is_searched_for_collections_unless_it_holds_assemblies(jitfarm
     assert out.rows() and all(row["context"].startswith(TINY) for row in out.rows())
 
 
-@pytest.mark.parametrize("release", [9, 10])
+@pytest.mark.parametrize("release", [8, 9, 10])
 def test_binary_comparison_gives_superpmis_verdicts_and_caches_nothing(jitfarm, tmp_path, release):
     root = spmi.with_disassembler(spmi.core_root(tmp_path / "root", release))
     path = spmi.collection(tmp_path / "a.mch", 20)
@@ -227,8 +227,9 @@ def test_binary_comparison_gives_superpmis_verdicts_and_caches_nothing(jitfarm, 
     assert out.rows(context="9")[0]["method"] == spmi.method(9)
     check_compared(out.rows(status="changed"))
     assert "+       mov      dword ptr [rbp-0x04], eax" in out.markdown
-    assert "has no listing" in jitfarm.run("show", 5, "--side", "base", status=2).stderr
-    assert "-c 5 " in jitfarm.run("show", 5).stdout
+    if release >= 9:
+        assert "has no listing" in jitfarm.run("show", 5, "--side", "base", status=2).stderr
+        assert "-c 5 " in jitfarm.run("show", 5).stdout
 
     listed = jitfarm.diff(path, "--diff-option", "ChangeData=4", base=root, diff=root)
     assert statuses(listed) == {} and "0 of 2 compiles were cached" in listed.process.stderr
@@ -300,8 +301,6 @@ def test_what_cannot_work_is_said_plainly(jitfarm, tmp_path):
         path, "--diff-option", "WrongVersion=1")
     assert "crashes before it compiles" in refusal(path, "--diff-option", "WrongVersion=2")
     assert "built to run on Windows" in refusal(path, diff="clrjit.dll")
-    assert "needs the -details file of superpmi 9" in refusal(
-        path, "--compare", "binary", base=old, diff=old)
     assert "needs libcoredistools.so beside superpmi" in refusal(path, "--compare", "binary")
     assert "cannot replay a 32-bit collection" in refusal(
         spmi.collection(tmp_path / "a.windows.x86.mch", 5), base=old, diff=old)

@@ -84,18 +84,15 @@ def test_the_diffs_are_those_that_superpmi_finds(jitfarm, root, path):
     assert "\n@@ " in "\n" + jitfarm.run("show", "--dump", diffs(out)[0]).stdout
 
 
-def test_binary_comparison_agrees_with_the_listings(jitfarm, root, path, release):
-    def run(*more, status=0):
+def test_binary_comparison_agrees_with_the_listings(jitfarm, root, path):
+    def run(*more):
         arguments = [path, "--all-rows", *flagged("--diff-option", CHANGES), *more]
-        return jitfarm.diff(*arguments, base=root, diff=root, status=status)
+        return jitfarm.diff(*arguments, base=root, diff=root)
 
     def figures(out):
         columns = ("context", "method", "base_bytes", "diff_bytes")
         return [[row[column] for column in columns] for row in out.rows()]
 
-    if release < 9:
-        assert "superpmi 9 or later" in run("--compare", "binary", status=2).process.stderr
-        return
     binary = run("--compare", "binary")
     assert diffs(binary) == own_diffs(root, path)
     assert figures(binary) == figures(run())

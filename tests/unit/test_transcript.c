@@ -1,6 +1,7 @@
 /* One process's output, written by hand in the words of superpmi 8 and 9. */
 #include "tests/support/unit.h"
 
+#include "jit/engines/superpmi/printed_verdicts.h"
 #include "jit/engines/superpmi/transcript.h"
 
 #define LISTING(name, body, bytes)                                                                 \
@@ -86,11 +87,49 @@ UNIT_TEST(without_names_the_listings_of_one_size_stay_open)
     free_all(contexts);
 }
 
+/* Context 2 differs, 3 misses, and the comparison of 4 throws. */
+static struct transcript make_two_jit_transcript(void)
+{
+    return (struct transcript){
+        .standard_output =
+            text_of("ISSUE: <ASM_DIFF> main method 2 of size 0 differs\n"
+                    "MISSING: Method context 3 failed to replay: SuperPMI assertion failed\n"
+                    "Loaded 4  Jitted 4  FailedCompile 1 Excluded 0 Missing 1 Diffs 1\n"),
+        .standard_error =
+            text_of("ERROR: main method 4 of size 0 failed to load and compile correctly.\n"),
+        .sizes = text_of("METHOD_NUMBER,ASM_CODE_SIZE\n1,6\n2,9\n4,6\n"),
+        .count = 4,
+    };
+}
+
+UNIT_TEST(release_8_calls_the_same_only_what_it_compared)
+{
+    struct transcript transcript = make_two_jit_transcript();
+    g_autofree enum printed_verdict *verdicts = printed_verdicts_read(&transcript, NULL);
+    assert_int_equal(verdicts[0], PRINTED_SAME);
+    assert_int_equal(verdicts[1], PRINTED_DIFFERS);
+    assert_int_equal(verdicts[2], PRINTED_NOT_COMPARED);
+    assert_int_equal(verdicts[3], PRINTED_NOT_COMPARED);
+}
+
+UNIT_TEST(a_lost_verdict_is_an_error)
+{
+    struct transcript transcript = make_two_jit_transcript();
+    struct text first_line;
+    text_next_line(&transcript.standard_output, &first_line);
+    g_autoptr(GError) error = NULL;
+    g_autofree enum printed_verdict *verdicts = printed_verdicts_read(&transcript, &error);
+    assert_null(verdicts);
+    assert_non_null(strstr(error->message, "named 0 contexts that differ"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_the_names_of_release_9_one_process_settles_all),
         cmocka_unit_test(without_names_the_listings_of_one_size_stay_open),
+        cmocka_unit_test(release_8_calls_the_same_only_what_it_compared),
+        cmocka_unit_test(a_lost_verdict_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

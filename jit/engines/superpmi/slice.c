@@ -119,11 +119,10 @@ static bool launch(const struct slice *slice, const struct superpmi_call *call, 
 static bool launch_with_details(struct slice *slice, struct superpmi_call *call, unsigned count,
                                 struct slice_run *run, GError **error)
 {
-    bool compares = call->jits[SIDE_DIFF].path != NULL;
-    call->details = slice->lacks_details && !compares ? NULL : DETAILS_PATH;
+    call->details = slice->lacks_details ? NULL : DETAILS_PATH;
     if (!launch(slice, call, count, run, error))
         return false;
-    if (compares || !call->details || !superpmi_refused_details(run->transcript.standard_error))
+    if (!call->details || !superpmi_refused_details(run->transcript.standard_error))
         return true;
     slice->lacks_details = true;
     call->details = NULL;

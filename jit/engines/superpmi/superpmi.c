@@ -171,14 +171,10 @@ static const char *advice_for(const struct superpmi_call *call, int exit_status,
         return is_32_bit ? "this superpmi cannot replay a 32-bit collection; that takes a "
                            "superpmi and a JIT built for a 32-bit host"
                          : "this superpmi does not know the target";
-    if (superpmi_refused_details(said))
-        return "--compare binary needs the -details file of superpmi 9 or later; leave the flag "
-               "out to compare listings";
     if (text_find(said, "coredistools"))
         return "--compare binary needs " SUPERPMI_DISASSEMBLER
                " beside superpmi; copy it from Core_Root's R2RDump folder, or run 'jitfarm "
-               "asmdiffs "
-               "--compare binary', which fetches it";
+               "asmdiffs --compare binary', which fetches it";
     if (text_find(said, "Unknown switch"))
         return "superpmi does not take one of the engine arguments";
     if (exit_status == EXIT_JIT_NOT_LOADED)

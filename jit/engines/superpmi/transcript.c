@@ -7,13 +7,12 @@
 #include "jit/listing/listing_line.h"
 #include "jit/listing/listing_reader.h"
 
-#define NOT_COMPILED (-1)
 #define NO_CODE_NOTE "no code: invalid IL, a recorded exception, or a method that the JIT skips"
 
 struct reading {
     const struct transcript *transcript;
     struct replayed *const *contexts;
-    int64_t *code_bytes; /* for each context, or NOT_COMPILED */
+    int64_t *code_bytes; /* for each context, or TRANSCRIPT_NOT_COMPILED */
     GArray *lines;       /* struct log_line */
 };
 
@@ -42,11 +41,11 @@ bool transcript_is_whole(const struct transcript *transcript)
     return scan_find_last(transcript->standard_output, summary) != NULL;
 }
 
-static int64_t *read_sizes(const struct transcript *transcript)
+int64_t *transcript_read_sizes(const struct transcript *transcript)
 {
     int64_t *code_bytes = g_new(int64_t, transcript->count);
     for (unsigned i = 0; i < transcript->count; i++)
-        code_bytes[i] = NOT_COMPILED;
+        code_bytes[i] = TRANSCRIPT_NOT_COMPILED;
     struct text rest = transcript->sizes;
     struct text line;
     uint64_t number, bytes;
@@ -59,9 +58,9 @@ static int64_t *read_sizes(const struct transcript *transcript)
 
 unsigned transcript_guess_finished(const struct transcript *transcript)
 {
-    g_autofree int64_t *code_bytes = read_sizes(transcript);
+    g_autofree int64_t *code_bytes = transcript_read_sizes(transcript);
     unsigned by_sizes = transcript->count;
-    while (by_sizes > 0 && code_bytes[by_sizes - 1] == NOT_COMPILED)
+    while (by_sizes > 0 && code_bytes[by_sizes - 1] == TRANSCRIPT_NOT_COMPILED)
         by_sizes--;
 
     /* The table may be buffered, while a Checked JIT flushes at every footer. */
@@ -124,14 +123,15 @@ static void settle_numbered(const struct reading *reading)
             continue;
         struct replayed *replayed = reading->contexts[number - 1];
         if (replayed->outcome != OUTCOME_ASSERT &&
-            (line->outcome == OUTCOME_ASSERT || reading->code_bytes[number - 1] == NOT_COMPILED))
+            (line->outcome == OUTCOME_ASSERT ||
+             reading->code_bytes[number - 1] == TRANSCRIPT_NOT_COMPILED))
             settle_by_line(replayed, line);
     }
 }
 
 static bool is_unexplained(const struct reading *reading, unsigned context)
 {
-    return reading->code_bytes[context] == NOT_COMPILED &&
+    return reading->code_bytes[context] == TRANSCRIPT_NOT_COMPILED &&
            reading->contexts[context]->outcome == OUTCOME_ABSENT;
 }
 
@@ -174,7 +174,8 @@ static void settle_unlisted(const struct reading *reading)
 {
     for (unsigned i = 0; i < reading->transcript->count; i++) {
         struct replayed *replayed = reading->contexts[i];
-        if (replayed->outcome != OUTCOME_ABSENT || reading->code_bytes[i] == NOT_COMPILED)
+        if (replayed->outcome != OUTCOME_ABSENT ||
+            reading->code_bytes[i] == TRANSCRIPT_NOT_COMPILED)
             continue;
         if (!reading->transcript->listings) {
             replayed->outcome = OUTCOME_COMPILED;
@@ -248,7 +249,7 @@ bool transcript_settle(const struct transcript *transcript, struct replayed *con
 {
     if (transcript->sizes.length == 0)
         return error_system(error, "superpmi did not write its table of code sizes");
-    g_autofree int64_t *code_bytes = read_sizes(transcript);
+    g_autofree int64_t *code_bytes = transcript_read_sizes(transcript);
     g_autoptr(GArray) lines = log_line_find_all(transcript->standard_output);
     struct reading reading = {transcript, contexts, code_bytes, lines};
     if (!check_lists(&reading, error))

@@ -3,13 +3,15 @@
  * The table from -e has the contexts that compiled, and standard output has a line for each miss
  * and assert. The JIT prints into a stream of its own: on standard output, the order of its lines
  * and superpmi's would depend on how each of them buffers. Nothing is guessed. A context whose
- * fate or listing is in doubt stays open, to be replayed in a smaller batch. */
+ * outcome or listing is in doubt stays open, to be replayed in a smaller batch. */
 #pragma once
 
 #include <stdint.h>
 
 #include "base/error.h"
 #include "jit/model/row.h"
+
+#define TRANSCRIPT_NOT_COMPILED (-1)
 
 /* The input held exactly the contexts to replay, so superpmi numbered them from 1. */
 struct transcript {
@@ -39,6 +41,8 @@ void replayed_fini(struct replayed *replayed);
 
 /* Whether superpmi came to the end of its input. If not, buffered output was lost. */
 bool transcript_is_whole(const struct transcript *transcript);
+/* Each context's code size, or TRANSCRIPT_NOT_COMPILED. Free the array with g_free(). */
+int64_t *transcript_read_sizes(const struct transcript *transcript);
 /* A guess at how many contexts were finished before superpmi died. */
 unsigned transcript_guess_finished(const struct transcript *transcript);
 

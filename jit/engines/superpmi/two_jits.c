@@ -4,6 +4,7 @@
 #include "jit/engines/superpmi/details.h"
 #include "jit/engines/superpmi/engine.h"
 #include "jit/engines/superpmi/one_jit.h"
+#include "jit/engines/superpmi/printed_verdicts.h"
 
 #define BASE_JIT_COPY "in/base-jit.so"
 
@@ -27,19 +28,51 @@ struct verdicts {
     unsigned batch_count;
 };
 
+/* The row of a context of the batch, which counts as having a verdict from now on. */
+static struct row *settle_row(const struct verdicts *verdicts, unsigned index)
+{
+    struct slot *slot = (struct slot *)verdicts->batch[index];
+    struct row *row = &verdicts->rows[slot - slice_slot(verdicts->slice, 0)];
+    slot->replayed.outcome = OUTCOME_COMPILED;
+    row_fini(row);
+    return row;
+}
+
 static bool take_verdict(struct row *row, void *data, GError **error G_GNUC_UNUSED)
 {
     const struct verdicts *verdicts = data;
     unsigned number = details_row_number(row, verdicts->batch_count);
     if (row->status == STATUS_DAMAGED || number == 0)
         return true;
-    struct slot *slot = (struct slot *)verdicts->batch[number - 1];
-    struct row *kept = &verdicts->rows[slot - slice_slot(verdicts->slice, 0)];
-    slot->replayed.outcome = OUTCOME_COMPILED;
-    row_fini(kept);
-    *kept = *row;
+    *settle_row(verdicts, number - 1) = *row;
     *row = (struct row){0};
     return true;
+}
+
+static bool take_printed_verdicts(const struct verdicts *verdicts,
+                                  const struct transcript *transcript, GError **error)
+{
+    g_autofree enum printed_verdict *printed = printed_verdicts_read(transcript, error);
+    for (unsigned i = 0; printed && i < transcript->count; i++) {
+        struct row *row = settle_row(verdicts, i);
+        bool compared = printed[i] != PRINTED_NOT_COMPARED;
+        FOR_EACH_SIDE (side) {
+            row->sides[side].outcome = compared ? OUTCOME_COMPILED : OUTCOME_ERROR;
+            row->sides[side].note = compared ? NULL : g_strdup("superpmi did not compare it");
+        }
+        row_set_status(row, printed[i] == PRINTED_DIFFERS ? STATUS_CHANGED : STATUS_SAME);
+    }
+    return printed != NULL;
+}
+
+static bool take_verdicts(struct verdicts *verdicts, const struct slice_run *run, GError **error)
+{
+    if (verdicts->slice->lacks_details)
+        return take_printed_verdicts(verdicts, &run->transcript, error);
+    if (details_read(text_of_bytes(run->details), 2, take_verdict, verdicts, error))
+        return true;
+    g_prefix_error(error, "superpmi's -details file: ");
+    return false;
 }
 
 static bool compare_batch(struct replayed *const *contexts, unsigned count, void *data,
@@ -49,10 +82,8 @@ static bool compare_batch(struct replayed *const *contexts, unsigned count, void
     verdicts->batch = contexts;
     verdicts->batch_count = count;
     struct slice_run run;
-    bool done = slice_run(verdicts->slice, verdicts->call, contexts, count, &run, attempt, error);
-    if (done && !attempt->died &&
-        !(done = details_read(text_of_bytes(run.details), 2, take_verdict, verdicts, error)))
-        g_prefix_error(error, "superpmi's -details file: ");
+    bool done = slice_run(verdicts->slice, verdicts->call, contexts, count, &run, attempt, error) &&
+                (attempt->died || take_verdicts(verdicts, &run, error));
     slice_run_fini(&run);
     if (count == 1 && contexts[0]->outcome == OUTCOME_ABSENT) {
         contexts[0]->outcome = OUTCOME_DAMAGED;
@@ -107,13 +138,20 @@ static bool ask_superpmi(struct two_jits *pair, struct row *rows, GError **error
     return true;
 }
 
-/* Each JIT alone lists what changed, and shows which of them failed and why. */
+static bool lacks_details(const struct two_jits *pair)
+{
+    return pair->slices[SIDE_DIFF].lacks_details;
+}
+
+/* Each JIT alone lists what changed, and shows which of them failed and why. Without -details it
+ * lists the rest too, for their names and sizes. */
 static bool list_side(struct two_jits *pair, enum side side, const struct row *rows, GError **error)
 {
     struct slice *slice = &pair->slices[side];
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     for (unsigned i = 0; i < slice->slots->len; i++)
         if (rows[i].status == STATUS_CHANGED ||
+            (rows[i].status == STATUS_SAME && lacks_details(pair)) ||
             (rows[i].status == STATUS_FAILED && rows[i].sides[side].outcome != OUTCOME_UNREACHED))
             g_ptr_array_add(wanted, &slice_slot(slice, i)->replayed);
     return one_jit_settle(slice, &pair->order->toolchains[side], tools_of(side), true,
@@ -156,6 +194,47 @@ static void explain_change(struct comparer *comparer, struct row *row,
     row_fini(&listed);
 }
 
+/* Without -details, the verdict is all that superpmi gave. The rest comes from each JIT alone. */
+static void fill_from_listings(struct comparer *comparer, struct row *row,
+                               const struct replayed *const alone[SIDE_COUNT])
+{
+    enum status verdict = row->status;
+    struct text listings[SIDE_COUNT];
+    FOR_EACH_SIDE (side) {
+        const GString *printed = alone[side]->printed;
+        listings[side] = printed ? (struct text){printed->str, printed->len} : text_of("");
+        replayed_fill_side(row, side, alone[side]);
+    }
+    comparer_fill_row(comparer, row, listings);
+    if (status_is_compared(row->status))
+        row->status = verdict;
+    if (row->status != STATUS_CHANGED) {
+        g_clear_pointer(&row->pattern, g_free);
+        row->pattern_is_whole = false;
+    }
+}
+
+/* Whether a JIT alone shows why -a did not compare the context. A miss explains no crash. */
+static bool is_explained(const struct row *row, const struct replayed *const alone[SIDE_COUNT])
+{
+    FOR_EACH_SIDE (side)
+        if (outcome_is_failure(alone[side]->outcome) ||
+            (alone[side]->outcome == OUTCOME_MISSED && row->sides[side].outcome == OUTCOME_ERROR))
+            return true;
+    return false;
+}
+
+static void complete_row(const struct two_jits *pair, struct comparer *comparer, struct row *row,
+                         const struct replayed *const alone[SIDE_COUNT])
+{
+    if (lacks_details(pair) && (status_is_compared(row->status) || is_explained(row, alone)))
+        fill_from_listings(comparer, row, alone);
+    else if (row->status == STATUS_FAILED)
+        explain_failure(row, alone);
+    else if (row->status == STATUS_CHANGED)
+        explain_change(comparer, row, alone);
+}
+
 static bool compare(struct two_jits *pair, GError **error)
 {
     unsigned count = pair->slices[SIDE_DIFF].slots->len;
@@ -168,12 +247,10 @@ static bool compare(struct two_jits *pair, GError **error)
             &slice_slot(&pair->slices[SIDE_BASE], i)->replayed,
             &slice_slot(&pair->slices[SIDE_DIFF], i)->replayed,
         };
-        if (done && rows[i].status == STATUS_FAILED)
-            explain_failure(&rows[i], alone);
-        if (done && rows[i].status == STATUS_CHANGED)
-            explain_change(comparer, &rows[i], alone);
-        if (done)
+        if (done) {
+            complete_row(pair, comparer, &rows[i], alone);
             pair->order->on_row(&rows[i], pair->order->data);
+        }
         row_fini(&rows[i]);
     }
     comparer_free(comparer);
