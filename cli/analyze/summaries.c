@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "cli/print.h"
 #include "dashboards/files/report_files.h"
 #include "dashboards/jit_analyze/accounting.h"
 #include "dashboards/jit_analyze/as_report.h"
@@ -204,11 +205,10 @@ int analyze_summarise(const struct analysis *analysis, const struct analyze_flag
         analysis, flags, deltas, has_listings(analysis) ? flags->metrics->len : 0, text, markdown,
     };
     compose(&summaries);
-    fputs(text->str, stdout);
-    fflush(stdout);
 
     int status = EXIT_OK;
-    if (write_export(&summaries, flags->md, export_markdown, error) &&
+    if (print_text(text->str, error) &&
+        write_export(&summaries, flags->md, export_markdown, error) &&
         write_export(&summaries, flags->tsv, export_tsv, error) &&
         write_export(&summaries, flags->json, export_json, error) &&
         write_report(analysis, flags, error)) {

@@ -49,7 +49,8 @@ static bool append(struct spool *spool, struct text bytes, uint64_t *offset, GEr
         spool->fd = g_file_open_tmp("jitfarm-listings-XXXXXX", &path, error);
         if (spool->fd < 0)
             return false;
-        unlink(path);
+        if (unlink(path) != 0)
+            return error_errno(error, "cannot remove %s", path);
     }
     if (!files_write_all(spool->fd, bytes))
         return error_errno(error, "cannot write a temporary file in %s", g_get_tmp_dir());

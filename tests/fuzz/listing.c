@@ -42,7 +42,8 @@ static void print_analysis(const struct analysis *analysis, const struct named_m
     size_t length;
     FILE *out = open_memstream(&json, &length);
     exports_write_json(out, &deltas, 1);
-    fclose(out);
+    int closed = fclose(out);
+    g_assert(closed == 0);
     json_auto_t *parsed = json_loads(json, 0, NULL);
     g_assert(parsed);
     free(json);

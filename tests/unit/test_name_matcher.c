@@ -62,7 +62,7 @@ UNIT_TEST(each_spelling_has_its_rank)
 
 UNIT_TEST(any_part_of_a_name_finds_it_and_any_text_is_safe)
 {
-    const char *const methods[] = {TO_DICTIONARY, MOVE_NEXT, CONSTRUCTOR, COUNT, LAMBDA};
+    const char *const methods[] = {(TO_DICTIONARY), MOVE_NEXT, CONSTRUCTOR, COUNT, LAMBDA};
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int i = 0; i < 5000; i++) {
         const char *method = methods[g_rand_int_range(random, 0, G_N_ELEMENTS(methods))];

@@ -25,7 +25,8 @@ static void echo(int coordinator, const struct uplink *uplink, enum message_send
     json_auto_t *request = message_open(&key, FROM_WORKER, (struct text){buffer, length});
     assert_non_null(request);
     g_autoptr(GBytes) sealed = message_seal(&key, sealed_as, request);
-    nn_send(coordinator, text_of_bytes(sealed).data, text_of_bytes(sealed).length, 0);
+    struct text reply = text_of_bytes(sealed);
+    assert_int_equal(nn_send(coordinator, reply.data, reply.length, 0), reply.length);
     struct pollfd arrival = {.events = POLLIN};
     uv_fileno((uv_handle_t *)uplink->socket.poll, &arrival.fd);
     assert_int_equal(poll(&arrival, 1, PATIENCE_MS), 1);
