@@ -269,7 +269,8 @@ static bool straggles(const struct assignment *assignment, const struct member *
                       uint64_t now_ms)
 {
     const struct task *task = assignment->task;
-    if (task->host && task->host != member->host)
+    /* Copies on faulty workers would use up a disputed task's attempts while a sound one runs. */
+    if (assignment->dispute || (task->host && task->host != member->host))
         return false;
     uint64_t needed_ms = worker_list_predict_ms(member, task->cost_ms);
     return now_ms + needed_ms + needed_ms / 10 + STRAGGLER_GRACE_MS < assignment->due_ms ||

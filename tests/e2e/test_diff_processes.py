@@ -114,7 +114,7 @@ def test_a_crash_fails_what_was_not_reached_and_is_not_cached(jitfarm, releases)
     assert {row["status"] for row in rows} == {"same", "failed"}
     assert len(out.rows(outcome_diff="crash")) == 1
     assert not out.rows(file=f"{SMALL}.dll", status="failed")
-    assert out.markdown.index("SIGSEGV") < out.markdown.index("|Target|Verdict|")
+    assert out.markdown.index("SIGSEGV") < out.markdown.index("No diffs in the")
 
     again = jitfarm.diff(*X64, *TWO, diff=side.folder, status=1)
     assert "3 of 4 compiles were cached" in again.process.stderr

@@ -39,6 +39,10 @@ def rendered(markdown):
                           capture_output=True, check=True).stdout
 
 
+def sure(rows, metric):
+    return [row for row in rows if metric not in row["unsure"].split()]
+
+
 def test_the_totals_are_those_of_the_rows(out):
     assert [target["name"] for target in out.json["targets"]] == ["linux-x64", "linux-arm64"]
     for target in out.json["targets"]:
@@ -50,14 +54,15 @@ def test_the_totals_are_those_of_the_rows(out):
         for name in "bytes", "instructions", "perfscore", "spills":
             metric = metric_of(target, name)
             assert metric["estimated"] == (name in ("perfscore", "spills"))
+            assert metric.get("unsure", 0) == len(rows) - len(sure(rows, name))
             for side in "base", "diff":
-                paired = sum(Decimal(row[f"{side}_{name}"] or 0) for row in compared)
-                total = sum(Decimal(row[f"{side}_{name}"] or 0) for row in rows)
+                paired = sum(Decimal(row[f"{side}_{name}"] or 0) for row in sure(compared, name))
+                total = sum(Decimal(row[f"{side}_{name}"] or 0) for row in sure(rows, name))
                 assert Decimal(metric["all"]["exact"][side]) == paired
                 assert metric["unpaired"][side] == pytest.approx(float(total - paired))
 
         ratios = [max(float(row["diff_perfscore"]), 1) / max(float(row["base_perfscore"]), 1)
-                  for row in rows if row["status"] in ("changed", "gc-only")]
+                  for row in sure(rows, "perfscore") if row["status"] in ("changed", "gc-only")]
         diffs = metric_of(target, "perfscore")["diffs"]
         geomean = math.exp(statistics.fmean(map(math.log, ratios)))
         assert diffs["geomean_percent"] == pytest.approx(100 * geomean - 100, abs=1e-3)

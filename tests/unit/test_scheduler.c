@@ -284,6 +284,18 @@ UNIT_TEST(blame_waits_for_another_worker_and_the_one_that_was_wrong_is_set_aside
     }
 }
 
+UNIT_TEST(a_faulty_worker_cannot_fail_a_task_that_a_slow_one_is_doing)
+{
+    start(true);
+    add("a4");
+    ask("slow");
+    advance(9000);
+    assert_int_equal(testify("bad", ""), RULING_RETRY);
+    assert_int_equal(testify("bad", ""), RULING_IGNORED);
+    assert_int_equal(report("slow", "a4", 1, CLAIM_DONE), RULING_ENDED);
+    assert_true(is_set_aside("bad"));
+}
+
 UNIT_TEST(a_lone_worker_confirms_its_own_blame_or_gives_up)
 {
     start(false);
@@ -337,6 +349,7 @@ int main(void)
         cmocka_unit_test(a_failing_worker_is_set_aside_and_spends_no_retries),
         cmocka_unit_test(a_task_that_keeps_failing_or_killing_its_workers_ends),
         cmocka_unit_test(blame_waits_for_another_worker_and_the_one_that_was_wrong_is_set_aside),
+        cmocka_unit_test(a_faulty_worker_cannot_fail_a_task_that_a_slow_one_is_doing),
         cmocka_unit_test(a_lone_worker_confirms_its_own_blame_or_gives_up),
         cmocka_unit_test(in_any_order_the_sound_workers_decide),
         cmocka_unit_test(a_straggler_is_reissued_only_if_that_is_wanted),
