@@ -1,5 +1,6 @@
 """`diff --on slurm` with real JITs on a real Slurm of three nodes."""
 
+import os
 import re
 import signal
 from pathlib import Path
@@ -89,6 +90,16 @@ def has_sandboxed_engine(folder):
     return any(content.startswith(b"bwrap\0--unshare-all") for _, _, content in commands)
 
 
+def pause_workers(folder):
+    """At once, which `scancel --signal` is not. Slurm wakes a job before it ends it."""
+    commands = readable(Path(f"/proc/{pid}/cmdline") for pid in processes_in(folder))
+    workers = [int(path.parent.name) for path, _, content in commands
+               if content.split(b"\0")[1:2] == [b"worker"]]
+    for pid in workers:
+        os.kill(pid, signal.SIGSTOP)
+    return len(workers)
+
+
 def test_a_requeued_run_gives_the_one_machine_report(slurm, jitfarm, submit):
     local = jitfarm.diff(*WORK, base="dotnet:9")
     assert local.rows(status="changed")
@@ -98,15 +109,20 @@ def test_a_requeued_run_gives_the_one_machine_report(slurm, jitfarm, submit):
     job = run.job()
     wait_until(lambda: run.worker_logs().count("is calling") == 3, "the workers have come")
     wait_until(lambda: has_sandboxed_engine(run.temporary), "an engine runs in bubblewrap")
-    slurm.run("scancel", "--full", "--signal=STOP", job)  # or the run might end before the requeue
+    assert pause_workers(jitfarm.folder) >= 3  # or the run might end before the requeue
     check_key_is_private(slurm, jitfarm, job)
     assert slurm.run("squeue", "--noheader", "--sort=N", "--format=%N %j").splitlines() == [
         f"{node} my diff" for node in NODES
     ]
 
     slurm.run("scontrol", "requeue", job)
-    wait_until(lambda: slurm.run("squeue", "--noheader", "--array", "--format=%T").split()
-               == ["PENDING"] * 3, "the jobs are back in the queue")
+
+    def is_queued():
+        assert run.process.poll() is None, run.log
+        states = slurm.run("squeue", "--noheader", "--array", "--format=%T").split()
+        return states == ["PENDING"] * 3
+
+    wait_until(is_queued, "the jobs are back in the queue")
     run.wait_for("waiting in the queue")
     done_before = run.worker_logs().count(": done on worker")
     slurm.run("scontrol", "update", f"JobId={job}", "StartTime=now")  # not in two minutes
