@@ -1,12 +1,12 @@
 #!/usr/bin/env python3
 """Measure the estimator against the figures of a Checked .NET 9 JIT.
 
-usage: estimate_by_kind.py PRINT_ESTIMATES TRUTH {tuned,held,release}
+usage: estimate_by_kind.py PRINT_ESTIMATES TRUTH {tuned,held,fresh,release}
 
 PRINT_ESTIMATES is the program built from tests/programs, and TRUTH is what estimate_truth.py made.
-`tuned` and `held` print the tables of docs/metrics.md for that part of the code. Leave `held` alone
-while you tune. `release` checks that a stripped Checked listing is estimated as a real Release
-listing of the same code is.
+The name of a part prints its tables for docs/metrics.md. Leave `fresh` alone while you tune.
+`release` checks that a stripped Checked listing is estimated as a real Release listing of the same
+code is.
 """
 
 import re
@@ -15,7 +15,7 @@ import sys
 from collections import Counter, defaultdict, namedtuple
 from pathlib import Path
 
-from estimate_truth import HELD_OUT_KINDS, TUNED_KINDS, read_listings
+from estimate_truth import FRESH_KINDS, HELD_KINDS, KINDS, LOOP_KINDS, TUNED_KINDS, read_listings
 
 Move = namedtuple("Move", "base diff sure")
 LEAST_MOVE = 0.01
@@ -75,7 +75,7 @@ def measure(program, truth, part):
     for folder in sorted(truth.glob(f"{part}-*")):
         base = read_listings(folder / "base.dasm")
         pairs = [(kind, base[key], listing)
-                 for kind in TUNED_KINDS | HELD_OUT_KINDS if (folder / f"{kind}.dasm").exists()
+                 for kind in KINDS[part] if (folder / f"{kind}.dasm").exists()
                  for key, listing in read_listings(folder / f"{kind}.dasm").items()]
         ours = estimate(program, (release_form(side) for _, *sides in pairs for side in sides),
                         "--pairs")
@@ -95,12 +95,12 @@ def print_row(name, target, counts):
     print("| " + " | ".join(cells) + " |")
 
 
-def print_table(title, kinds, counts):
+def print_table(kinds, counts):
     chosen = {(kind, target): counts[kind, target]
               for kind in kinds for target in ("x64", "arm64") if counts[kind, target]}
     if not chosen:
         return
-    print(f"\n| {title} | Target | " + " | ".join(COLUMNS) + " |\n" + "|---" * 9 + "|")
+    print("\n| Kind | Target | " + " | ".join(COLUMNS) + " |\n" + "|---" * 9 + "|")
     for (kind, target), found in chosen.items():
         print_row(f"{kind} (`{kinds[kind]}`)" if target == "x64" else kind, target, found)
     for name, targets in ("x64", ["x64"]), ("arm64", ["arm64"]), ("both", ["x64", "arm64"]):
@@ -126,15 +126,15 @@ def check_release(program, truth):
 
 
 def main():
-    if len(sys.argv) != 4 or sys.argv[3] not in ("tuned", "held", "release"):
+    if len(sys.argv) != 4 or sys.argv[3] not in (*KINDS, "release"):
         sys.exit(__doc__)
     program, truth, part = sys.argv[1], Path(sys.argv[2]), sys.argv[3]
     if part == "release":
         check_release(program, truth)
         return
     counts = measure(program, truth, part)
-    print_table("Held-out kind", HELD_OUT_KINDS, counts)
-    print_table("Tuned kind", TUNED_KINDS, counts)
+    for kinds in (FRESH_KINDS, LOOP_KINDS) if part == "fresh" else (HELD_KINDS, TUNED_KINDS):
+        print_table(kinds, counts)
 
 
 if __name__ == "__main__":

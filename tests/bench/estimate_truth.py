@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Make the truth that estimate_by_kind.py measures against.
 
-usage: estimate_truth.py CHECKED RELEASE MCH OUT
+usage: estimate_truth.py CHECKED RELEASE MCH OUT [PART ...]
 
 CHECKED holds superpmi and the Checked JITs of .NET 9, libclrjit.so and
 libclrjit_universal_arm64_x64.so. RELEASE holds the crossgen2 and runtime packages of .NET 9, as
-build/releases/9 does. MCH is an x64 collection for those JITs.
+build/releases/9 does. MCH is an x64 collection for those JITs. A PART is tuned, held or fresh;
+the default is all three.
 
 OUT gets a folder for each body of code and target. There base.dasm has every optimised method,
 and KIND.dasm those whose code an option changes. release.dasm is the base by the Release JIT.
@@ -35,7 +36,7 @@ TUNED_KINDS = {
     "assertion-propagation": "JitDoAssertionProp=0",
     "copy-propagation": "JitDoCopyProp=0",
 }
-HELD_OUT_KINDS = {
+HELD_KINDS = {
     "loop-hoisting": "JitDoLoopHoisting=0",
     "loop-unrolling": "JitNoUnroll=1",
     "induction-variables": "JitDoOptimizeIVs=0",
@@ -48,15 +49,37 @@ HELD_OUT_KINDS = {
     "tracked-locals": "JitMaxLocalsToTrack=10",
     "register-order": "JitStressRegs=8",
 }
+FRESH_KINDS = {
+    "struct-registers": "JitEnregStructLocals=0",
+    "handler-locals": "EnableEHWriteThru=0",
+    "multi-register-locals": "EnableMultiRegLocals=0",
+    "forward-substitution": "JitNoForwardSub=1",
+    "value-numbering": "JitDoValueNumber=0",
+    "repeated-optimisation": "JitOptRepeat=*",
+    "constant-cse": "JitConstCSE=3",
+    "more-inlining": "JitInlineAdditionalMultiplier=10",
+    "register-heuristics": "JitLsraOrdering=ABCDEFGHIJKMLNOPQ",
+    "caller-saved-registers": "JitStressRegs=2",
+}
+LOOP_KINDS = {kind: (TUNED_KINDS | HELD_KINDS)[kind]
+              for kind in ("loop-inversion", "loop-cloning", "loop-unrolling")}
+# Each part has code of its own. Only that of `fresh` has never served for tuning.
+KINDS = {"tuned": TUNED_KINDS, "held": HELD_KINDS | TUNED_KINDS, "fresh": FRESH_KINDS | LOOP_KINDS}
 # The collection is cut by namespace, and the rest by assembly.
 ASSEMBLIES = {
     "tuned": ["System.Private.Uri", "System.Runtime.Numerics"],
     "held": ["System.IO.Compression", "System.Collections.Concurrent"],
+    "fresh": ["System.Formats.Asn1", "System.Net.Primitives", "System.Private.Xml.Linq",
+              "System.Threading.Channels"],
 }
 # Few methods change with these kinds, so they get more code.
 RARE_KINDS = ["loop-cloning", "loop-unrolling", "induction-variables", "range-checks"]
-MORE_ASSEMBLIES = {"tuned": ["System.Collections"], "held": ["System.Text.RegularExpressions"]}
-HELD_OUT_NAMESPACES = ("System.Text.", "System.Linq.", "System.IO.", "System.Threading.")
+MORE_ASSEMBLIES = {
+    "tuned": ["System.Collections"],
+    "held": ["System.Text.RegularExpressions"],
+    "fresh": ["System.Data.Common", "System.Private.Xml"],
+}
+HELD_NAMESPACES = ("System.Text.", "System.Linq.", "System.IO.", "System.Threading.")
 
 HEADER = "; Assembly listing for method "
 KEY = "; Key "
@@ -145,30 +168,32 @@ def make_kinds(folder, kinds, compile_with):
 
 def split_collection(checked, mch, out):
     listings = replay(checked, mch, None, CHECKED_OPTIONS)
-    for part in ASSEMBLIES:
+    for part in "tuned", "held":
         write_listings(out / f"{part}-collection-x64/base.dasm", {
             key: text for key, text in listings.items()
-            if text.startswith(HELD_OUT_NAMESPACES, len(HEADER)) == (part == "held")})
+            if text.startswith(HELD_NAMESPACES, len(HEADER)) == (part == "held")})
 
 
 def main():
-    if len(sys.argv) != 5:
+    parts = sys.argv[5:] or list(KINDS)
+    if len(sys.argv) < 5 or not set(parts) <= set(KINDS):
         sys.exit(__doc__)
-    checked, release, mch, out = (Path(argument).resolve() for argument in sys.argv[1:])
+    checked, release, mch, out = (Path(argument).resolve() for argument in sys.argv[1:5])
     jits = {"x64": checked / "libclrjit.so", "arm64": checked / "libclrjit_universal_arm64_x64.so"}
     if not (out / "held-collection-x64/base.dasm").exists():
         split_collection(checked, mch, out)
-    for part, names in ASSEMBLIES.items():
-        kinds = TUNED_KINDS if part == "tuned" else HELD_OUT_KINDS | TUNED_KINDS
+    for part in parts:
+        names, kinds = ASSEMBLIES[part], KINDS[part]
         rare_kinds = {kind: option for kind, option in kinds.items() if kind in RARE_KINDS}
         folder = out / f"{part}-collection-x64"
-        contexts = list(read_listings(folder / "base.dasm"))
-        make_kinds(folder, kinds, partial(replay, checked, mch, contexts))
+        if folder.exists():
+            contexts = list(read_listings(folder / "base.dasm"))
+            make_kinds(folder, kinds, partial(replay, checked, mch, contexts))
         for name, (arch, jit) in product(names + MORE_ASSEMBLIES[part], jits.items()):
             folder = out / f"{part}-{name}-{arch}"
             make_kinds(folder, kinds if name in names else rare_kinds,
                        partial(compile_assembly, release, jit, name, arch))
-            if part == "tuned" and not (folder / "release.dasm").exists():
+            if not (folder / "release.dasm").exists():
                 write_listings(folder / "release.dasm",
                                compile_assembly(release, None, name, arch, []))
 
