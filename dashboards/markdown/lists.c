@@ -164,6 +164,8 @@ void section_worth_timing(struct markdown *md, const struct report_target *targe
         markdown_code_cell(md, method);
         struct short_text unknown = {"n/a"};
         struct short_text change = score.known ? format_change(score.base, score.diff) : unknown;
+        if (row_is_unsure(&kept->row, METRIC_PERFSCORE))
+            change = short_text_printf("unsure");
         markdown_printf(md, "%s%s|", change.text, estimated ? " est." : "");
         markdown_cell(md, size.known ? format_delta(size.diff - size.base, METRIC_BYTES) : unknown);
         markdown_end_row(md);

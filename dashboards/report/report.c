@@ -209,13 +209,14 @@ static void offer_uncompared(struct report_target *target, struct candidate *can
 }
 
 /* Ranks a benchmark method by how far its PerfScore moved, in either direction. */
-static struct rank timing_rank(const struct pair pairs[HEADLINE_COUNT])
+static struct rank timing_rank(const struct row *row, const struct pair pairs[HEADLINE_COUNT])
 {
     struct pair score = pairs[headline_of(HEADLINE_PERFSCORE, false)];
     if (!score.known)
         score = pairs[headline_of(HEADLINE_PERFSCORE, true)];
     struct pair size = pairs[headline_of(HEADLINE_SIZE, false)];
     return (struct rank){
+        .preferred = !row_is_unsure(row, METRIC_PERFSCORE),
         .score = fabs(log(tally_ratio(score.base, score.diff))),
         .amount = ABS(size.diff - size.base),
     };
@@ -252,7 +253,7 @@ static void offer_compared(const struct report *report, struct report_target *ta
     patterns_offer(&target->patterns, candidate, pairs);
     add_to_groups(report, target, candidate->row, pairs);
     if (collection->is_benchmarks && status == STATUS_CHANGED)
-        ranking_offer(&target->worth_timing, timing_rank(pairs), candidate);
+        ranking_offer(&target->worth_timing, timing_rank(candidate->row, pairs), candidate);
 }
 
 void report_add_row(struct report *report, const struct report_source *source,

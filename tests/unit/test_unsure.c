@@ -23,6 +23,21 @@ UNIT_TEST(it_sets_no_verdict_and_leads_no_list)
     report_free(report);
 }
 
+UNIT_TEST(it_is_less_worth_timing_than_a_sure_score_that_stood_still)
+{
+    static const struct row_sketch benchmarks[] = {
+        {"Cloned", STATUS_CHANGED, "bytes=10 perfscore=~?100", "bytes=90 perfscore=~?900", NULL},
+        {"Still", STATUS_CHANGED, "bytes=10 perfscore=~100", "bytes=9 perfscore=~100", NULL},
+    };
+    struct report *report = report_new();
+    struct report_source source = {.target = "linux-x64", .collection = "benchmarks.mch"};
+    report_add_sketches(report, &source, benchmarks, G_N_ELEMENTS(benchmarks));
+    report_finish(report, sketch_diff, NULL);
+    const struct report_target *target = report->targets->pdata[0];
+    assert_string_equal(target->worth_timing.entries[0].kept->row.method, "Still");
+    report_free(report);
+}
+
 UNIT_TEST(a_gate_holds_and_says_how_little_it_saw)
 {
     for (size_t first = 0; first < 2; first++) {
@@ -57,6 +72,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_sets_no_verdict_and_leads_no_list),
+        cmocka_unit_test(it_is_less_worth_timing_than_a_sure_score_that_stood_still),
         cmocka_unit_test(a_gate_holds_and_says_how_little_it_saw),
         cmocka_unit_test(a_stored_summary_keeps_the_count),
     };

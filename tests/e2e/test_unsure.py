@@ -1,0 +1,152 @@
+"""An unsure estimate is marked and counted in every view, and decides nothing."""
+
+import re
+
+import pytest
+
+from browser import Browser
+from csharp import build_library
+from harness import Jitfarm
+from served import Served
+
+# Cloning makes Sum cheaper. Toggle's inner loop is cloned in a shape that the estimator does not
+# recognise, so its estimate rises steeply and is unsure.
+SOURCE = """
+using System.Collections.Generic;
+
+public abstract class Loops<T>
+{
+    public IComparer<T> Order;
+    public abstract bool Contains(T item);
+    public abstract void Add(T item);
+    public abstract void Remove(T item);
+
+    public void Toggle(T[] items, int count)
+    {
+        if (count == 0)
+            return;
+        T previous = items[0];
+        for (int i = 0; i < count; i++)
+        {
+            while (i < count && i != 0 && Order.Compare(items[i], previous) == 0)
+                i++;
+            if (i >= count)
+                break;
+            T item = items[i];
+            if (Contains(item))
+                Remove(item);
+            else
+                Add(item);
+            previous = item;
+        }
+    }
+#if SUM
+    public static int Sum(int[] items, int count)
+    {
+        int total = 0;
+        for (int i = 0; i < count; i++)
+            total += items[i];
+        return total;
+    }
+#endif
+}
+"""
+CLONING = ["--base-option", "JitCloneLoopsSizeLimit=1", "--target", "linux-x64"]
+GATES = ["perfscore=1%", "perfscore=1%,by=sum", "perfscore=1%,by=worst"]
+COUNTED = "the estimate is unsure in 1 of 2 contexts with diffs"
+
+
+def run_with_gates(jitfarm, define):
+    library = build_library(jitfarm.folder / "built/Benchmarks.dll", SOURCE, define=define)
+    return jitfarm.diff(*CLONING, *(f"--fail-if-worse={gate}" for gate in GATES), library)
+
+
+def rise(row):
+    return float(row["diff_perfscore"]) / float(row["base_perfscore"]) - 1
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory, releases):
+    """The program with one stored run, whose output is `out`. `sum` and `toggle` are its rows."""
+    releases(10)
+    jitfarm = Jitfarm(tmp_path_factory.mktemp("cloning"))
+    jitfarm.out = run_with_gates(jitfarm, "SUM")
+    jitfarm.sum, jitfarm.toggle = sorted(jitfarm.out.rows(), key=lambda row: row["method"])
+    # Were the rise counted, it would outweigh the fall.
+    assert rise(jitfarm.sum) < 0 and rise(jitfarm.toggle) > -2 * rise(jitfarm.sum)
+    return jitfarm
+
+
+def test_the_files_name_the_metric_and_count_the_rows(run):
+    assert run.sum["unsure"] == "" and "perfscore" in run.toggle["unsure"].split()
+    [target] = run.out.json["targets"]
+    [score] = [metric for metric in target["metrics"] if metric["metric"] == "perfscore"]
+    assert (score["unsure"], score["diffs"]["contexts"]) == (1, 1)
+    assert score["diffs"]["geomean_percent"] == pytest.approx(100 * rise(run.sum), abs=0.01)
+
+
+def test_each_summary_counts_it_and_the_verdict_ignores_it(run):
+    assert f"PerfScore (est.): {COUNTED}" in run.out.process.stdout
+    assert "better: PerfScore (est.); worse: Size\n" in run.out.process.stdout
+    for name in "report.md", "comment.md":
+        text = (run.out.folder / name).read_text()
+        assert "**Unsure estimates, left out:** PerfScore in 1 " in text
+        assert "PerfScore (est.) got better" in text
+
+
+def test_it_crosses_no_gate(run):
+    notices = run.out.json["notices"]
+    assert [COUNTED in text for text in notices["gates_held"]] == [True] * len(GATES)
+    assert notices["warnings"] == []
+
+
+def test_a_gate_that_is_mostly_unsure_says_so(jitfarm):
+    out = run_with_gates(jitfarm, "NOTHING")
+    assert ["perfscore" in row["unsure"] for row in out.rows()] == [True]
+    for gate in GATES:
+        for text in out.process.stdout + out.process.stderr, out.markdown:
+            assert f"The gate {gate} says little about linux-x64" in text
+    assert ", size got worse on linux-x64." in out.markdown
+
+
+def test_it_leads_no_list(run):
+    [target] = run.out.json["targets"]
+    [top] = [lists for lists in target["top"] if lists["metric"] == "perfscore"]
+    assert top["regressions"] == {"files": [], "by_amount": [], "by_percent": []}
+    assert len(top["improvements"]["by_amount"]) == 1
+    assert "regression: PerfScore" not in run.out.process.stdout
+    first, last = target["worth_timing"]
+    assert (first["context"], last["context"]) == (run.sum["context"], run.toggle["context"])
+    assert "unsure" not in first and "perfscore" in last["unsure"]
+    for order in "delta", "percent":
+        listed = run.run("query", "latest", "--metric", "perfscore", "--order", order).stdout
+        assert re.findall(r":(Sum|Toggle)\(", listed) == ["Sum", "Toggle"]
+
+
+def test_its_row_is_marked_in_text(run):
+    worth_timing = run.out.markdown.partition("worth timing")[2].partition("</details>")[0]
+    for text in worth_timing, run.run("query", "latest", "--metric", "perfscore").stdout:
+        lines = [line for line in text.splitlines() if "Loops" in line]
+        assert ["unsure" in line for line in lines] == [False, True]
+    assert "unsure, so do not rely on it" in run.run("show", "Toggle").stdout
+    assert "unsure" not in run.run("show", "Sum").stdout
+
+
+def test_its_row_is_marked_and_comes_last_on_the_pages(run, tmp_path):
+    browser = Browser(tmp_path)
+    try:
+        with Served(run) as served:
+            on_disk = (run.out.folder / "report.html").as_uri()
+            for link, place in (served.link, "/runs/1"), (on_disk, ""):
+                browser.open(link)
+                browser.go(place or "/")
+                assert COUNTED in browser.text()
+                browser.go(f"{place}/contexts?metric=perfscore")
+                assert browser.texts("#contexts .method") == [run.sum["method"],
+                                                              run.toggle["method"]]
+                assert ["unsure" in "".join(row) for row in browser.rows("#contexts")] == [
+                    False, True]
+                browser.follow("Toggle")
+                assert "unsure" in browser.text(".figures")
+    finally:
+        browser.driver.quit()
