@@ -10,6 +10,7 @@ listings in Release form, with truth.tsv) and superpmi/truth.tar.zst (arm64 code
 import csv
 import io
 import json
+import re
 import statistics
 import subprocess
 import sys
@@ -27,12 +28,12 @@ def unzstd(data):
 
 
 def estimate(program, listings, *flags):
-    """The estimates of each listing, as a dict by metric."""
+    """The estimates of each listing, as a dict by metric. "sure" is about PerfScore."""
     done = subprocess.run([program, *flags], input=listings, capture_output=True, check=True)
-    lines = (line.rpartition("\t")[2].replace("~?", "~")
-             for line in done.stdout.decode().splitlines())
+    lines = (line.rpartition("\t")[2] for line in done.stdout.decode().splitlines())
     return [
-        {name: float(value) for name, value in (figure.split("=~") for figure in line.split())}
+        {name: float(value) for name, value in re.findall(r"(\w+)=~\??(\S+)", line)}
+        | {"sure": "perfscore=~?" not in line}
         for line in lines
     ]
 
@@ -57,7 +58,7 @@ def read_pairs(program, folder):
                 (base[metric], diff[metric]),
             )
             for metric in ("perfscore", "spills")
-        }
+        } | {"sure": base["sure"]}
         for row, base, diff in zip(truth, *sides, strict=True)
     ]
 
@@ -69,12 +70,14 @@ def share_agreeing(changes):
 
 def pair_figures(pairs):
     """Each figure with the number of pairs behind it."""
-    scores = [pair["perfscore"] for pair in pairs]
-    moved = [(jit, ours) for jit, ours in scores if abs(jit[1] / jit[0] - 1) >= 0.01]
-    errors = [100 * abs(ours[1] / ours[0] - jit[1] / jit[0]) for jit, ours in moved]
+    scores = [(*pair["perfscore"], pair["sure"]) for pair in pairs]
+    moved = [(jit, ours, sure) for jit, ours, sure in scores if abs(jit[1] / jit[0] - 1) >= 0.01]
+    claimed = [(jit, ours) for jit, ours, sure in moved if sure]
+    errors = [100 * abs(ours[1] / ours[0] - jit[1] / jit[0]) for jit, ours, _ in moved]
     spills = [pair["spills"] for pair in pairs]
     return {
-        "perfscore_direction": share_agreeing(moved),
+        "perfscore_sure": (100 * len(claimed) / len(moved), len(moved)),
+        "perfscore_direction": share_agreeing(claimed),
         "perfscore_ratio_error": (statistics.median(errors), len(errors)),
         "spills_direction": share_agreeing(s for s in spills if s[0][0] != s[0][1]),
         "spills_still": share_agreeing(s for s in spills if s[0][0] == s[0][1]),

@@ -64,6 +64,7 @@ def test_estimates_agree_with_a_checked_jit():
         text=True,
     )
     figures = {line.split()[0]: float(line.split()[1]) for line in table.splitlines()[1:]}
+    assert figures["perfscore_sure"] >= 90
     assert figures["perfscore_direction"] >= 97
     assert figures["perfscore_ratio_error"] < 1.5
     assert figures["spills_direction"] >= 93
