@@ -132,6 +132,15 @@ def test_its_row_is_marked_in_text(run):
     assert "unsure" not in run.run("show", "Sum").stdout
 
 
+def test_a_join_marks_only_the_target_on_which_it_is_unsure(jitfarm):
+    library = build_library(jitfarm.folder / "built/Loops.dll", SOURCE)
+    out = jitfarm.diff(*CLONING, "--target", "linux-arm64", library)
+    assert ["perfscore" in row["unsure"] for row in out.rows()] == [True, False]
+    joined = jitfarm.run("join", "latest", "--all", "--metric", "perfscore").stdout
+    [line] = [line for line in joined.splitlines() if "Toggle" in line]
+    assert re.findall(r"\(est\.\)( unsure)?", line) == [" unsure", ""]
+
+
 def test_its_row_is_marked_and_comes_last_on_the_pages(run, tmp_path):
     browser = Browser(tmp_path)
     try:
