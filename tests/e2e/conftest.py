@@ -2,24 +2,15 @@
 
 import pytest
 
-from harness import PROGRAM, RELEASES, TINY, Jitfarm, Release
+from harness import PROGRAM, RELEASES, Jitfarm, obtain_release
 
 
 @pytest.fixture(scope="session")
-def releases(tmp_path_factory):
-    """releases(10) is .NET 10's crossgen2 and framework, obtained by jitfarm itself."""
+def releases():
+    """releases(10) is .NET 10's crossgen2 and framework."""
     assert PROGRAM.exists(), f"build {PROGRAM} first, or name the program in JITFARM"
     RELEASES.mkdir(parents=True, exist_ok=True)
-
-    def release(number):
-        if not (RELEASES / str(number)).exists():
-            name = f"dotnet:{number}"
-            Jitfarm(tmp_path_factory.mktemp("obtain")).diff(
-                "--assembly", TINY, "--target", "linux-x64", name, base=name, diff=name
-            )
-        return Release(number)
-
-    return release
+    return obtain_release
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -114,3 +115,15 @@ def processes_in(folder):
         except OSError:
             continue
     return found
+
+
+def obtain_release(number):
+    """.NET's crossgen2 and framework of that release, obtained by jitfarm itself."""
+    if not (RELEASES / str(number)).exists():
+        RELEASES.mkdir(parents=True, exist_ok=True)
+        name = f"dotnet:{number}"
+        with tempfile.TemporaryDirectory() as folder:
+            Jitfarm(folder).diff(
+                "--assembly", TINY, "--target", "linux-x64", name, base=name, diff=name
+            )
+    return Release(number)

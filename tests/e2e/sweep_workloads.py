@@ -4,7 +4,7 @@ import shlex
 import shutil
 
 import spmi
-from harness import Release
+from harness import obtain_release
 
 # Every workload fails this gate, so that a run which loses its diffs is seen to pass it.
 GATE = ["--fail-if-worse", "bytes=0.1%"]
@@ -15,11 +15,12 @@ CORE_LIBRARY = "System.Private.CoreLib"
 
 def crossgen2_diff(folder, side, core_library):
     """Every file adds dozens of faults, so there are only those that the assembly needs."""
+    release = obtain_release(10)
     assemblies = folder / "assemblies"
     assemblies.mkdir()
     for name in (ASSEMBLY, "System.Runtime"):
-        shutil.copy(Release(10).assembly(name), assemblies)
-    shutil.copy(Release(10).assembly(core_library), assemblies / f"{CORE_LIBRARY}.dll")
+        shutil.copy(release.assembly(name), assemblies)
+    shutil.copy(release.assembly(core_library), assemblies / f"{CORE_LIBRARY}.dll")
     return [
         "--base", side, "--diff", side, "--diff-option", "JitAggressiveInlining=1",
         "--target", "linux-x64", "--assembly", ASSEMBLY, assemblies,
@@ -33,7 +34,7 @@ def crossgen2(folder):
 def slim(folder):
     """The same compilation, without the two largest files: storing and sending their 26 MB takes
     most of the time, and most of the writes. A script names the real ones where they lie."""
-    release = Release(10)
+    release = obtain_release(10)
     side = folder / "side"
     side.mkdir()
     shutil.copy(release.x64_jit, side)
