@@ -17,6 +17,10 @@ foreach(source ${sources})
   endif()
 endforeach()
 
+# Not timed: this only keeps the benchmark in step with the coordinator.
+add_test(NAME bench_accept COMMAND bench_accept --shards 20 --workers 2 --files)
+set_tests_properties(bench_accept PROPERTIES TIMEOUT 120)
+
 # libFuzzer needs clang, so any other build only checks that the harnesses compile.
 option(JITFARM_FUZZ "Link the fuzzers; see tests/fuzz/run" OFF)
 file(GLOB harnesses CONFIGURE_DEPENDS fuzz/*.c)

@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Time a run over 20 collections with 5% of the contexts changed, and over a tenth as many.
 The engine is the stand-in superpmi, so this measures jitfarm alone.
 

@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Count the bytes of a collection that a farm sends to its workers: in a first run, and in a
 second with another diff side.
 

@@ -11,6 +11,7 @@
 #include "base/files.h"
 #include "coordinator/http/listener.h"
 #include "coordinator/service/service.h"
+#include "jit/engines/engines.h"
 #include "protocol/results/comparison.h"
 #include "worker/worker.h"
 
@@ -60,7 +61,8 @@ static struct plan *make_plan(void)
         struct plan_toolchain *planned = plan_add_toolchain(plan);
         planned->side = side;
         planned->host = g_strdup(target_host()->name);
-        planned->toolchain = (struct toolchain){.target = target_host(),
+        planned->toolchain = (struct toolchain){.engine = engines[0],
+                                                .target = target_host(),
                                                 .program = g_strdup("none"),
                                                 .jit = g_strdup_printf("none%d", side)};
     }
