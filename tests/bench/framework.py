@@ -24,10 +24,15 @@ ENGINE_ENVIRONMENT = {"DOTNET_EnableDiagnostics": "0", "DOTNET_gcServer": "0",
                       "DOTNET_gcConcurrent": "0"}
 
 
-def timed(name, work):
-    started, before = time.monotonic(), os.times()
+def seconds_of(work):
+    started = time.monotonic()
     work()
-    seconds, after = time.monotonic() - started, os.times()
+    return time.monotonic() - started
+
+
+def timed(name, work):
+    before = os.times()
+    seconds, after = seconds_of(work), os.times()
     cpu_s = sum(after[2:4]) - sum(before[2:4])
     print(f"{name}: {seconds:.1f} s, {cpu_s:.1f} CPU s", flush=True)
     return seconds
@@ -36,6 +41,7 @@ def timed(name, work):
 class Benchmark:
     def __init__(self, flags, folder):
         self.flags = flags
+        self.jobs = flags.jobs
         self.folder = folder
         self.jitfarm("obtained", "--assembly", "System.Web.HttpUtility")
         releases = folder / "obtained/releases"
@@ -52,7 +58,7 @@ class Benchmark:
     def jitfarm(self, state, *arguments):
         subprocess.run(
             [self.flags.jitfarm, "diff", "--base", "dotnet:9", "--diff", "dotnet:10", "--jobs",
-             str(self.flags.jobs), "--state", self.folder / state, "--out", self.folder / "out",
+             str(self.jobs), "--state", self.folder / state, "--out", self.folder / "out",
              *arguments, "dotnet:9"],
             check=True, capture_output=True,
         )
@@ -62,7 +68,7 @@ class Benchmark:
 
     def run_all(self, work, compiles):
         """Longest first, as many at a time as jitfarm has workers."""
-        with ThreadPoolExecutor(self.flags.jobs) as pool:
+        with ThreadPoolExecutor(self.jobs) as pool:
             list(pool.map(lambda each: work(*each), compiles))
 
     def run_engines(self):
@@ -126,6 +132,15 @@ class Benchmark:
                    for size in re.findall(rb"; Total bytes of code (\d+)", path.read_bytes()))
 
 
+def measure_side_by_side(bench):
+    """A shared machine's speed drifts over minutes. Work that runs at once drifts alike."""
+    bench.jobs = max(bench.jobs // 2, 1)
+    with ThreadPoolExecutor(2) as pool:
+        cold, limit = pool.map(seconds_of, (lambda: bench.diff("--no-cache"), bench.run_engines))
+    print(f"side by side, {bench.jobs} jobs each: jitfarm, cold {cold:.1f} s; "
+          f"engines alone {limit:.1f} s; ratio {cold / limit:.3f}", flush=True)
+
+
 def measure(bench):
     cold = timed("jitfarm, cold", bench.diff)
     again = timed("jitfarm, again", bench.diff)
@@ -154,7 +169,9 @@ def main():
     if bool(flags.jit_dasm) != bool(flags.jit_analyze):
         parser.error("--jit-dasm and --jit-analyze go together")
     with tempfile.TemporaryDirectory() as folder:
-        measure(Benchmark(flags, Path(folder)))
+        bench = Benchmark(flags, Path(folder))
+        measure(bench)
+        measure_side_by_side(bench)
 
 
 if __name__ == "__main__":
