@@ -1,12 +1,15 @@
 """An unsure estimate is marked and counted in every view, and decides nothing."""
 
+import json
 import re
 
 import pytest
 
 from browser import Browser
 from csharp import build_library
+from engines import compile_directly
 from harness import Jitfarm
+from listings import Analysis
 from served import Served
 
 # Cloning makes Sum cheaper. Toggle's inner loop is cloned in a shape that the estimator does not
@@ -51,7 +54,8 @@ public abstract class Loops<T>
 #endif
 }
 """
-CLONING = ["--base-option", "JitCloneLoopsSizeLimit=1", "--target", "linux-x64"]
+NO_CLONING = "JitCloneLoopsSizeLimit=1"
+CLONING = ["--base-option", NO_CLONING, "--target", "linux-x64"]
 GATES = ["perfscore=1%", "perfscore=1%,by=sum", "perfscore=1%,by=worst"]
 COUNTED = "the estimate is unsure in 1 of 2 contexts with diffs"
 
@@ -139,6 +143,52 @@ def test_a_join_marks_only_the_target_on_which_it_is_unsure(jitfarm):
     joined = jitfarm.run("join", "latest", "--all", "--metric", "perfscore").stdout
     [line] = [line for line in joined.splitlines() if "Toggle" in line]
     assert re.findall(r"\(est\.\)( unsure)?", line) == [" unsure", ""]
+
+
+def test_analyze_counts_it_and_leaves_it_out(jitfarm, releases):
+    release = releases(10)
+    library = build_library(jitfarm.folder / "built/Loops.dll", SOURCE, define="SUM")
+    for reference in release.framework.glob("*.dll"):
+        (library.parent / reference.name).symlink_to(reference)
+    base, diff = (compile_directly(release, library, "x64", jitfarm.folder, *options)[0]
+                  for options in ([NO_CLONING], []))
+    analysis = Analysis.of(jitfarm, base, diff, "-m", "PerfScore")
+    analysis.says(COUNTED, "diff is an improvement", ":Sum(")
+    assert ":Toggle(" not in analysis.text
+    [unsure] = [row for row in analysis.rows if "perfscore" in row["unsure"]]
+    assert ":Toggle(" in unsure["method"] and rise(unsure) > 0
+
+
+def test_it_makes_no_step_in_a_series(jitfarm):
+    library = build_library(jitfarm.folder / "built/Loops.dll", SOURCE, define="SUM")
+    for options in ["--diff-option", NO_CLONING], []:
+        jitfarm.run("nightly", "--series", "main", "--diff", "dotnet:10", *options,
+                    "--target", "linux-x64", library)
+
+    def steps(method, metric):
+        answer = jitfarm.run("history", "main", "--method", method, "--metric", metric, "--json")
+        return [point["run"] for trend in json.loads(answer.stdout)["trends"]
+                for point in trend["points"]]
+
+    assert steps("Sum", "perfscore") == steps("Toggle", "bytes") == [2]
+    assert steps("Toggle", "perfscore") == []
+
+
+def test_it_is_no_regression_to_bisect(run):
+    refused = run.run("bisect", 1, "--metric", "perfscore", "dotnet:10", status=2)
+    assert "no such regression" in refused.stderr
+
+
+def test_bisect_cannot_use_a_jit_whose_estimate_is_unsure(jitfarm):
+    library = build_library(jitfarm.folder / "built/Loops.dll", SOURCE)
+    few_registers = "JitMaxLocalsToTrack=2"
+    jitfarm.diff(*CLONING, "--diff-option", NO_CLONING, "--diff-option", few_registers, library)
+    # Each inherits NO_CLONING from the run, and the second overrides it.
+    jits = ["dotnet:10", "dotnet:10 JitCloneLoopsSizeLimit=400", f"dotnet:10 {few_registers}"]
+    answer = jitfarm.run("bisect", 1, "--metric", "perfscore", "--method", "Toggle", "--json",
+                         *jits)
+    [toggle] = json.loads(answer.stdout)["regressions"]
+    assert (toggle["finding"], toggle["earliest_jit"], toggle["jit"]) == ("undecided", 2, 3)
 
 
 def test_its_row_is_marked_and_comes_last_on_the_pages(run, tmp_path):
