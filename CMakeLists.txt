@@ -42,11 +42,26 @@ if(JITFARM_THREAD_SANITIZE)
   include(tests/threads/wrappers.cmake)
 endif()
 
-# Every C file below the calling folder becomes the library jitfarm_<name>.
+# Every C file below the calling folder, but for helpers, becomes the library jitfarm_<name>.
 function(jitfarm_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+  list(FILTER sources EXCLUDE REGEX "/engines/[^/]+/(shim|host)/[^/]+$")
   add_library(jitfarm_${name} STATIC ${sources})
   target_link_libraries(jitfarm_${name} PUBLIC ${ARGN})
+endfunction()
+
+# Makes a target one of the files in lib/jitfarm; see jit/engines/common/helpers.h. It shares a
+# process with a JIT, so it has no sanitizer, and lets C++ exceptions through.
+add_custom_target(helpers)
+function(jitfarm_helper target)
+  set(folder ${PROJECT_BINARY_DIR}/lib/jitfarm)
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder}
+                        LIBRARY_OUTPUT_DIRECTORY ${folder} C_VISIBILITY_PRESET hidden
+                        LINK_LIBRARIES "${CMAKE_DL_LIBS};pthread")
+  target_compile_options(${target} PRIVATE -fno-sanitize=all -fexceptions)
+  target_link_options(${target} PRIVATE -fno-sanitize=all)
+  install(TARGETS ${target} DESTINATION lib/jitfarm)
+  add_dependencies(helpers ${target})
 endfunction()
 
 foreach(folder base jit protocol worker dashboards coordinator cli deploy)

@@ -14,3 +14,4 @@ set_source_files_properties(main.c PROPERTIES COMPILE_DEFINITIONS
 
 add_executable(jitfarm)
 target_link_libraries(jitfarm jitfarm_cli)
+add_dependencies(jitfarm helpers)

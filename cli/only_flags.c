@@ -26,12 +26,13 @@ static struct plan *plan_request(struct request_flags *flags, GStrv collections,
 
 static bool check_diff_side_only(struct request_flags *flags, GError **error)
 {
+    static const char *const allowed[] = {"diff",     "diff-option", "diff-engine",
+                                          "diff-arg", "engine",      NULL};
     g_autofree GOptionEntry *entries = request_flags_entries(flags);
     for (const GOptionEntry *entry = entries; entry->long_name; entry++) {
         bool is_set = entry->arg == G_OPTION_ARG_NONE ? *(gboolean *)entry->arg_data
                                                       : *(void **)entry->arg_data != NULL;
-        if (is_set && !g_str_has_prefix(entry->long_name, "diff") &&
-            !g_str_equal(entry->long_name, "engine"))
+        if (is_set && !g_strv_contains(allowed, entry->long_name))
             return error_input(error,
                                "--only with no collection keeps the run's base and targets; leave "
                                "out --%s, or give the whole command",
@@ -64,10 +65,11 @@ struct plan *only_flags_plan(const struct only_flags *flags, struct request_flag
         command_read_run(flags->run, &id, error) ? source_load(source, id, error) : NULL;
     if (!earlier)
         return NULL;
-    struct plan *plan = *collections ? plan_request(request, collections, source, error)
-                                     : replan_copy(earlier->plan);
+    bool is_whole = *collections || request_flags_name_collections(request);
+    struct plan *plan =
+        is_whole ? plan_request(request, collections, source, error) : replan_copy(earlier->plan);
     if (plan && (!inner_loop_narrow(plan, earlier, flags->select, error) ||
-                 (!*collections && !reread_diff_side(plan, request, source, error))))
+                 (!is_whole && !reread_diff_side(plan, request, source, error))))
         g_clear_pointer(&plan, plan_free);
     stored_run_free(earlier);
     return plan;

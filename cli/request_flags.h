@@ -19,6 +19,14 @@ struct request_flags {
     char *mode;
     char *compare;
     char *contexts;
+    GStrv side_collections[SIDE_COUNT];
+    GStrv workloads;
+    GStrv side_workloads[SIDE_COUNT];
+    char *workload_limit;
+    gboolean is_pmi;
+    gboolean is_apart;
+    GStrv methods;
+    GStrv instruction_sets;
 };
 
 /* A table for command_parse() that stores into *flags. The caller frees it. */
@@ -28,6 +36,9 @@ void request_flags_fini(struct request_flags *flags);
 /* Gives the kind of run for a value of --compare, which may be NULL. */
 bool request_flags_read_comparing(const char *compare, const struct run_kind **kind,
                                   GError **error);
+
+/* Whether the flags name something to compile, as an operand would. */
+bool request_flags_name_collections(const struct request_flags *flags);
 
 /* Fills *request with pointers into *flags and `collections`. Call it once. */
 bool request_flags_read(struct request_flags *flags, GStrv collections,

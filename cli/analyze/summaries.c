@@ -181,7 +181,7 @@ static int exit_status(const struct summaries *summaries, GError **error)
         status -= pair_delta(summaries->deltas[i].total) != 0;
         any_counted |= summaries->deltas[i].total.known;
     }
-    for (enum status kind = STATUS_CHANGED; kind < STATUS_COUNT && !any_counted; kind++)
+    for (enum status kind = STATUS_CHANGED; status_is_compared(kind) && !any_counted; kind++)
         any_counted = analysis_status_count(summaries->analysis, kind) > 0;
     if (!any_counted)
         return error_input(error,

@@ -62,12 +62,11 @@ static bool repro_method(const struct stored_run *run, const struct found_row *m
     struct listings *listings = listings_new(run);
     struct context_listings found;
     bool read = listings_read(listings, match->shard, match->row.context, &found, error);
-    const struct context_entry *entry =
-        found.entries[found.entries[SIDE_BASE] ? SIDE_BASE : SIDE_DIFF];
-    if (read && entry)
+    if (read && listings_entry_for(&found, SIDE_BASE))
         FOR_EACH_SIDE (side)
-            print_side(run->plan, match, side,
-                       reproduce_command(run->plan, match->shard, side, entry));
+            print_side(
+                run->plan, match, side,
+                reproduce_command(run->plan, match->shard, side, listings_entry_for(&found, side)));
     listings_free(listings);
     return read;
 }

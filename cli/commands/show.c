@@ -27,6 +27,15 @@ static bool print_listing(const char *side, const struct context_listings *found
     return true;
 }
 
+static char *command_of(const struct plan *plan, const struct found_row *match,
+                        const struct context_listings *found, enum side side)
+{
+    /* A binary comparison lists only the contexts that differ. */
+    const struct context_entry unlisted = {.context = match->row.context};
+    const struct context_entry *entry = listings_entry_for(found, side);
+    return reproduce_command(plan, match->shard, side, entry ? entry : &unlisted);
+}
+
 static void print_diff(const struct flags *flags, const struct plan *plan,
                        const struct found_row *match, const struct context_listings *found)
 {
@@ -35,13 +44,8 @@ static void print_diff(const struct flags *flags, const struct plan *plan,
                     (flags->addresses || !plan->mask_addresses ? VIEW_ADDRESSES : 0);
     g_autofree char *diff =
         listing_diff(found->printed, view, flags->full ? ALL_LINES : CONTEXT_LINES);
-    /* A binary comparison lists only the contexts that differ. */
-    const struct context_entry unlisted = {.context = match->row.context};
-    const struct context_entry *entry = found->entries[SIDE_BASE]   ? found->entries[SIDE_BASE]
-                                        : found->entries[SIDE_DIFF] ? found->entries[SIDE_DIFF]
-                                                                    : &unlisted;
-    g_autofree char *base = reproduce_command(plan, match->shard, SIDE_BASE, entry);
-    g_autofree char *other = reproduce_command(plan, match->shard, SIDE_DIFF, entry);
+    g_autofree char *base = command_of(plan, match, found, SIDE_BASE);
+    g_autofree char *other = command_of(plan, match, found, SIDE_DIFF);
 
     struct report_source source = plan_source_of(plan, match->shard);
     g_autofree char *text = context_text(&source, &match->row, diff, (const char *[]){base, other},

@@ -51,7 +51,8 @@ static bool replace_diff(struct planning planning, const unsigned indexes[SIDE_C
     g_auto(GStrv) arguments = arguments_of(base, old, side->arguments);
     struct plan_request request = {
         .sides[SIDE_DIFF] = {side->name ? side->name : old->jit_path,
-                             side->engine ? side->engine : old->program_path, options, arguments}};
+                             side->engine ? side->engine : old->program_path, options, arguments},
+        .instruction_sets = (char *[]){old->instruction_level, NULL}};
     planning.request = &request;
     struct plan_toolchain *new =
         toolchains_add(&planning, SIDE_DIFF, old->toolchain.engine, old->toolchain.target, error);

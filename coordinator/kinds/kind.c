@@ -38,7 +38,9 @@ json_t *run_kind_job_of_both(const struct plan *plan, unsigned number)
     const struct toolchain *toolchains[SIDE_COUNT];
     FOR_EACH_SIDE (side)
         toolchains[side] = &plan_toolchain_of(plan, number, side)->toolchain;
-    return job_spec_both_sides(plan->kind, toolchains, plan_shard_at(plan, number)->inputs);
+    return job_spec_with_methods(
+        job_spec_both_sides(plan->kind, toolchains, plan_shard_at(plan, number)->inputs),
+        plan->methods);
 }
 
 json_t *run_kind_job_of_side(const char *job_kind, const struct plan *plan, unsigned number,

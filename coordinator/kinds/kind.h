@@ -20,7 +20,7 @@ struct step {
         const char *key;
         const char *name;
     } files[STEP_FILES_MAX];
-    bool is_cacheable; /* it then has one file */
+    bool is_cacheable;
     /* Whether a file that was cached without a check may be used. NULL if any may. */
     bool (*is_sound)(GBytes *file);
 };
@@ -58,7 +58,7 @@ const struct run_kind *run_kind_of(const struct plan *plan);
 /* The table of a shard that has a final result. */
 GBytes *run_kind_read_table(const struct stored_run *run, unsigned shard, GError **error);
 
-/* For the kinds: a job that has both sides' toolchains and inputs. */
+/* For the kinds: a job that has both sides' toolchains and inputs, and the plan's methods. */
 json_t *run_kind_job_of_both(const struct plan *plan, unsigned number);
 /* And one that has a single side's. */
 json_t *run_kind_job_of_side(const char *job_kind, const struct plan *plan, unsigned number,

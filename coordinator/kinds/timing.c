@@ -8,9 +8,19 @@
 
 bool timing_kind_apply(struct plan *plan, unsigned rounds, GStrv wrapper, GError **error)
 {
+    if (plan->methods)
+        return error_input(error,
+                           "a JIT's throughput is measured on whole files; leave out --method");
+    for (unsigned shard = 0; shard < plan->shards->len; shard++)
+        if (plan_collection_of(plan, shard)->diff_path)
+            return error_input(error, "a JIT's throughput is measured on one build; leave out "
+                                      "--base-collection and --diff-collection");
     for (unsigned i = 0; i < plan->toolchains->len; i++) {
         struct toolchain *toolchain =
             &((struct plan_toolchain *)plan->toolchains->pdata[i])->toolchain;
+        if (!toolchain->engine->time_pass)
+            return error_input(error, "a JIT's throughput is measured on assemblies or .mch files; "
+                                      "leave out --pmi and --workload");
         if (wrapper && !toolchain->engine->counts_under_wrapper)
             return error_input(error,
                                "--wrapper is for .mch collections: %s does not report the "

@@ -9,7 +9,7 @@ struct host {
     struct planning *planning;
     const struct engine *engine;
     struct plan_collection *collection;
-    GStrvBuilder *reference_folders;
+    GStrvBuilder *reference_folders[SIDE_COUNT];
     unsigned toolchains[SIDE_COUNT]; /* of the target in use */
 };
 
@@ -42,6 +42,11 @@ static const char *add_collection(struct collection_host *lent, const char *name
     return unique;
 }
 
+static void set_diff_path(struct collection_host *lent, const char *path)
+{
+    ((struct host *)lent)->collection->diff_path = files_absolute(path);
+}
+
 static bool use_target(struct collection_host *lent, const struct target *target, GError **error)
 {
     struct host *host = (struct host *)lent;
@@ -50,14 +55,15 @@ static bool use_target(struct collection_host *lent, const struct target *target
     FOR_EACH_SIDE (side) {
         const struct plan_toolchain *found =
             host->planning->plan->toolchains->pdata[host->toolchains[side]];
+        lent->programs[side] = found->program_path;
         if (found->jit_version)
             g_ptr_array_add(lent->jit_versions, found->jit_version);
     }
     return true;
 }
 
-static void add_piece(struct collection_host *lent, const struct shard_input *input,
-                      uint64_t cost_ms)
+static void add_piece_of_builds(struct collection_host *lent,
+                                const struct shard_input inputs[SIDE_COUNT], uint64_t cost_ms)
 {
     const struct host *host = (struct host *)lent;
     struct plan_shard *shard = plan_add_shard(host->planning->plan);
@@ -65,13 +71,19 @@ static void add_piece(struct collection_host *lent, const struct shard_input *in
     shard->cost_ms = cost_ms;
     FOR_EACH_SIDE (side) {
         shard->toolchains[side] = host->toolchains[side];
-        shard->inputs[side] = shard_input_copy(input);
+        shard->inputs[side] = shard_input_copy(&inputs[side]);
     }
 }
 
-static void add_reference_folder(struct collection_host *lent, const char *folder)
+static void add_piece(struct collection_host *lent, const struct shard_input *input,
+                      uint64_t cost_ms)
 {
-    g_strv_builder_add(((struct host *)lent)->reference_folders, folder);
+    add_piece_of_builds(lent, (const struct shard_input[]){*input, *input}, cost_ms);
+}
+
+static void add_reference_folder(struct collection_host *lent, enum side side, const char *folder)
+{
+    g_strv_builder_add(((struct host *)lent)->reference_folders[side], folder);
 }
 
 static void count_damaged_file(struct collection_host *lent)
@@ -121,14 +133,16 @@ static bool is_stored(struct collection_host *lent, const struct digest *digest,
 }
 
 bool host_plan_collection(struct planning *planning, const struct engine *engine,
-                          const char *collection, GPtrArray *targets, GHashTable *matched_globs,
-                          GError **error)
+                          struct named_collection collection, GPtrArray *targets,
+                          GHashTable *matched_globs, GError **error)
 {
     const struct plan_request *request = planning->request;
     g_autoptr(GPtrArray) jit_versions = g_ptr_array_new();
-    g_autoptr(GStrvBuilder) reference_folders = g_strv_builder_new();
-    struct host host = {
-        .planning = planning, .engine = engine, .reference_folders = reference_folders};
+    g_autoptr(GStrvBuilder) base_references = g_strv_builder_new();
+    g_autoptr(GStrvBuilder) diff_references = g_strv_builder_new();
+    struct host host = {.planning = planning,
+                        .engine = engine,
+                        .reference_folders = {base_references, diff_references}};
     host.lent = (struct collection_host){
         .side_names = {request->sides[SIDE_BASE].name, request->sides[SIDE_DIFF].name},
         .collections = request->collections,
@@ -137,12 +151,18 @@ bool host_plan_collection(struct planning *planning, const struct engine *engine
         .references = request->references,
         .modes = request->modes,
         .contexts = request->contexts,
+        .method_globs = planning->plan->methods,
+        .diff_collection = collection.diff_name,
+        .is_apart = request->is_apart,
+        .workload_limit_s = request->workload_limit_s,
         .state_folder = planning->state_folder,
         .matched_globs = matched_globs,
         .jit_versions = jit_versions,
         .add_collection = add_collection,
+        .set_diff_path = set_diff_path,
         .use_target = use_target,
         .add_piece = add_piece,
+        .add_piece_of_builds = add_piece_of_builds,
         .add_reference_folder = add_reference_folder,
         .count_damaged_file = count_damaged_file,
         .count_incomplete_file = count_incomplete_file,
@@ -152,8 +172,12 @@ bool host_plan_collection(struct planning *planning, const struct engine *engine
         .store_tree = store_tree,
         .is_stored = is_stored,
     };
-    if (!engine->cut(&host.lent, collection, error))
+    if (!(collection.is_workload ? engine->cut_workload : engine->cut)(&host.lent, collection.name,
+                                                                       error))
         return false;
-    host.collection->reference_folders = g_strv_builder_end(reference_folders);
+    host.collection->reference_folders = g_strv_builder_end(base_references);
+    host.collection->is_workload = collection.is_workload;
+    if (host.collection->diff_path)
+        host.collection->diff_reference_folders = g_strv_builder_end(diff_references);
     return true;
 }

@@ -16,9 +16,9 @@ static char *first_file(const char *folder, const char *const *names)
     return NULL;
 }
 
-/* The absolute path of a file or folder. For a release (dotnet:N), the folder of its tools. */
-static char *resolve(const struct planning *planning, const char *name, char **label,
-                     GError **error)
+/* The absolute path of a file or folder. For a release (dotnet:N), the engine's folder. */
+static char *resolve(const struct planning *planning, const struct engine *engine, const char *name,
+                     char **label, GError **error)
 {
     if (!release_is_named(name)) {
         if (!g_file_test(name, G_FILE_TEST_EXISTS)) {
@@ -30,9 +30,10 @@ static char *resolve(const struct planning *planning, const char *name, char **l
         return files_absolute(name);
     }
     struct release release;
-    char *tools = release_obtain(&release, name, planning->state_folder, error)
-                      ? g_steal_pointer(&release.tools)
-                      : NULL;
+    char *tools = NULL;
+    if (release_obtain(&release, name, planning->state_folder, error))
+        tools = engine->release_folder ? engine->release_folder(&release, error)
+                                       : g_strdup(release.tools);
     if (tools && label)
         *label = g_strdup_printf("%s (%s)", name, release.version);
     release_fini(&release);
@@ -52,7 +53,7 @@ static char *find_program(const struct planning *planning, const struct plan_too
         return g_steal_pointer(&program);
 
     g_autofree char *named =
-        request->engine ? resolve(planning, request->engine, NULL, error) : g_strdup(own);
+        request->engine ? resolve(planning, engine, request->engine, NULL, error) : g_strdup(own);
     if (!named || files_is_plain(named))
         return g_steal_pointer(&named);
     char *found = first_file(named, engine->programs);
@@ -120,7 +121,8 @@ bool locate_toolchain(const struct planning *planning, struct plan_toolchain *to
                       GError **error)
 {
     const char *name = planning->request->sides[toolchain->side].name;
-    g_autofree char *path = resolve(planning, name, &toolchain->label, error);
+    g_autofree char *path =
+        resolve(planning, toolchain->toolchain.engine, name, &toolchain->label, error);
     if (!path)
         return false;
     if (!files_is_folder(path)) {

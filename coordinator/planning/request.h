@@ -17,6 +17,15 @@ struct plan_request {
      * base. */
     const struct plan *base_from;
     GStrv collections;
+    GStrv workloads; /* each a program and its arguments, as a shell would split them */
+    /* Collections and workloads of which each side has its own build, in the same order. */
+    GStrv side_collections[SIDE_COUNT];
+    GStrv side_workloads[SIDE_COUNT];
+    bool is_pmi;
+    bool is_apart;
+    unsigned workload_limit_s;
+    GStrv method_globs;
+    GStrv instruction_sets;
     GStrv targets;
     GStrv assembly_globs;
     GStrv references; /* folders, or dotnet:N */

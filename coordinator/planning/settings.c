@@ -35,6 +35,16 @@ static bool check_option_name(const char *option, const char *name, GError **err
     return true;
 }
 
+static bool is_engine_option(const struct plan_toolchain *toolchain, const char *name)
+{
+    if (!toolchain->toolchain.engine->has_own_options)
+        return false;
+    /* If it cannot be read, storing it fails next. */
+    struct text program;
+    g_autoptr(GMappedFile) file = files_map(toolchain->program_path, &program, ERROR_NOT_NEEDED);
+    return file && binary_jit_has_option(program, name, false);
+}
+
 /* Validates an option, and returns it in the form that the engine needs. */
 static char *read_option(const struct planning *planning, const struct plan_toolchain *toolchain,
                          struct text jit, const char *option, GError **error)
@@ -57,7 +67,8 @@ static char *read_option(const struct planning *planning, const struct plan_tool
     /* An engine may silently drop a number that is written with 0x. */
     if (g_ascii_strncasecmp(value, "0x", 2) == 0 && is_made_of(value + 2, HEX_DIGITS))
         value += 2;
-    if (!binary_jit_has_option(jit, name, toolchain->toolchain.engine->ignores_option_case))
+    if (!binary_jit_has_option(jit, name, toolchain->toolchain.engine->ignores_option_case) &&
+        !is_engine_option(toolchain, name))
         plan_add_notice(planning->plan, NOTICE_WARNING,
                         "The %s JIT has no option %s and will ignore it. Check its spelling; many "
                         "options exist only in Checked JITs.",

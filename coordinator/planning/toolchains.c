@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "coordinator/planning/locate.h"
 #include "coordinator/planning/settings.h"
+#include "jit/model/instruction_set.h"
 
 static bool add_file(const struct planning *planning, struct tree *tools, const char *name,
                      const char *path, struct digest *digest, GError **error)
@@ -43,10 +44,33 @@ static bool force_options(struct plan_toolchain *planned, GError **error)
     return file != NULL;
 }
 
+static bool choose_instruction_set(const struct planning *planning, struct plan_toolchain *planned,
+                                   GError **error)
+{
+    struct toolchain *toolchain = &planned->toolchain;
+    const struct engine *engine = toolchain->engine;
+    const char *level = instruction_set_for(planning->request->instruction_sets, toolchain->target);
+    if (!level)
+        return true;
+    if (!engine->spell_instruction_set)
+        return error_input(error,
+                           "leave out --instruction-set: %s has the instruction set that its "
+                           "collection was recorded with",
+                           engine->name);
+    struct text jit;
+    g_autoptr(GMappedFile) file = files_map(planned->jit_path, &jit, error);
+    if (!file)
+        return false;
+    planned->instruction_level = g_strdup(level);
+    toolchain->instruction_set = engine->spell_instruction_set(level, jit);
+    return true;
+}
+
 static bool fill(const struct planning *planning, struct plan_toolchain *planned, GError **error)
 {
     if (!locate_toolchain(planning, planned, error) ||
-        !settings_add_options(planning, planned, error) || !force_options(planned, error))
+        !settings_add_options(planning, planned, error) || !force_options(planned, error) ||
+        !choose_instruction_set(planning, planned, error))
         return false;
     struct toolchain *toolchain = &planned->toolchain;
     toolchain->program = g_path_get_basename(planned->program_path);
@@ -77,6 +101,16 @@ static void warn_if_alike(struct plan *plan, const unsigned indexes[SIDE_COUNT])
         plan_add_notice(plan, NOTICE_WARNING,
                         "For %s, base and diff are the same JIT with the same options.",
                         base->toolchain.target->name);
+}
+
+static void note_instruction_set(struct plan *plan, const struct plan_toolchain *planned)
+{
+    const struct toolchain *toolchain = &planned->toolchain;
+    g_autofree char *note = toolchain->engine->describe_instruction_set
+                                ? toolchain->engine->describe_instruction_set(toolchain)
+                                : NULL;
+    if (note)
+        plan_add_notice(plan, NOTICE_NOTE, "%s", note);
 }
 
 static bool find_toolchain(const struct plan *plan, enum side side, const struct engine *engine,
@@ -120,9 +154,12 @@ bool toolchains_get(struct planning *planning, const struct engine *engine,
             g_prefix_error(error, "the %s side: ", side_name(side));
         return false;
     }
-    if (has_base)
-        warn_if_alike(plan, indexes);
-    else
+    const struct plan_request *request = planning->request;
+    if (!has_base)
         indexes[SIDE_BASE] = indexes[SIDE_DIFF];
+    else if (!request->side_collections[SIDE_DIFF] && !request->side_workloads[SIDE_DIFF])
+        warn_if_alike(plan, indexes);
+    FOR_EACH_SIDE (side)
+        note_instruction_set(plan, plan->toolchains->pdata[indexes[side]]);
     return true;
 }

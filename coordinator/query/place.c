@@ -27,14 +27,21 @@ static bool take_if_context(const struct row *row, void *data, GError **error G_
     return true;
 }
 
+static bool may_hold(const struct plan *plan, unsigned shard, const char *context)
+{
+    FOR_EACH_SIDE (side)
+        if (plan_engine_of(plan, shard)->may_hold(plan_input_of(plan, shard, side), context))
+            return true;
+    return false;
+}
+
 bool place_find(const struct stored_run *run, const struct place *place, struct found_row *found,
                 GError **error)
 {
     struct hunt hunt = {.context = place->context, .found = found};
     for (unsigned shard = 0; hunt.count == 0 && shard < run->plan->shards->len; shard++) {
         if (!digest_is_set(&run->shards[shard].final) || !is_in(run->plan, shard, place) ||
-            !plan_engine_of(run->plan, shard)
-                 ->may_hold(plan_input_of(run->plan, shard, SIDE_BASE), place->context))
+            !may_hold(run->plan, shard, place->context))
             continue;
         found->shard = shard;
         g_autoptr(GBytes) file = run_kind_read_table(run, shard, error);

@@ -18,3 +18,10 @@ struct context_listings {
 
 bool listings_read(struct listings *listings, unsigned shard, const char *context,
                    struct context_listings *out, GError **error);
+
+/* The entry to reproduce a side from: its own, or else the other's. NULL if there is neither. */
+static inline const struct context_entry *listings_entry_for(const struct context_listings *found,
+                                                             enum side side)
+{
+    return found->entries[side] ? found->entries[side] : found->entries[!side];
+}

@@ -10,14 +10,16 @@ static char *command_line(const struct plan *plan, unsigned shard, enum side sid
 {
     const struct plan_toolchain *planned = plan_toolchain_of(plan, shard, side);
     const struct plan_collection *collection = plan_collection_of(plan, shard);
+    bool has_own_build = side == SIDE_DIFF && collection->diff_path;
     g_auto(GStrv) argv = planned->toolchain.engine->reproduce(&(struct reproduction){
         .toolchain = &planned->toolchain,
         .input = plan_input_of(plan, shard, side),
         .program = planned->program_path,
         .jit = planned->jit_path,
         .arguments = planned->typed_arguments,
-        .collection = collection->path,
-        .reference_folders = collection->reference_folders,
+        .collection = has_own_build ? collection->diff_path : collection->path,
+        .reference_folders =
+            has_own_build ? collection->diff_reference_folders : collection->reference_folders,
         .entry = entry,
         .extracted_path = extracted_path,
         .wants_listings = !run_kind_of(plan)->reproduces_without_listings,
@@ -28,6 +30,8 @@ static char *command_line(const struct plan *plan, unsigned shard, enum side sid
 char *reproduce_command(const struct plan *plan, unsigned shard, enum side side,
                         const struct context_entry *entry)
 {
+    if (plan_input_of(plan, shard, side)->is_absent)
+        return g_strdup("# This build has no such assembly.");
     return command_line(plan, shard, side, entry, NULL);
 }
 

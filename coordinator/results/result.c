@@ -69,6 +69,22 @@ static void add_plan(const struct plan *plan, struct report *report)
     }
 }
 
+static void add_planned_shard(const struct plan *plan, unsigned shard, struct report *report)
+{
+    struct report_source source = plan_source_of(plan, shard);
+    const struct plan_collection *planned = plan_collection_of(plan, shard);
+    struct report_collection *collection =
+        report_add_collection(report, source.target, source.collection);
+    collection->damaged_files = planned->damaged_files;
+    collection->incomplete_files = planned->incomplete_files;
+    collection->is_workload = planned->is_workload;
+    collection->has_two_builds = planned->diff_path != NULL;
+    report->groupings[GROUPING_TIER] |= planned->is_workload;
+    FOR_EACH_SIDE (side)
+        if (plan_input_of(plan, shard, side)->is_absent)
+            report_add_lone_file(report, &source);
+}
+
 static void add_shard_notice(const struct plan *plan, unsigned shard, struct report *report,
                              enum notice_kind kind, const char *text)
 {
@@ -109,7 +125,11 @@ static bool add_head(unsigned shard, void *thing, void *data, GError **error G_G
     for (size_t i = 0; i < json_array_size(notices); i++) {
         enum notice_kind kind;
         const char *text;
-        if (notice_from_json(json_array_get(notices, i), &kind, &text))
+        if (!notice_from_json(json_array_get(notices, i), &kind, &text))
+            continue;
+        if (comparison_notice_is_of_run(json_array_get(notices, i)))
+            report_add_notice(report, kind, text);
+        else
             add_shard_notice(run->plan, shard, report, kind, text);
     }
     return true;
@@ -120,12 +140,7 @@ bool result_add_totals(const struct stored_run *run, struct report *report, GErr
     add_plan(run->plan, report);
     unsigned done = 0;
     for (unsigned shard = 0; shard < run->plan->shards->len; shard++) {
-        struct report_source source = plan_source_of(run->plan, shard);
-        const struct plan_collection *planned = plan_collection_of(run->plan, shard);
-        struct report_collection *collection =
-            report_add_collection(report, source.target, source.collection);
-        collection->damaged_files = planned->damaged_files;
-        collection->incomplete_files = planned->incomplete_files;
+        add_planned_shard(run->plan, shard, report);
         if (run->shards[shard].failure)
             add_shard_notice(run->plan, shard, report, NOTICE_FAILURE, run->shards[shard].failure);
         done += digest_is_set(&run->shards[shard].final);

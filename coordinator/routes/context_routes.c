@@ -102,13 +102,12 @@ static char *whole_diff(const struct text listings[SIDE_COUNT], unsigned view)
 static json_t *commands_to_json(const struct plan *plan, unsigned shard,
                                 const struct context_listings *listings)
 {
-    const struct context_entry *entry =
-        listings->entries[listings->entries[SIDE_BASE] ? SIDE_BASE : SIDE_DIFF];
-    if (!entry)
+    if (!listings_entry_for(listings, SIDE_BASE))
         return json_null();
     json_t *commands = json_object();
     FOR_EACH_SIDE (side) {
-        g_autofree char *command = reproduce_command(plan, shard, side, entry);
+        g_autofree char *command =
+            reproduce_command(plan, shard, side, listings_entry_for(listings, side));
         json_object_set_new(commands, side_name(side), json_from_string(command));
     }
     return commands;

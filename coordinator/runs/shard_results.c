@@ -23,16 +23,45 @@ static bool is_usable(const struct shard_at_work *shard, const struct digest *fi
     return usable && !failure;
 }
 
+static unsigned count_files(const struct step *step)
+{
+    unsigned count = 0;
+    while (count < STEP_FILES_MAX && step->files[count].key)
+        count++;
+    return count;
+}
+
+/* A step's first file is cached under its task's key, and each other under one made from that. */
+static struct digest key_of_file(const struct digest *key, unsigned index)
+{
+    g_autofree char *text = g_strdup_printf("%s %u", key->hex, index);
+    return index == 0 ? *key : digest_of(text_of(text));
+}
+
+static void cache_files(const struct shard_at_work *shard, const struct digest *key,
+                        const struct digest *files, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        struct digest file_key = key_of_file(key, i);
+        changes_cache(shard->changes, &file_key, &files[i]);
+    }
+}
+
 bool shard_results_take_cached(const struct shard_at_work *shard, const struct step *step,
                                const struct digest *key)
 {
-    struct digest file;
-    bool is_checked;
-    if (!step->is_cacheable || !results_find(shard->store, key, &file, &is_checked) ||
-        !is_usable(shard, &file, is_checked ? NULL : step->is_sound))
-        return false;
-    stored_shard_set(stored_of(shard), step->files[0].name, &file);
-    changes_cache(shard->changes, key, &file);
+    struct digest files[STEP_FILES_MAX];
+    unsigned count = count_files(step);
+    for (unsigned i = 0; i < count; i++) {
+        struct digest file_key = key_of_file(key, i);
+        bool is_checked;
+        if (!step->is_cacheable || !results_find(shard->store, &file_key, &files[i], &is_checked) ||
+            !is_usable(shard, &files[i], is_checked ? NULL : step->is_sound))
+            return false;
+    }
+    for (unsigned i = 0; i < count; i++)
+        stored_shard_set(stored_of(shard), step->files[i].name, &files[i]);
+    cache_files(shard, key, files, count);
     return true;
 }
 
@@ -41,22 +70,22 @@ bool shard_results_take_new(const struct shard_at_work *shard, const struct step
                             GError **error)
 {
     struct digest files[STEP_FILES_MAX];
-    unsigned count = 0;
-    for (; count < STEP_FILES_MAX && step->files[count].key; count++) {
+    unsigned count = count_files(step);
+    for (unsigned i = 0; i < count; i++) {
         bool is_there = false;
-        const char *named = json_string_value(json_object_get(result, step->files[count].key));
-        if (digest_parse(named, &files[count]) &&
-            !blobs_claim(shard->run->blobs, &files[count], &is_there, error))
+        const char *named = json_string_value(json_object_get(result, step->files[i].key));
+        if (digest_parse(named, &files[i]) &&
+            !blobs_claim(shard->run->blobs, &files[i], &is_there, error))
             return false;
         if (!is_there)
-            return error_system(error, "the worker sent no %s", step->files[count].key);
+            return error_system(error, "the worker sent no %s", step->files[i].key);
     }
     for (unsigned i = 0; i < count; i++)
         stored_shard_set(stored_of(shard), step->files[i].name, &files[i]);
     if (!json_is_true(json_object_get(result, "reusable")))
         return true;
     if (step->is_cacheable)
-        changes_cache(shard->changes, key, &files[0]);
+        cache_files(shard, key, files, count);
 
     const struct plan *plan = shard->run->plan;
     bool is_whole_side =

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "dashboards/data/join_json.h"
+#include "dashboards/report/builds.h"
 #include "dashboards/report/describe.h"
 #include "dashboards/report/remarks.h"
 #include "dashboards/tables/join_view.h"
@@ -188,6 +189,36 @@ static json_t *collection_to_json(const struct report *report,
     return json;
 }
 
+static json_t *lone_code_to_json(const struct report_target *target, const struct builds *builds,
+                                 enum side side)
+{
+    g_autoptr(GPtrArray) files = builds_lone_files(target, side);
+    json_t *assemblies = json_array();
+    for (unsigned i = 0; i < files->len; i++) {
+        const struct report_file *file = files->pdata[i];
+        json_array_append_new(assemblies, json_pack("{so so sI so}", "collection",
+                                                    json_from_string(file->collection), "file",
+                                                    json_from_string(file->name), "methods",
+                                                    (json_int_t)file->lone_contexts[side], "bytes",
+                                                    report_number_to_json(file->lone_bytes[side])));
+    }
+    return json_pack("{sI so so so}", "methods", (json_int_t)builds->methods[side], "bytes",
+                     report_number_to_json(builds->bytes[side]), "assemblies", assemblies,
+                     "largest", report_ranking_to_json(&target->lone_methods[side]));
+}
+
+static json_t *builds_to_json(const struct report_target *target)
+{
+    struct builds builds;
+    if (!builds_of(target, &builds))
+        return json_null();
+    g_autofree char *text = builds_describe(&builds);
+    return json_pack("{so so so ss}", builds_word(SIDE_DIFF),
+                     lone_code_to_json(target, &builds, SIDE_DIFF), builds_word(SIDE_BASE),
+                     lone_code_to_json(target, &builds, SIDE_BASE), "net_bytes",
+                     report_number_to_json(builds.net_bytes), "text", text);
+}
+
 static json_t *target_to_json(const struct report *report, const struct report_target *target)
 {
     json_t *collections = json_array();
@@ -202,6 +233,7 @@ static json_t *target_to_json(const struct report *report, const struct report_t
     json_object_set_new(json, "groups", report_groups_to_json(report, target));
     json_object_set_new(json, "top", top_to_json(target));
     json_object_set_new(json, "largest_uncompared", report_ranking_to_json(&target->uncompared));
+    json_object_set_new(json, "builds", builds_to_json(target));
     json_object_set_new(json, "worth_timing", report_ranking_to_json(&target->worth_timing));
     json_object_set_new(json, "collections", collections);
     return json;

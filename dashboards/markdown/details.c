@@ -163,7 +163,7 @@ void section_passed_over(struct markdown *md, const struct report_target *target
         if (outcome_is_failure(problem->outcome) || total++ >= most)
             continue;
         if (total == 1) {
-            markdown_printf(md, "#### Damaged and missed contexts\n\n");
+            markdown_printf(md, "#### Damaged, missed and unstable contexts\n\n");
             markdown_header(md, "Side|Outcome|Reason|For example|Contexts", 4);
         }
         const struct row *first = &problem->first.entries[0].kept->row;

@@ -26,6 +26,7 @@ static struct opening write_within(struct markdown *md, const struct report *rep
     opening_verdict(md, report);
     opening_alerts(md, report, room->alerts, &opening);
     opening_totals(md, report, room->targets);
+    opening_builds(md, report, room->remarks);
     opening_remarks(md, report, room->remarks, &opening);
     opening_patterns(md, report, room->patterns, room->diff_lines, &opening);
     opening_regressions(md, report, room->regressions);

@@ -34,6 +34,8 @@ void opening_alerts(struct markdown *md, const struct report *report, unsigned m
 void opening_totals(struct markdown *md, const struct report *report, unsigned most_rows);
 void opening_remarks(struct markdown *md, const struct report *report, unsigned most,
                      struct opening *opening);
+/* builds.c: what the totals leave out of a library change. */
+void opening_builds(struct markdown *md, const struct report *report, unsigned most);
 /* families.c: the leading patterns, and up to `diff_lines` of the first one's example. */
 void opening_patterns(struct markdown *md, const struct report *report, unsigned most,
                       unsigned diff_lines, struct opening *opening);

@@ -118,6 +118,7 @@ static void add_target(struct markdown *md, const struct report *report,
             section_distinct_totals(md, target, headline);
     if (detail->depth < DEPTH_DETAILS)
         return;
+    section_builds(md, target, 3 * detail->lines);
     section_groups(md, target, 3 * detail->lines);
     const struct report_target *alike = find_alike(report, target);
     if (alike) {

@@ -41,6 +41,9 @@ void section_families(struct markdown *md, const struct report *report,
 void section_patterns(struct markdown *md, const struct report_target *target, unsigned lines);
 void section_groups(struct markdown *md, const struct report_target *target, unsigned most);
 
+/* builds.c */
+void section_builds(struct markdown *md, const struct report_target *target, unsigned most);
+
 /* examples.c: at most `most` example diffs for each collection, each of at most `diff_lines`. */
 void section_examples(struct markdown *md, const struct report_target *target, unsigned most,
                       unsigned diff_lines);

@@ -30,6 +30,10 @@ char *coverage_shortfall(const struct report_collection *collection, enum covera
         covered += summary_status_count(summary, STATUS_FAILED, OPTS_ALL);
     if (extra == COVERAGE_WITH_MISSED)
         covered += summary_status_count(summary, STATUS_MISSED, OPTS_ALL) - missed_by_both;
+    /* Two builds, or a program on two runtimes, need not have the same methods. */
+    if (collection->has_two_builds || collection->is_workload)
+        FOR_EACH_SIDE (side)
+            all -= summary_lone(summary, side)->count;
     if (100 * covered >= LEAST_PERCENT * (all - missed_by_both) &&
         100 * covered >= LEAST_PERCENT_OF_ALL * all)
         return NULL;

@@ -1,12 +1,16 @@
 #include "dashboards/report/describe.h"
 
+#include "dashboards/report/builds.h"
+
 static const char *gravest_trouble(const struct report *report)
 {
     if (report_has_failures(report))
         return ", with failures";
     if (report_status_count(report, STATUS_DAMAGED))
         return ", with damaged listings";
-    return report_has_crossed_gates(report) ? ", with a gate crossed" : "";
+    if (report_has_crossed_gates(report))
+        return ", with a gate crossed";
+    return builds_differ(report) ? ", apart from new or removed methods" : "";
 }
 
 struct short_text describe_verdict(const struct report *report)
@@ -153,9 +157,9 @@ struct short_text describe_diffs(const struct summary *summary)
 struct short_text describe_uncompared(const struct summary *summary)
 {
     struct short_text list = {""};
-    for (enum status status = 0; !status_is_compared(status); status++) {
+    for (enum status status = 0; status < STATUS_COUNT; status++) {
         uint64_t count = summary_status_count(summary, status, OPTS_ALL);
-        if (count)
+        if (count && !status_is_compared(status))
             list = join(list, ", ",
                         short_text_printf("%s %s", format_count(count).text, status_name(status)));
     }

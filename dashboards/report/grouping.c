@@ -72,3 +72,15 @@ char *grouping_key(enum grouping grouping, const struct row *row)
             grouping == GROUPING_NAMESPACE ? namespace_of(row->method) : definition_of(row->method);
     return key && *key ? g_steal_pointer(&key) : g_strdup(NO_KEY);
 }
+
+bool grouping_is_final_tier(const char *tier)
+{
+    return tier && (g_str_has_prefix(tier, "Tier1") || strstr(tier, "FullOpts"));
+}
+
+int grouping_tier_order(const char *tier)
+{
+    if (g_str_equal(tier, "Tier1"))
+        return 0;
+    return grouping_is_final_tier(tier) ? 1 : 2;
+}

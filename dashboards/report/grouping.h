@@ -23,3 +23,8 @@ bool groupings_parse(GStrv names, bool wanted[GROUPING_COUNT], GError **error);
 /* The row's group: "System.Collections.Generic", "System.Collections.Generic.List`1:Add" or
  * "Tier1"; "(none)" if its listing does not say. The caller frees it. */
 char *grouping_key(enum grouping grouping, const struct row *row);
+
+/* Whether code of this tier stays in use: Tier1, an OSR version or FullOpts. `tier` may be NULL. */
+bool grouping_is_final_tier(const char *tier);
+/* 0 for Tier1, 1 for the other final tiers, and 2 for the rest. */
+int grouping_tier_order(const char *tier);

@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include "dashboards/report/grouping.h"
+
 static void free_group(void *data)
 {
     struct group *group = data;
@@ -49,6 +51,12 @@ static int compare_groups(const void *one_entry, const void *other_entry, void *
     const struct group *other = *(struct group *const *)other_entry;
     if (!*one->key || !*other->key)
         return !*one->key - !*other->key;
+    enum group_order order = *(const enum group_order *)data;
+    int by_tier = order == GROUPS_BY_TIER
+                      ? grouping_tier_order(one->key) - grouping_tier_order(other->key)
+                      : 0;
+    if (by_tier)
+        return by_tier;
 
     unsigned size = headline_of(HEADLINE_SIZE, false);
     fixed one_change = ABS(sums_delta(one->totals.sums[size]));
@@ -56,7 +64,7 @@ static int compare_groups(const void *one_entry, const void *other_entry, void *
     int by_bytes = (one_change < other_change) - (one_change > other_change);
     int by_contexts = (one->totals.contexts < other->totals.contexts) -
                       (one->totals.contexts > other->totals.contexts);
-    if (by_bytes && (!by_contexts || *(const enum group_order *)data == GROUPS_BY_BYTES))
+    if (by_bytes && (!by_contexts || order != GROUPS_BY_CONTEXTS))
         return by_bytes;
     return by_contexts ? by_contexts : strcmp(one->key, other->key);
 }

@@ -25,6 +25,7 @@ struct groups {
 enum group_order {
     GROUPS_BY_CONTEXTS, /* the most first */
     GROUPS_BY_BYTES,    /* the largest change first, either way */
+    GROUPS_BY_TIER,     /* Tier1 first, and otherwise by bytes */
 };
 
 /* `pairs` are the row's. Returns the group that it joined. */

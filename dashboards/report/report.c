@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define UNCOMPARED_LISTED 10
+#define LONE_METHODS_LISTED 30
 #define WORTH_TIMING_LISTED 50
 
 static void free_collection(void *data)
@@ -29,6 +30,8 @@ static void free_target(void *data)
         groups_fini(&target->groups[grouping]);
     problems_fini(&target->problems);
     ranking_fini(&target->uncompared);
+    FOR_EACH_SIDE (side)
+        ranking_fini(&target->lone_methods[side]);
     ranking_fini(&target->worth_timing);
     g_free(target);
 }
@@ -122,6 +125,8 @@ static struct report_target *open_target(struct report *report, const char *name
     top_changes_init(&target->top_changes);
     problems_init(&target->problems);
     target->uncompared.capacity = UNCOMPARED_LISTED;
+    FOR_EACH_SIDE (side)
+        target->lone_methods[side].capacity = LONE_METHODS_LISTED;
     target->worth_timing.capacity = WORTH_TIMING_LISTED;
     target->worth_timing.distinct_methods = true;
     g_ptr_array_add(report->targets, target);
@@ -164,6 +169,12 @@ struct report_collection *report_add_collection(struct report *report, const cha
     return open_collection(open_target(report, target), collection);
 }
 
+void report_add_lone_file(struct report *report, const struct report_source *source)
+{
+    open_file(report_add_collection(report, source->target, source->collection), source->file)
+        ->is_lone = true;
+}
+
 void report_set_progress(struct report *report, unsigned shards_done, unsigned shards_total)
 {
     report->shards_done = shards_done;
@@ -180,6 +191,10 @@ void report_add_summary(struct report *report, const struct report_source *sourc
     if (!source->file)
         return;
     struct report_file *file = open_file(collection, source->file);
+    FOR_EACH_SIDE (side) {
+        file->lone_contexts[side] += summary_lone(summary, side)->count;
+        file->lone_bytes[side] += summary_lone(summary, side)->bytes[side];
+    }
     for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++) {
         struct tally tally = headline_tally(summary, headline, OPTS_ALL);
         file->fall[headline] += sums_delta(tally_sums(&tally, SCOPE_DIFFS, MOVE_DOWN));
@@ -203,8 +218,12 @@ static void offer_uncompared(struct report_target *target, struct candidate *can
     FOR_EACH_SIDE (side) {
         const struct row_side *result = &candidate->row->sides[side];
         const struct figure *bytes = metrics_find(&result->metrics, METRIC_BYTES);
-        if (result->outcome == OUTCOME_COMPILED && bytes)
-            ranking_offer(&target->uncompared, (struct rank){.amount = bytes->value}, candidate);
+        if (result->outcome != OUTCOME_COMPILED || !bytes)
+            continue;
+        bool is_lone = candidate->row->sides[!side].outcome == OUTCOME_ABSENT &&
+                       open_collection(target, candidate->source->collection)->has_two_builds;
+        ranking_offer(is_lone ? &target->lone_methods[side] : &target->uncompared,
+                      (struct rank){.amount = bytes->value}, candidate);
     }
 }
 
@@ -247,8 +266,10 @@ static void offer_compared(const struct report *report, struct report_target *ta
     for (unsigned headline = 0; headline < HEADLINE_RANKED_COUNT; headline++)
         distribution_add(&target->distributions[headline], headline, pairs[headline]);
     struct report_collection *collection = open_collection(target, candidate->source->collection);
-    top_changes_offer(&target->top_changes, candidate, pairs);
-    top_changes_offer(&collection->top_changes, candidate, pairs);
+    /* A program spends its time in the last tier, so that comes first. */
+    bool comes_first = !collection->is_workload || grouping_is_final_tier(candidate->row->tier);
+    top_changes_offer(&target->top_changes, candidate, pairs, comes_first);
+    top_changes_offer(&collection->top_changes, candidate, pairs, comes_first);
     examples_offer(&collection->examples, candidate, pairs);
     patterns_offer(&target->patterns, candidate, pairs);
     add_to_groups(report, target, candidate->row, pairs);
@@ -290,6 +311,8 @@ static void choose_embedded_diffs(struct report_target *target, unsigned most,
         }
     for (enum regression regression = 0; regression < REGRESSION_COUNT; regression++)
         embedded_diffs_want_first(embedded, &target->patterns.unexplained[regression].worst);
+    FOR_EACH_SIDE (side)
+        embedded_diffs_want_first(embedded, &target->lone_methods[side]);
     embedded_diffs_want_first(embedded, &target->worth_timing);
     embedded_diffs_finish(embedded, most, diff_of, data);
 }
@@ -302,7 +325,8 @@ void report_finish(struct report *report, report_diff_fn diff_of, void *data)
         patterns_finish(&target->patterns, diff_of, data);
         families_add(&report->families, target->name, &target->patterns);
         for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
-            groups_sort(&target->groups[grouping], GROUPS_BY_BYTES);
+            groups_sort(&target->groups[grouping],
+                        grouping == GROUPING_TIER ? GROUPS_BY_TIER : GROUPS_BY_BYTES);
         for (unsigned j = 0; j < target->collections->len; j++) {
             struct report_collection *collection = target->collections->pdata[j];
             examples_choose(&collection->examples, diff_of, data);

@@ -36,11 +36,17 @@ struct report_file {
     fixed fall[HEADLINE_RANKED_COUNT];
     fixed rise[HEADLINE_RANKED_COUNT];
     fixed base[HEADLINE_RANKED_COUNT]; /* over all of its compared contexts */
+    /* If only one of two builds has it, the contexts and bytes of code that this side compiled. */
+    bool is_lone;
+    uint64_t lone_contexts[SIDE_COUNT];
+    fixed lone_bytes[SIDE_COUNT];
 };
 
 struct report_collection {
     const char *name;
     bool is_benchmarks; /* its name says so */
+    bool is_workload;
+    bool has_two_builds; /* so a context that only one side has is a new or a removed method */
     struct summary *summary;
     struct top_changes top_changes;
     struct examples examples;
@@ -62,8 +68,9 @@ struct report_target {
     struct patterns patterns;
     struct groups groups[GROUPING_COUNT]; /* empty unless the report has that grouping */
     struct problems problems;
-    struct ranking uncompared;   /* the largest contexts that only one side compiled */
-    struct ranking worth_timing; /* the changed methods of benchmark collections */
+    struct ranking uncompared;               /* the largest contexts that only one side compiled */
+    struct ranking lone_methods[SIDE_COUNT]; /* the largest that only this side's build has */
+    struct ranking worth_timing;             /* the changed methods of benchmark collections */
 };
 
 /* The dashboards read it once it is finished. Names of targets, collections and files are
@@ -99,6 +106,8 @@ void report_add_jit(struct report *report, const struct report_jit *jit);
 void report_add_notice(struct report *report, enum notice_kind kind, const char *text);
 struct report_collection *report_add_collection(struct report *report, const char *target,
                                                 const char *collection);
+/* For an assembly that only one of two builds has. */
+void report_add_lone_file(struct report *report, const struct report_source *source);
 /* While shards_done < shards_total, the report is marked as partial. */
 void report_set_progress(struct report *report, unsigned shards_done, unsigned shards_total);
 

@@ -15,4 +15,4 @@ struct top_changes {
 void top_changes_init(struct top_changes *top_changes);
 void top_changes_fini(struct top_changes *top_changes);
 void top_changes_offer(struct top_changes *top_changes, struct candidate *candidate,
-                       const struct pair pairs[HEADLINE_COUNT]);
+                       const struct pair pairs[HEADLINE_COUNT], bool comes_first);

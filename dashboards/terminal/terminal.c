@@ -3,6 +3,7 @@
 #include "base/printable.h"
 #include "base/process.h"
 #include "dashboards/format/text_table.h"
+#include "dashboards/report/builds.h"
 #include "dashboards/report/describe.h"
 #include "dashboards/report/shared.h"
 #include "dashboards/report/worst.h"
@@ -10,6 +11,7 @@
 #define LINES_PER_LIST 5
 #define PATTERNS_LISTED 3
 #define REGRESSIONS_LISTED 3
+#define LONE_LISTED 3
 
 #define RED "\033[31m"
 #define GREEN "\033[32m"
@@ -185,6 +187,43 @@ static void add_regressions(struct terminal *terminal, const struct report *repo
     }
 }
 
+static void add_lone_code(struct terminal *terminal, const struct report_target *target,
+                          enum side side)
+{
+    g_autoptr(GPtrArray) files = builds_lone_files(target, side);
+    for (unsigned i = 0; i < MIN(files->len, LONE_LISTED); i++) {
+        const struct report_file *file = files->pdata[i];
+        g_autofree char *text =
+            g_strdup_printf("%s bytes in the assembly %s",
+                            format_amount(file->lone_bytes[side], METRIC_BYTES).text, file->name);
+        add_line(terminal, BOLD, builds_word(side), text);
+    }
+    const struct ranking *largest = &target->lone_methods[side];
+    for (unsigned i = 0; i < MIN(largest->count, LONE_LISTED); i++) {
+        g_autofree char *method = describe_method(&largest->entries[i].kept->row);
+        g_autofree char *text = g_strdup_printf(
+            "%s bytes in %s", format_amount(largest->entries[i].rank.amount, METRIC_BYTES).text,
+            method);
+        add_line(terminal, BOLD, builds_word(side), text);
+    }
+}
+
+/* Only the first target's methods are named, since the others have the same. */
+static void add_builds(struct terminal *terminal, const struct report *report)
+{
+    for (unsigned i = 0; i < report->targets->len; i++) {
+        const struct report_target *target = report->targets->pdata[i];
+        struct builds builds;
+        g_autofree char *text = builds_of(target, &builds) ? builds_describe(&builds) : NULL;
+        if (text)
+            add_line(terminal, "", target->name, text);
+    }
+    if (report->targets->len > 0) {
+        add_lone_code(terminal, report->targets->pdata[0], SIDE_DIFF);
+        add_lone_code(terminal, report->targets->pdata[0], SIDE_BASE);
+    }
+}
+
 static void add_groups(struct terminal *terminal, const struct report_target *target,
                        enum grouping grouping)
 {
@@ -209,6 +248,7 @@ char *terminal_summary(const struct report *report, bool colour)
         add_failures(&terminal, report->targets->pdata[i]);
     add_table(&terminal, report);
     add_remarks(&terminal, report);
+    add_builds(&terminal, report);
     add_patterns(&terminal, report);
     add_regressions(&terminal, report);
     for (unsigned i = 0; i < report->targets->len; i++)

@@ -67,6 +67,8 @@ static void name_row(struct row *row, const struct listing *listing)
 
 static void parse_side(struct row_side *side, struct listing *listing, struct text text)
 {
+    if (side->outcome == OUTCOME_UNSTABLE)
+        listing_parse(listing, text); /* for its name, and one run's figures */
     if (side->outcome != OUTCOME_COMPILED)
         return;
     bool found = listing_parse(listing, text);

@@ -114,3 +114,9 @@ bool binary_jit_has_option(struct text jit, const char *name, bool ignore_case)
     }
     return false;
 }
+
+bool binary_jit_is_wide(struct text jit)
+{
+    static const char name[] = "J\0i\0t\0S\0t\0d\0O\0u\0t\0F\0i\0l\0e";
+    return memmem(jit.data, jit.length, name, sizeof name) != NULL;
+}

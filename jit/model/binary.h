@@ -18,6 +18,8 @@ char *binary_jit_target(struct text jit);
 bool binary_jit_fits(struct text jit, const struct target *target);
 /* A JIT ignores an option that it lacks without a word, so look for the name among its strings. */
 bool binary_jit_has_option(struct text jit, const char *name, bool ignore_case);
+/* Whether a JIT takes its options in UTF-16, as before .NET 10. */
+bool binary_jit_is_wide(struct text jit);
 
 /* A little-endian number of up to 8 bytes; 0 past the end of the file. */
 uint64_t binary_number_at(struct text file, uint64_t offset, unsigned bytes);

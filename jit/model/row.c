@@ -3,12 +3,13 @@
 #include "base/names.h"
 
 static const char *const outcome_names[OUTCOME_COUNT + 1] = {
-    "absent", "compiled", "missed", "damaged", "assert", "crash", "hang", "error", "unreached",
+    "absent", "compiled", "missed", "damaged", "unstable",
+    "assert", "crash",    "hang",   "error",   "unreached",
 };
 
 static const char *const status_names[STATUS_COUNT + 1] = {
     "failed",  "damaged", "missed",       "base-only", "diff-only",
-    "changed", "gc-only", "address-only", "same",
+    "changed", "gc-only", "address-only", "same",      "unstable",
 };
 
 const char *side_name(enum side side)
@@ -51,6 +52,8 @@ void row_set_status(struct row *row, enum status verdict)
         row->status = STATUS_DAMAGED;
     else if (base == OUTCOME_MISSED || diff == OUTCOME_MISSED)
         row->status = STATUS_MISSED;
+    else if (base == OUTCOME_UNSTABLE || diff == OUTCOME_UNSTABLE)
+        row->status = STATUS_UNSTABLE;
     else if (diff == OUTCOME_ABSENT)
         row->status = STATUS_BASE_ONLY;
     else if (base == OUTCOME_ABSENT)

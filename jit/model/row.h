@@ -17,6 +17,7 @@ enum outcome {
     OUTCOME_COMPILED,
     OUTCOME_MISSED, /* the engine passed over it */
     OUTCOME_DAMAGED,
+    OUTCOME_UNSTABLE, /* two runs of this side disagree on it */
     /* From here on, the outcome is a failure. */
     OUTCOME_ASSERT,
     OUTCOME_CRASH,
@@ -26,18 +27,19 @@ enum outcome {
     OUTCOME_COUNT,
 };
 
-/* A context has the first of these that applies. */
+/* docs/statuses.md says which applies. The values are stored, so add a new one at the end. */
 enum status {
     STATUS_FAILED,
     STATUS_DAMAGED,
     STATUS_MISSED,
     STATUS_BASE_ONLY,
     STATUS_DIFF_ONLY,
-    /* From here on, both sides compiled it and it counts in the totals. */
+    /* These four count in the totals. */
     STATUS_CHANGED,
     STATUS_GC_ONLY,
     STATUS_ADDRESS_ONLY,
     STATUS_SAME,
+    STATUS_UNSTABLE,
     STATUS_COUNT,
 };
 
@@ -72,7 +74,7 @@ static inline bool outcome_is_failure(enum outcome outcome)
 
 static inline bool status_is_compared(enum status status)
 {
-    return status >= STATUS_CHANGED;
+    return status >= STATUS_CHANGED && status <= STATUS_SAME;
 }
 
 /* Sets the status from the two outcomes; `verdict` applies if both sides compiled. */

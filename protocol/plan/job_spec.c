@@ -1,6 +1,5 @@
 #include "protocol/plan/job_spec.h"
 
-#include "jit/analysis/compare.h"
 #include "jit/engines/engines.h"
 #include "protocol/blobs/tree.h"
 
@@ -14,6 +13,8 @@ json_t *toolchain_to_json(const struct toolchain *toolchain)
     json_object_set_new(json, "options", json_from_strv(toolchain->options));
     json_object_set_new(json, "forced_options", json_from_strv(toolchain->forced_options));
     json_object_set_new(json, "arguments", json_from_strv(toolchain->arguments));
+    if (toolchain->instruction_set)
+        json_object_set_new(json, "instruction_set", json_from_string(toolchain->instruction_set));
     return json;
 }
 
@@ -22,6 +23,7 @@ bool toolchain_from_json(struct toolchain *toolchain, const json_t *json, GError
     *toolchain = (struct toolchain){
         .program = json_copy_string(json, "program"),
         .jit = json_copy_string(json, "jit"),
+        .instruction_set = json_copy_string(json, "instruction_set"),
     };
     const char *engine;
     const char *target;
@@ -46,6 +48,11 @@ json_t *shard_input_to_json(const struct shard_input *input)
     json_object_set_new(json, "name", json_from_string(input->name));
     json_object_set_new(json, "content", json_from_digest(&input->content));
     json_object_set_new(json, "references", json_from_digest(&input->references));
+    /* These are left out where they can be, so that older cache keys hold. */
+    if (input->is_absent)
+        json_object_set_new(json, "absent", json_true());
+    if (input->settings)
+        json_object_set_new(json, "settings", json_deep_copy(input->settings));
     return json;
 }
 
@@ -53,7 +60,9 @@ bool shard_input_from_json(struct shard_input *input, const json_t *json, GError
 {
     *input = (struct shard_input){
         .name = json_copy_string(json, "name"),
+        .is_absent = json_is_true(json_object_get(json, "absent")),
         .selection = json_copy_string(json, "selection"),
+        .settings = json_deep_copy(json_object_get(json, "settings")),
     };
     const char *content;
     int minopts;
@@ -83,6 +92,29 @@ json_t *job_spec_compare(const struct digest packs[SIDE_COUNT], bool mask_addres
 {
     return json_pack("{ss si s[ss] sb}", "kind", JOB_COMPARE, "version", ANALYSIS_VERSION, "packs",
                      packs[SIDE_BASE].hex, packs[SIDE_DIFF].hex, "mask_addresses", mask_addresses);
+}
+
+json_t *job_spec_align(const struct digest packs[SIDE_COUNT])
+{
+    return json_pack("{ss si s[ss]}", "kind", JOB_ALIGN, "version", ANALYSIS_VERSION, "packs",
+                     packs[SIDE_BASE].hex, packs[SIDE_DIFF].hex);
+}
+
+json_t *job_spec_with_methods(json_t *job, GStrv globs)
+{
+    if (globs)
+        json_object_set_new(job, "methods", json_from_strv(globs));
+    return job;
+}
+
+bool job_spec_read_methods(const json_t *job, struct method_filter **filter, GError **error)
+{
+    const json_t *methods = json_object_get(job, "methods");
+    g_auto(GStrv) globs = NULL;
+    if (methods && !json_to_strv(methods, &globs))
+        return error_input(error, "a job's methods are malformed");
+    *filter = method_filter_new(globs);
+    return true;
 }
 
 json_t *job_spec_both_sides(const char *kind, const struct toolchain *const toolchains[SIDE_COUNT],

@@ -4,16 +4,20 @@
  *   kind      holds                                its result names the files
  *   compile   toolchain, input                     pack
  *   replay    toolchain, input                     pack, which has no listings
+ *   align     packs                                pack: the diff's, in the base's names
  *   compare   packs, mask_addresses                comparison
  *   binary    toolchains, inputs, mask_addresses   base, diff, comparison
+ *   both      toolchains, inputs, mask_addresses   base, diff, comparison
  *   timing    toolchains, inputs, settings         timings
  *
+ * A job that gives rows may also hold "methods", the globs of those to keep.
  * A result may also hold "reusable", the number of "contexts", and "blame" with "blame_text". */
 #pragma once
 
 #include "base/json.h"
+#include "jit/analysis/compare.h"
 #include "jit/engines/common/engine.h"
-#include "jit/model/row.h"
+#include "jit/model/method_filter.h"
 #include "jit/model/target.h"
 
 /* Raise this when the same job would give a different pack, as after a new engine flag or pack
@@ -26,8 +30,16 @@ static inline int job_spec_compile_version(const struct engine *engine)
     return COMPILE_VERSION + engine->output_version;
 }
 
+/* The same for a job that compiles and compares. */
+static inline int job_spec_both_version(const struct engine *engine)
+{
+    return job_spec_compile_version(engine) + ANALYSIS_VERSION;
+}
+
 #define JOB_COMPILE "compile"
+#define JOB_ALIGN "align" /* pairs the methods of two builds */
 #define JOB_COMPARE "compare"
+#define JOB_BOTH "both"     /* an engine compiles both sides, and their listings are compared */
 #define JOB_BINARY "binary" /* the engine's own comparison of two JITs */
 #define JOB_REPLAY "replay" /* one JIT, for its failures only */
 #define JOB_TIMING "timing" /* measures each JIT's time and memory */
@@ -44,8 +56,12 @@ json_t *job_spec_one_side(const char *kind, const struct toolchain *toolchain,
 json_t *job_spec_both_sides(const char *kind, const struct toolchain *const toolchains[SIDE_COUNT],
                             const struct shard_input inputs[SIDE_COUNT]);
 json_t *job_spec_compare(const struct digest packs[SIDE_COUNT], bool mask_addresses);
+json_t *job_spec_align(const struct digest packs[SIDE_COUNT]);
+/* Returns `job`. `globs` may be NULL. */
+json_t *job_spec_with_methods(json_t *job, GStrv globs);
 
 /* Zero both arrays first, and call fini on their elements afterwards, even on failure. */
 bool job_spec_read_sides(const json_t *job, struct toolchain toolchains[SIDE_COUNT],
                          struct shard_input inputs[SIDE_COUNT], GError **error);
 bool job_spec_packs(const json_t *job, struct digest packs[SIDE_COUNT], GError **error);
+bool job_spec_read_methods(const json_t *job, struct method_filter **filter, GError **error);

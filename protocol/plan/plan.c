@@ -18,6 +18,7 @@ static void free_toolchain(void *data)
     g_free(toolchain->program_path);
     g_free(toolchain->jit_path);
     g_strfreev(toolchain->typed_arguments);
+    g_free(toolchain->instruction_level);
     g_free(toolchain);
 }
 
@@ -27,6 +28,8 @@ static void free_collection(void *data)
     g_free(collection->name);
     g_free(collection->path);
     g_strfreev(collection->reference_folders);
+    g_free(collection->diff_path);
+    g_strfreev(collection->diff_reference_folders);
     g_free(collection);
 }
 
@@ -70,6 +73,7 @@ void plan_free(struct plan *plan)
     g_ptr_array_unref(plan->shards);
     g_ptr_array_unref(plan->notices);
     json_decref(plan->settings);
+    g_strfreev(plan->methods);
     g_free(plan->title);
     g_free(plan->submitter);
     g_free(plan->series);
@@ -141,16 +145,26 @@ static json_t *toolchain_json(const void *element)
     json_object_set_new(json, "program_path", json_from_string(from->program_path));
     json_object_set_new(json, "jit_path", json_from_string(from->jit_path));
     json_object_set_new(json, "typed_arguments", json_from_strv(from->typed_arguments));
+    if (from->instruction_level)
+        json_object_set_new(json, "instruction_level", json_from_string(from->instruction_level));
     return json;
 }
 
 static json_t *collection_json(const void *element)
 {
     const struct plan_collection *from = element;
-    return json_pack("{si si so so so}", "damaged_files", from->damaged_files, "incomplete_files",
-                     from->incomplete_files, "name", json_from_string(from->name), "path",
-                     json_from_string(from->path), "reference_folders",
-                     json_from_strv(from->reference_folders));
+    json_t *json = json_pack("{si si so so so}", "damaged_files", from->damaged_files,
+                             "incomplete_files", from->incomplete_files, "name",
+                             json_from_string(from->name), "path", json_from_string(from->path),
+                             "reference_folders", json_from_strv(from->reference_folders));
+    if (from->is_workload)
+        json_object_set_new(json, "is_workload", json_true());
+    if (from->diff_path) {
+        json_object_set_new(json, "diff_path", json_from_string(from->diff_path));
+        json_object_set_new(json, "diff_reference_folders",
+                            json_from_strv(from->diff_reference_folders));
+    }
+    return json;
 }
 
 static bool has_two_inputs(const struct plan_shard *shard)
@@ -186,9 +200,11 @@ static int lowest_format(const struct plan *plan)
 {
     static const char *const first_kinds[] = {PLAN_DEFAULT_KIND, JOB_BINARY, JOB_REPLAY, JOB_TIMING,
                                               NULL};
-    bool fits = g_strv_contains(first_kinds, plan->kind);
+    bool fits = g_strv_contains(first_kinds, plan->kind) && !plan->methods;
     for (unsigned i = 0; fits && i < plan->shards->len; i++)
-        fits = !has_two_inputs(plan_shard_at(plan, i));
+        fits = !has_two_inputs(plan_shard_at(plan, i)) &&
+               !plan_input_of(plan, i, SIDE_BASE)->settings &&
+               !plan_toolchain_of(plan, i, SIDE_DIFF)->instruction_level;
     return fits ? 1 : PLAN_FORMAT;
 }
 
@@ -203,6 +219,7 @@ json_t *plan_to_json(const struct plan *plan)
     json_object_set_new(json, "series", json_from_string(plan->series));
     json_object_set_new(json, "follows", json_integer(plan->follows));
     json_object_set_new(json, SETTINGS_KEY, json_deep_copy(plan->settings));
+    job_spec_with_methods(json, plan->methods);
     json_object_set_new(json, "toolchains", list_json(plan->toolchains, toolchain_json));
     json_object_set_new(json, "collections", list_json(plan->collections, collection_json));
     json_object_set_new(json, "shards", list_json(plan->shards, shard_json));
@@ -234,6 +251,7 @@ static bool read_toolchain(struct plan *plan, json_t *json)
     to->jit_version = json_copy_string(json, "jit_version");
     to->program_path = json_copy_string(json, "program_path");
     to->jit_path = json_copy_string(json, "jit_path");
+    to->instruction_level = json_copy_string(json, "instruction_level");
     return side >= 0 && to->label && to->host && to->program_path && to->jit_path &&
            toolchain_from_json(&to->toolchain, json, ERROR_NOT_NEEDED) &&
            json_to_digest(json_object_get(json, "jit_digest"), &to->jit_digest) &&
@@ -254,7 +272,11 @@ static bool read_collection(struct plan *plan, json_t *json)
     to->path = json_copy_string(json, "path");
     to->damaged_files = (unsigned)json_integer_value(json_object_get(json, "damaged_files"));
     to->incomplete_files = (unsigned)json_integer_value(json_object_get(json, "incomplete_files"));
+    to->is_workload = json_is_true(json_object_get(json, "is_workload"));
+    to->diff_path = json_copy_string(json, "diff_path");
     return to->name && to->path &&
+           (!to->diff_path || json_to_strv(json_object_get(json, "diff_reference_folders"),
+                                           &to->diff_reference_folders)) &&
            json_to_strv(json_object_get(json, "reference_folders"), &to->reference_folders);
 }
 
@@ -299,6 +321,13 @@ static bool read_list(struct plan *plan, const json_t *json, const char *key,
     return true;
 }
 
+static bool read_methods(struct plan *plan, const json_t *json, GError **error)
+{
+    const json_t *methods = json_object_get(json, "methods");
+    return !methods || json_to_strv(methods, &plan->methods) ||
+           error_input(error, "a plan's methods must be a list of strings");
+}
+
 struct plan *plan_from_json(const json_t *json, GError **error)
 {
     json_int_t format = json_integer_value(json_object_get(json, "format"));
@@ -321,6 +350,7 @@ struct plan *plan_from_json(const json_t *json, GError **error)
     plan->settings = json_deep_copy(json_object_get(json, SETTINGS_KEY));
     if (!plan_priority_parse(json_string_value(json_object_get(json, "priority")), &plan->priority,
                              error) ||
+        !read_methods(plan, json, error) ||
         !read_list(plan, json, "toolchains", read_toolchain, error) ||
         !read_list(plan, json, "collections", read_collection, error) ||
         !read_list(plan, json, "shards", read_shard, error) ||

@@ -9,8 +9,8 @@
 
 /* Plans are stored with their runs, and scripts read them. A new field must be optional, or else
  * needs a new format number and a reader for the old format. A plan is written in the lowest format
- * that can express it. Format 2 adds a separate input for the diff side, and kinds other than diff,
- * binary, replay and timing. */
+ * that can express it. Format 2 adds a separate input for the diff side, kinds other than diff,
+ * binary, replay and timing, "methods", a toolchain's instruction set and an input's settings. */
 #define PLAN_FORMAT 2
 #define PLAN_DEFAULT_KIND "diff"
 #define PLAN_MAX_SHARDS 1000000
@@ -30,13 +30,18 @@ struct plan_toolchain {
     struct digest jit_digest;
     char *program_path;
     char *jit_path;
-    GStrv typed_arguments; /* toolchain.arguments with the user's own paths */
+    GStrv typed_arguments;   /* toolchain.arguments with the user's own paths */
+    char *instruction_level; /* toolchain.instruction_set in jitfarm's spelling */
 };
 
 struct plan_collection {
     char *name; /* unique in the plan */
     char *path; /* the .mch, or the folder of assemblies */
     GStrv reference_folders;
+    /* The same for the diff side, if it has a build of its own; otherwise NULL. */
+    char *diff_path;
+    GStrv diff_reference_folders;
+    bool is_workload;
     unsigned damaged_files;    /* files that were left out; their contexts are not counted */
     unsigned incomplete_files; /* compiled, although something that they need is missing */
 };
@@ -61,6 +66,7 @@ struct plan {
     GPtrArray *notices;     /* struct plan_notice */
     const char *kind;       /* interned; see coordinator/kinds/kind.h */
     json_t *settings;       /* specific to the kind of run; may be NULL */
+    GStrv methods;          /* the globs of the only methods to report; NULL for all */
     bool use_cache;
     bool mask_addresses;
     enum plan_priority priority;

@@ -49,6 +49,19 @@ void comparison_writer_add_notice(struct comparison_writer *writer, enum notice_
     json_array_append_new(writer->notices, notice_to_json(kind, text));
 }
 
+void comparison_writer_add_run_notice(struct comparison_writer *writer, enum notice_kind kind,
+                                      const char *text)
+{
+    json_t *notice = notice_to_json(kind, text);
+    json_object_set_new(notice, "of_run", json_true());
+    json_array_append_new(writer->notices, notice);
+}
+
+bool comparison_notice_is_of_run(const json_t *notice)
+{
+    return json_is_true(json_object_get(notice, "of_run"));
+}
+
 void comparison_writer_set_costs(struct comparison_writer *writer, json_t *costs)
 {
     json_decref(writer->costs);

@@ -16,6 +16,9 @@ void comparison_writer_add_row(struct comparison_writer *writer, const struct ro
 /* A report shows the text after the name of the shard. */
 void comparison_writer_add_notice(struct comparison_writer *writer, enum notice_kind kind,
                                   const char *text);
+/* A report shows this one as it is, and once, however many shards have it. */
+void comparison_writer_add_run_notice(struct comparison_writer *writer, enum notice_kind kind,
+                                      const char *text);
 /* Takes ownership of the costs that a timing pass measured; see cost.h. */
 void comparison_writer_set_costs(struct comparison_writer *writer, json_t *costs);
 GBytes *comparison_writer_bytes(const struct comparison_writer *writer);
@@ -28,6 +31,8 @@ struct comparison_head {
 };
 
 struct comparison_head *comparison_read_head(struct text file, GError **error);
+/* For one of its notices. */
+bool comparison_notice_is_of_run(const json_t *notice);
 void comparison_head_free(struct comparison_head *head);
 
 enum comparison_rows {

@@ -170,7 +170,7 @@ uint64_t summary_context_count(const struct summary *summary)
 uint64_t summary_compared_count(const struct summary *summary, enum scope scopes, enum opts opts)
 {
     uint64_t count = 0;
-    for (enum status status = STATUS_CHANGED; status < STATUS_COUNT; status++)
+    for (enum status status = STATUS_CHANGED; status_is_compared(status); status++)
         if (scope_of_status(status) & scopes)
             count += summary_status_count(summary, status, opts);
     return count;

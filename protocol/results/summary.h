@@ -56,6 +56,13 @@ uint64_t summary_status_count(const struct summary *summary, enum status status,
 uint64_t summary_compared_count(const struct summary *summary, enum scope scopes, enum opts opts);
 uint64_t summary_outcome_count(const struct summary *summary, enum side side, enum outcome outcome);
 
+/* The contexts that this side compiled and the other does not have. */
+static inline const struct outcome_pair *summary_lone(const struct summary *summary, enum side side)
+{
+    return side == SIDE_BASE ? &summary->outcomes[OUTCOME_COMPILED][OUTCOME_ABSENT]
+                             : &summary->outcomes[OUTCOME_ABSENT][OUTCOME_COMPILED];
+}
+
 /* The contexts that the diff failed on, or missed, and the base did not. */
 uint64_t summary_new_failure_count(const struct summary *summary);
 uint64_t summary_new_miss_count(const struct summary *summary);

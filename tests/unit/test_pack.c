@@ -103,7 +103,8 @@ static void assert_compares_as(enum engine_ending diff_ending, enum comparison_r
     g_autoptr(GBytes) diff = pack_bytes(3, 12, diff_ending);
     struct pack *packs[SIDE_COUNT] = {pack_open(base, NULL), pack_open(diff, NULL)};
     struct comparison_writer *writer = comparison_writer_new();
-    assert_true(compare_packs(packs, true, NULL, writer, NULL));
+    assert_true(
+        compare_packs(packs, &(struct compare_settings){.mask_addresses = true}, writer, NULL));
 
     g_autoptr(GBytes) file = comparison_writer_bytes(writer);
     g_autoptr(GString) rows = g_string_new(NULL);

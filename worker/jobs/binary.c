@@ -9,13 +9,15 @@ struct binary {
     struct shard_input inputs[SIDE_COUNT];
     struct pack_sink packs[SIDE_COUNT];
     struct comparison_writer *comparison;
+    struct method_filter *methods;
     struct blame *blame;
 };
 
 static void take_row(const struct row *row, void *data)
 {
     struct binary *binary = data;
-    comparison_writer_add_row(binary->comparison, row);
+    if (method_filter_keeps_row(binary->methods, row))
+        comparison_writer_add_row(binary->comparison, row);
     FOR_EACH_SIDE (side)
         blame_add_outcome(binary->blame, row->context, row->sides[side].outcome,
                           row->sides[side].note);
@@ -24,7 +26,8 @@ static void take_row(const struct row *row, void *data)
 static bool compare(struct binary *binary, const json_t *job, const struct workspace *workspace,
                     GError **error)
 {
-    if (!job_spec_read_sides(job, binary->toolchains, binary->inputs, error))
+    if (!job_spec_read_sides(job, binary->toolchains, binary->inputs, error) ||
+        !job_spec_read_methods(job, &binary->methods, error))
         return false;
     const struct engine *engine = binary->toolchains[SIDE_DIFF].engine;
     if (!engine->compare ||
@@ -69,6 +72,7 @@ bool binary_job(const json_t *job, const struct workspace *workspace, json_t *re
         toolchain_fini(&binary.toolchains[side]);
         shard_input_fini(&binary.inputs[side]);
     }
+    method_filter_free(binary.methods);
     comparison_writer_free(binary.comparison);
     return done;
 }

@@ -11,6 +11,16 @@ struct unnamed {
     unsigned contexts;
 };
 
+struct walk {
+    struct pack *const *packs;
+    const struct compare_settings *settings;
+    struct comparer *comparer;
+    struct comparison_writer *out;
+    unsigned next[SIDE_COUNT];
+    GHashTable *by_context[SIDE_COUNT]; /* made when first needed */
+    struct unnamed unnamed;
+};
+
 static void count_unnamed(struct unnamed *unnamed, const struct row *row,
                           const struct text listings[SIDE_COUNT])
 {
@@ -48,42 +58,78 @@ static bool read_side(struct pack *pack, const struct context_entry *entry, stru
     side->note = g_strdup(entry->note);
     if (entry->metrics && !metrics_parse(&side->metrics, entry->metrics))
         return error_system(error, "context %s has malformed figures", entry->context);
-    return entry->outcome != OUTCOME_COMPILED || pack_read_printed(pack, entry, listing, error);
+    return (entry->outcome != OUTCOME_COMPILED && entry->outcome != OUTCOME_UNSTABLE) ||
+           pack_read_printed(pack, entry, listing, error);
 }
 
-static bool compare_context(struct comparer *comparer, struct pack *const packs[SIDE_COUNT],
+/* Whether --method leaves the context out, which is quicker to find than what changed in it. */
+static bool is_left_out(struct method_filter *methods, const struct text listings[SIDE_COUNT])
+{
+    struct text method;
+    struct text tier;
+    if (!methods || !listing_read_name(listings[SIDE_BASE], &method, &tier))
+        return false;
+    g_autofree char *name = g_utf8_make_valid(method.data, (gssize)method.length);
+    return !method_filter_keeps(methods, name);
+}
+
+static bool compare_context(struct walk *walk,
                             const struct context_entry *const entries[SIDE_COUNT], struct row *row,
-                            struct unnamed *unnamed, GError **error)
+                            GError **error)
 {
     struct text listings[SIDE_COUNT];
     FOR_EACH_SIDE (side) {
-        if (!read_side(packs[side], entries[side], &row->sides[side], &listings[side], error))
+        if (!read_side(walk->packs[side], entries[side], &row->sides[side], &listings[side], error))
             return false;
         if (entries[side] && !row->context)
             row->context = g_strdup(entries[side]->context);
     }
-    comparer_fill_row(comparer, row, listings);
-    count_unnamed(unnamed, row, listings);
+    if (is_left_out(walk->settings->methods, listings))
+        return true;
+    comparer_fill_row(walk->comparer, row, listings);
     FOR_EACH_SIDE (side)
         if (entries[side] && !row->method)
             row->method = g_strdup(entries[side]->method);
+    if (method_filter_keeps_row(walk->settings->methods, row)) {
+        count_unnamed(&walk->unnamed, row, listings);
+        comparison_writer_add_row(walk->out, row);
+    }
     return true;
 }
 
-/* Takes the next context of the two sorted tables. False when both are used up. */
-static bool next_pair(struct pack *const packs[SIDE_COUNT], unsigned next[SIDE_COUNT],
-                      const struct context_entry *entries[SIDE_COUNT])
+static const struct context_entry *find_context(struct walk *walk, enum side side,
+                                                const char *context)
 {
-    FOR_EACH_SIDE (side)
-        entries[side] =
-            next[side] < pack_count(packs[side]) ? pack_entry_at(packs[side], next[side]) : NULL;
-    if (entries[SIDE_BASE] && entries[SIDE_DIFF]) {
-        int order = pack_entry_compare(entries[SIDE_BASE], entries[SIDE_DIFF]);
-        if (order != 0)
-            entries[order < 0 ? SIDE_DIFF : SIDE_BASE] = NULL;
+    if (!walk->by_context[side]) {
+        walk->by_context[side] = g_hash_table_new(g_str_hash, g_str_equal);
+        for (unsigned i = 0; i < pack_count(walk->packs[side]); i++) {
+            const struct context_entry *entry = pack_entry_at(walk->packs[side], i);
+            g_hash_table_insert(walk->by_context[side], (char *)entry->context, (void *)entry);
+        }
     }
-    FOR_EACH_SIDE (side)
-        next[side] += entries[side] != NULL;
+    return g_hash_table_lookup(walk->by_context[side], context);
+}
+
+/* Takes the next context of the two sorted tables. False when both are used up. In two builds a
+ * context may be in two places, and then comes at the base's. */
+static bool next_pair(struct walk *walk, const struct context_entry *entries[SIDE_COUNT])
+{
+    do {
+        FOR_EACH_SIDE (side)
+            entries[side] = walk->next[side] < pack_count(walk->packs[side])
+                                ? pack_entry_at(walk->packs[side], walk->next[side])
+                                : NULL;
+        if (entries[SIDE_BASE] && entries[SIDE_DIFF]) {
+            int order = pack_entry_compare(entries[SIDE_BASE], entries[SIDE_DIFF]);
+            if (order != 0)
+                entries[order < 0 ? SIDE_DIFF : SIDE_BASE] = NULL;
+        }
+        FOR_EACH_SIDE (side)
+            walk->next[side] += entries[side] != NULL;
+    } while (!entries[SIDE_BASE] && entries[SIDE_DIFF] &&
+             find_context(walk, SIDE_BASE, entries[SIDE_DIFF]->context));
+    if (entries[SIDE_BASE] && !entries[SIDE_DIFF])
+        entries[SIDE_DIFF] = find_context(walk, SIDE_DIFF, entries[SIDE_BASE]->context);
     return entries[SIDE_BASE] || entries[SIDE_DIFF];
 }
 
@@ -104,31 +150,45 @@ static void add_notices(struct pack *const packs[SIDE_COUNT], struct comparison_
     }
 }
 
-bool compare_packs(struct pack *const packs[SIDE_COUNT], bool mask_addresses,
-                   const atomic_bool *cancel, struct comparison_writer *out, GError **error)
+bool compare_packs(struct pack *const packs[SIDE_COUNT], const struct compare_settings *settings,
+                   struct comparison_writer *out, GError **error)
 {
     add_notices(packs, out);
-    struct comparer *comparer = comparer_new(mask_addresses);
-    unsigned next[SIDE_COUNT] = {0};
+    struct walk walk = {.packs = packs,
+                        .settings = settings,
+                        .comparer = comparer_new(settings->mask_addresses),
+                        .out = out};
     const struct context_entry *entries[SIDE_COUNT];
-    struct unnamed unnamed = {0};
     bool going = true;
-    while (going && next_pair(packs, next, entries)) {
+    while (going && next_pair(&walk, entries)) {
         struct row row = {0};
-        going = cancel && atomic_load(cancel)
+        going = settings->cancel && atomic_load(settings->cancel)
                     ? error_system(error, "cancelled")
-                    : compare_context(comparer, packs, entries, &row, &unnamed, error);
-        if (going)
-            comparison_writer_add_row(out, &row);
+                    : compare_context(&walk, entries, &row, error);
         row_fini(&row);
     }
-    report_unnamed(&unnamed, out);
-    comparer_free(comparer);
+    report_unnamed(&walk.unnamed, out);
+    comparer_free(walk.comparer);
+    FOR_EACH_SIDE (side)
+        g_clear_pointer(&walk.by_context[side], g_hash_table_unref);
     return going;
 }
 
-static bool open_packs(const json_t *job, const struct workspace *workspace,
-                       struct pack *packs[SIDE_COUNT], GError **error)
+bool compare_for_job(const json_t *job, const struct workspace *workspace,
+                     struct pack *const packs[SIDE_COUNT], struct comparison_writer *out,
+                     GError **error)
+{
+    struct compare_settings settings = {.mask_addresses =
+                                            json_is_true(json_object_get(job, "mask_addresses")),
+                                        .cancel = workspace->cancel};
+    bool done = job_spec_read_methods(job, &settings.methods, error) &&
+                compare_packs(packs, &settings, out, error);
+    method_filter_free(settings.methods);
+    return done;
+}
+
+bool compare_open_packs(const json_t *job, const struct workspace *workspace,
+                        struct pack *packs[SIDE_COUNT], GError **error)
 {
     struct digest digests[SIDE_COUNT];
     if (!job_spec_packs(job, digests, error))
@@ -145,12 +205,11 @@ static bool open_packs(const json_t *job, const struct workspace *workspace,
 bool compare_job(const json_t *job, const struct workspace *workspace, json_t *result,
                  struct blame *blame G_GNUC_UNUSED, GError **error)
 {
-    bool mask_addresses = json_is_true(json_object_get(job, "mask_addresses"));
     struct pack *packs[SIDE_COUNT] = {0};
     struct comparison_writer *writer = comparison_writer_new();
     bool done = job_check_version(job, ANALYSIS_VERSION, error) &&
-                open_packs(job, workspace, packs, error) &&
-                compare_packs(packs, mask_addresses, workspace->cancel, writer, error);
+                compare_open_packs(job, workspace, packs, error) &&
+                compare_for_job(job, workspace, packs, writer, error);
     g_autoptr(GBytes) bytes = done ? comparison_writer_bytes(writer) : NULL;
     comparison_writer_free(writer);
     FOR_EACH_SIDE (side)

@@ -1,12 +1,24 @@
-/* The compare job: two packs in, a comparison out. */
+/* Compares the two sides' packs of a shard, context by context. */
 #pragma once
 
-#include <stdatomic.h>
-
+#include "jit/model/method_filter.h"
 #include "protocol/results/comparison.h"
 #include "protocol/results/pack.h"
+#include "worker/sandbox/workspace.h"
 
-/* Adds a row for every context that either pack has, and a notice if an engine did not finish.
- * `cancel` may be NULL. */
-bool compare_packs(struct pack *const packs[SIDE_COUNT], bool mask_addresses,
-                   const atomic_bool *cancel, struct comparison_writer *out, GError **error);
+struct compare_settings {
+    bool mask_addresses;
+    struct method_filter *methods; /* may be NULL, like the next */
+    const atomic_bool *cancel;
+};
+
+bool compare_packs(struct pack *const packs[SIDE_COUNT], const struct compare_settings *settings,
+                   struct comparison_writer *out, GError **error);
+/* The same, with the settings that a job holds. */
+bool compare_for_job(const json_t *job, const struct workspace *workspace,
+                     struct pack *const packs[SIDE_COUNT], struct comparison_writer *out,
+                     GError **error);
+
+/* Fetches the packs that a job names. Free them afterwards, even on failure. */
+bool compare_open_packs(const json_t *job, const struct workspace *workspace,
+                        struct pack *packs[SIDE_COUNT], GError **error);

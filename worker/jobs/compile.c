@@ -3,6 +3,14 @@
 #include "worker/jobs/job.h"
 #include "worker/jobs/pack_sink.h"
 
+static bool run_engine(const struct engine_job *order, GError **error)
+{
+    const struct engine *engine = order->toolchain->engine;
+    if (!engine->compile)
+        return error_input(error, "%s cannot compile one side alone", engine->name);
+    return order->input->is_absent || engine->compile(order, error);
+}
+
 static bool compile(const json_t *job, const struct workspace *workspace, bool wants_listings,
                     struct pack_sink *pack, GError **error)
 {
@@ -13,8 +21,7 @@ static bool compile(const json_t *job, const struct workspace *workspace, bool w
                 job_check_version(job, job_spec_compile_version(toolchain.engine), error) &&
                 shard_input_from_json(&input, json_object_get(job, "input"), error) &&
                 workspace->lent.add_tools(&workspace->lent, &toolchain, WORKSPACE_TOOLS, error) &&
-                workspace_add_input(workspace, &input, error) &&
-                toolchain.engine->compile(&order, error);
+                workspace_add_input(workspace, &input, error) && run_engine(&order, error);
     shard_input_fini(&input);
     toolchain_fini(&toolchain);
     return done;

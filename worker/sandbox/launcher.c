@@ -104,6 +104,12 @@ static GBytes *map_stream(int fd, GError **error)
     return file ? g_mapped_file_get_bytes(file) : NULL;
 }
 
+/* 0 is no limit. */
+static uint64_t shorter_limit(uint64_t one_ms, uint64_t other_ms)
+{
+    return one_ms && other_ms ? MIN(one_ms, other_ms) : MAX(one_ms, other_ms);
+}
+
 static bool run_into(const struct workspace *workspace, const struct launch *launch, int output,
                      int errors, int extra, struct launch_result *result, GError **error)
 {
@@ -121,7 +127,7 @@ static bool run_into(const struct workspace *workspace, const struct launch *lau
         .stdout_path = stdout_path,
         .stderr_path = stderr_path,
         .extra_path = launch->has_extra_output ? extra_path : NULL,
-        .time_limit_ms = workspace->limits.time_ms,
+        .time_limit_ms = shorter_limit(workspace->limits.time_ms, launch->time_limit_ms),
         .silence_limit_ms = launch->silence_limit_ms,
         .output_limit_bytes = STREAM_MAX_BYTES,
         .cancel = workspace->cancel,
@@ -146,6 +152,7 @@ bool launcher_run(const struct workspace *workspace, const struct launch *launch
     if (g_file_test(output_folder, G_FILE_TEST_EXISTS))
         return error_system(error, "cannot empty %s", output_folder);
     if (!files_make_folder(output_folder, 0700, error) ||
+        (launch->prepare && !launch->prepare(launch, error)) ||
         (launch->input &&
          !workspace_add_text(&workspace->lent, text_of(launch->input), "stdin", error)))
         return false;

@@ -34,6 +34,12 @@ static bool add_tools(const struct engine_workspace *lent, const struct toolchai
     return add_tree((const struct workspace *)lent, &toolchain->tools, path, error);
 }
 
+static bool add_input(const struct engine_workspace *lent, const struct shard_input *input,
+                      GError **error)
+{
+    return workspace_add_input((const struct workspace *)lent, input, error);
+}
+
 static bool run(const struct engine_workspace *lent, const struct launch *launch,
                 struct launch_result *result, GError **error)
 {
@@ -43,7 +49,8 @@ static bool run(const struct engine_workspace *lent, const struct launch *launch
 struct workspace workspace_of(const char *folder, struct cache *cache, struct engine_limits limits,
                               const atomic_bool *cancel)
 {
-    return (struct workspace){{folder, limits.hang_ms, run, add_tools}, cache, limits, cancel};
+    return (struct workspace){
+        {folder, limits.hang_ms, run, add_tools, add_input}, cache, limits, cancel};
 }
 
 bool workspace_lacks_memory(const struct workspace *workspace)

@@ -1,7 +1,7 @@
 /* The table of size, PerfScore and spill changes for each target and collection. */
 /* exported totalsTable, uncomparedOf */
 
-const UNCOMPARED_STATUSES = ["failed", "damaged", "missed", "base-only", "diff-only"];
+const UNCOMPARED_STATUSES = ["failed", "damaged", "missed", "unstable", "base-only", "diff-only"];
 
 /** @param {Totals} totals */
 function uncomparedOf(totals) {

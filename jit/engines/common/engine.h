@@ -4,6 +4,7 @@
 
 #include "jit/engines/common/collection.h"
 #include "jit/engines/common/contexts.h"
+#include "jit/engines/common/release.h"
 #include "jit/engines/common/timing.h"
 #include "jit/engines/common/workspace.h"
 
@@ -34,6 +35,27 @@ struct engine_comparison {
     void *data;
 };
 
+/* Which methods may have another context name on the other side. */
+enum renaming {
+    RENAMING_NONE,
+    RENAMING_GENERATED, /* those whose names the C# compiler made up */
+    RENAMING_ANY,
+};
+
+/* Both sides of a shard, for an engine that needs them on one machine. Nothing is in place. */
+struct engine_pair {
+    const struct engine_workspace *workspace;
+    const struct toolchain *toolchains; /* one for each side, like the next two */
+    const struct shard_input *inputs;
+    struct context_sink *sinks[SIDE_COUNT];
+    /* For something that holds for the whole run. A report has each text once. */
+    void (*add_notice)(struct engine_pair *pair, enum notice_kind kind, const char *text);
+
+    /* The engine sets these. */
+    bool is_repeatable; /* the same job would give the same again, so it may be cached */
+    enum renaming renaming;
+};
+
 /* One context, to be compiled by hand with the user's own files. */
 struct reproduction {
     const struct toolchain *toolchain;
@@ -41,7 +63,7 @@ struct reproduction {
     const char *program;
     const char *jit;
     GStrv arguments;
-    const char *collection;
+    const char *collection; /* this side's build of it */
     GStrv reference_folders;
     /* Either the context, or the file that holds what extract() gave. */
     const struct context_entry *entry;
@@ -64,17 +86,28 @@ struct engine {
      * rebuilding one target's JIT leaves the rest cached. */
     bool (*is_tool_file)(const char *program, const char *name);
     bool prefers_host_jit; /* libclrjit.so before the cross JIT for the same target */
+    /* Its folder in a release. NULL if that is the folder of the release's tools. */
+    char *(*release_folder)(const struct release *release, GError **error);
 
     /* Its settings. The pointers may be NULL. */
     bool ignores_option_case;
+    bool has_own_options; /* an option may be the program's, and not the JIT's */
     GStrv (*forced_options)(GStrv user_options, struct text jit);
     const struct reserved_argument *reserved_arguments; /* ends with zeroes */
     const char *const *profile_arguments;               /* those that a .mibc file follows */
+    /* Its word for a level of jit/model/instruction_set.h. NULL if it cannot be held to one. */
+    char *(*spell_instruction_set)(const char *level, struct text jit);
+    /* A report's note on a toolchain's instruction set; it may give NULL. */
+    char *(*describe_instruction_set)(const struct toolchain *toolchain);
 
     /* Its collections. find_collections() gives those that a name stands for: none if the name is
      * another engine's. */
     GStrv (*find_collections)(const char *named, GError **error);
     bool (*cut)(struct collection_host *host, const char *collection, GError **error);
+    bool takes_two_builds; /* cut() heeds host->diff_collection */
+    /* Like cut(), for a program and its arguments. May be NULL. An engine that has it is asked for
+     * other collections only under --pmi. */
+    bool (*cut_workload)(struct collection_host *host, const char *command, GError **error);
     /* Whether its contexts are numbered records. They can then be selected by number and replayed.
      * Otherwise each piece is a file that reports name. */
     bool has_numbered_contexts;
@@ -83,11 +116,12 @@ struct engine {
     /* False only if the piece cannot hold the context. */
     bool (*may_hold)(const struct shard_input *input, const char *context);
 
-    /* Running it. */
+    /* Running it. It has one of the first two. */
     bool (*compile)(const struct engine_job *job, GError **error);
+    bool (*compile_both)(struct engine_pair *pair, GError **error);
     /* Its own comparison of two JITs. May be NULL. */
     bool (*compare)(const struct engine_comparison *comparison, GError **error);
-    /* Runs one process. If that dies, it sets timing->death and returns true. */
+    /* Runs one process. If that dies, it sets timing->death and returns true. May be NULL. */
     bool (*time_pass)(struct timing *timing, struct timing_pass *pass, GError **error);
     bool counts_under_wrapper; /* it reports the instructions that --wrapper counts */
 

@@ -17,7 +17,11 @@ struct launch {
     GStrv environment;         /* K=V to add; may be NULL */
     const char *input;         /* its standard input; may be NULL */
     uint64_t silence_limit_ms; /* see struct process_spec */
-    bool has_extra_output;     /* it may write to LAUNCH_EXTRA_OUTPUT */
+    uint64_t time_limit_ms;    /* if it is shorter than the worker's; 0 for the worker's */
+    /* Called when out/ is empty, to put files there. May be NULL. */
+    bool (*prepare)(const struct launch *launch, GError **error);
+    void *data;
+    bool has_extra_output; /* it may write to LAUNCH_EXTRA_OUTPUT */
 };
 
 /* The streams are kept in memory, so a full disk cannot make a hole in them. It can in a file
@@ -40,6 +44,9 @@ struct engine_workspace {
     /* Makes `path`, below in/, a folder of just these tools. */
     bool (*add_tools)(const struct engine_workspace *workspace, const struct toolchain *toolchain,
                       const char *path, GError **error);
+    /* Makes WORKSPACE_INPUT and WORKSPACE_REFERENCES those of this input. */
+    bool (*add_input)(const struct engine_workspace *workspace, const struct shard_input *input,
+                      GError **error);
 };
 
 void launch_result_fini(struct launch_result *result);

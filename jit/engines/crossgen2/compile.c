@@ -4,10 +4,10 @@
 
 #include "base/files.h"
 #include "base/scan.h"
+#include "jit/engines/common/references.h"
 #include "jit/engines/crossgen2/engine.h"
 #include "jit/engines/crossgen2/handles.h"
 #include "jit/engines/crossgen2/left_out.h"
-#include "jit/engines/crossgen2/references.h"
 
 #define LISTING_FILE WORKSPACE_OUTPUT "/listings.dasm"
 /* A method that every JIT can compile. */
@@ -51,8 +51,8 @@ static char *describe_death(const struct launch_result *result)
 static bool check_toolchain(const struct compilation *compilation, GError **error)
 {
     struct launch_result result;
-    bool works = launch(compilation, WORKSPACE_REFERENCES "/" CROSSGEN2_CORE_LIBRARY,
-                        CONTROL_METHOD, &result, error);
+    bool works = launch(compilation, WORKSPACE_REFERENCES "/" CORE_LIBRARY_FILE, CONTROL_METHOD,
+                        &result, error);
     if (works && !process_succeeded(&result.process)) {
         g_autofree char *death = describe_death(&result);
         if (result.process.signal == SIGKILL && !result.process.timed_out)

@@ -4,8 +4,6 @@
 #include "base/text.h"
 #include "jit/model/target.h"
 
-#define CROSSGEN2_CORE_LIBRARY "System.Private.CoreLib.dll"
-
 struct crossgen2_command {
     const char *program; /* a .dll is run with dotnet */
     const char *jit;

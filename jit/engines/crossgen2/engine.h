@@ -7,7 +7,6 @@
 #define CROSSGEN2_IMAGE WORKSPACE_OUTPUT "/image.dll"
 #define CROSSGEN2_MAP WORKSPACE_OUTPUT "/image.map.csv"
 
-bool crossgen2_cut(struct collection_host *host, const char *named, GError **error);
 bool crossgen2_compile(const struct engine_job *job, GError **error);
 bool crossgen2_time_pass(struct timing *timing, struct timing_pass *pass, GError **error);
 

@@ -1,10 +1,9 @@
-#include "jit/engines/crossgen2/references.h"
+#include "jit/engines/common/references.h"
 
 #include "base/files.h"
 #include "jit/engines/common/assembly_file.h"
+#include "jit/engines/common/needs.h"
 #include "jit/engines/common/release.h"
-#include "jit/engines/crossgen2/crossgen2.h"
-#include "jit/engines/crossgen2/needs.h"
 
 /* A JIT that was built from source has the version 42.42.42.42424, which names no release. */
 #define SOURCE_BUILD_VERSION 42
@@ -12,6 +11,8 @@
 
 struct references {
     struct collection_host *host;
+    const struct references_request *request;
+    bool only_checks; /* the files that are added now serve to find what is missing, and no more */
     GHashTable *digests; /* by file name */
     GHashTable *paths;   /* by file name in lower case, as assemblies are looked up */
 };
@@ -45,7 +46,7 @@ static bool add_file(struct references *references, const char *folder, const ch
     if (!g_hash_table_contains(references->paths, key))
         g_hash_table_insert(references->paths, g_steal_pointer(&key), g_strdup(path));
     /* A damaged file is noted but not stored. It matters only if something needs it. */
-    if (state != ASSEMBLY_SOUND)
+    if (state != ASSEMBLY_SOUND || references->only_checks)
         return true;
     struct digest *digest = g_new(struct digest, 1);
     g_hash_table_insert(references->digests, g_strdup(name), digest);
@@ -69,8 +70,8 @@ static bool add_folder(struct references *references, const char *named, GError 
         has_any = true;
     }
     /* crossgen2 refuses a pattern that matches nothing. */
-    if (has_any)
-        references->host->add_reference_folder(references->host, folder);
+    if (has_any && !references->only_checks)
+        references->host->add_reference_folder(references->host, references->request->side, folder);
     return true;
 }
 
@@ -81,7 +82,7 @@ static char *default_framework(const struct collection_host *host)
 {
     FOR_EACH_SIDE (side) {
         g_autofree char *core_library =
-            g_build_filename(host->side_names[side], CROSSGEN2_CORE_LIBRARY, NULL);
+            g_build_filename(host->side_names[side], CORE_LIBRARY_FILE, NULL);
         if (files_is_plain(core_library))
             return g_strdup(host->side_names[side]);
     }
@@ -94,27 +95,33 @@ static char *default_framework(const struct collection_host *host)
     return latest ? g_strdup_printf("dotnet:%u", (unsigned)latest) : NULL;
 }
 
-static bool add_all(struct references *references, const char *collection, const char *folder,
-                    GError **error)
+static bool add_all(struct references *references, GError **error)
 {
     struct collection_host *host = references->host;
-    if (!add_folder(references, folder, error))
+    const char *collection = references->request->collection;
+    if (!add_folder(references, references->request->folder, error))
         return false;
     for (GStrv named = host->references; named && *named; named++)
         if (!add_folder(references, *named, error))
             return false;
-    if (g_hash_table_contains(references->digests, CROSSGEN2_CORE_LIBRARY))
+    if (g_hash_table_contains(references->digests, CORE_LIBRARY_FILE))
         return true;
+
+    if (references->request->rules->brings_framework) {
+        g_autofree char *own = g_path_get_dirname(host->programs[references->request->side]);
+        references->only_checks = true;
+        return add_folder(references, own, error);
+    }
 
     g_autofree char *framework = default_framework(host);
     if (!framework)
         return error_input(error,
                            "%s needs a framework to be compiled against; add --reference dotnet:N, "
-                           "or a folder that holds " CROSSGEN2_CORE_LIBRARY,
+                           "or a folder that holds " CORE_LIBRARY_FILE,
                            collection);
     collection_notice(host, NOTICE_NOTE,
                       "%s is compiled against the framework of %s; --reference chooses another.",
-                      collection, framework);
+                      host->diff_collection ? "Each build" : collection, framework);
     return add_folder(references, framework, error);
 }
 
@@ -131,15 +138,15 @@ static char *join_some(GStrv names)
 }
 
 /* Warns of each assembly that lacks something, and adds its line of REFERENCES_MISSING_FILE. */
-static bool check_needs(const struct references *references, const char *collection,
-                        const char *folder, const GPtrArray *compiled, GString *lines,
-                        GError **error)
+static bool check_needs(const struct references *references, GString *lines, GError **error)
 {
+    const GPtrArray *compiled = references->request->compiled;
     struct collection_host *host = references->host;
     struct needs *needs = needs_new(references->paths);
     bool checked = true;
     for (unsigned i = 0; checked && i < compiled->len; i++) {
-        g_autofree char *path = g_build_filename(folder, compiled->pdata[i], NULL);
+        g_autofree char *path =
+            g_build_filename(references->request->folder, compiled->pdata[i], NULL);
         g_auto(GStrv) missing = needs_find_missing(needs, path, error);
         checked = missing != NULL;
         if (!missing || !*missing)
@@ -151,7 +158,7 @@ static bool check_needs(const struct references *references, const char *collect
         collection_notice(host, NOTICE_WARNING,
                           "%s in %s needs %s, which no reference supplies. The methods that depend "
                           "on that count as missed; --reference adds a folder of assemblies.",
-                          name, collection, some);
+                          name, references->request->collection, some);
     }
     needs_free(needs);
     return checked;
@@ -167,15 +174,15 @@ static bool add_missing_file(struct references *references, const GString *lines
                                    error);
 }
 
-bool references_plan(struct collection_host *host, const char *collection, const char *folder,
-                     const GPtrArray *compiled, struct digest *tree, GError **error)
+bool references_plan(struct collection_host *host, const struct references_request *request,
+                     struct digest *tree, GError **error)
 {
     g_autoptr(GHashTable) digests = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GString) missing = g_string_new(NULL);
-    struct references references = {host, digests, paths};
-    return add_all(&references, collection, folder, error) &&
-           check_needs(&references, collection, folder, compiled, missing, error) &&
+    struct references references = {host, request, false, digests, paths};
+    return add_all(&references, error) && check_needs(&references, missing, error) &&
+           (!request->rules->add_files || request->rules->add_files(host, digests, error)) &&
            add_missing_file(&references, missing, error) &&
            host->store_tree(host, digests, tree, error);
 }

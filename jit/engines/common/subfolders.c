@@ -1,4 +1,4 @@
-#include "jit/engines/crossgen2/subfolders.h"
+#include "jit/engines/common/subfolders.h"
 
 #include "base/files.h"
 #include "jit/engines/common/assembly_file.h"

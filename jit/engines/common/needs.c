@@ -1,4 +1,4 @@
-#include "jit/engines/crossgen2/needs.h"
+#include "jit/engines/common/needs.h"
 
 #include "base/files.h"
 #include "jit/engines/common/assembly_file.h"
