@@ -89,10 +89,9 @@ static void add_new_figures(struct metrics *into, const struct metrics *from, bo
     }
 }
 
-/* Leaves each side's normal form in its normaliser. *same_bytes says that the machine code is
- * equal, so that the base's estimates hold for both sides. */
-static enum status judge(struct comparer *comparer, const struct listing *listings,
-                         bool *same_bytes)
+/* Leaves each side's normal form in its normaliser. *same_code says that the machine code is equal
+ * but for addresses, so that the base's estimates hold for both sides. */
+static enum status judge(struct comparer *comparer, const struct listing *listings, bool *same_code)
 {
     struct fingerprint prints[SIDE_COUNT];
     FOR_EACH_SIDE (side) {
@@ -104,8 +103,9 @@ static enum status judge(struct comparer *comparer, const struct listing *listin
     comparer->unknown_lines_differ = prints[SIDE_BASE].code_bytes == prints[SIDE_DIFF].code_bytes &&
                                      prints[SIDE_BASE].facets[FACET_UNKNOWN_LINES] !=
                                          prints[SIDE_DIFF].facets[FACET_UNKNOWN_LINES];
-    *same_bytes = status != STATUS_CHANGED && prints[SIDE_BASE].facets[FACET_CODE_BYTES] ==
-                                                  prints[SIDE_DIFF].facets[FACET_CODE_BYTES];
+    *same_code = status == STATUS_ADDRESS_ONLY ||
+                 (status != STATUS_CHANGED && prints[SIDE_BASE].facets[FACET_CODE_BYTES] ==
+                                                  prints[SIDE_DIFF].facets[FACET_CODE_BYTES]);
     return status;
 }
 
@@ -121,12 +121,12 @@ static enum status compare_whole(struct comparer *comparer, struct listing *list
 {
     struct listing *base = &listings[SIDE_BASE];
     struct listing *diff = &listings[SIDE_DIFF];
-    bool same_bytes = false;
+    bool same_code = false;
     enum status status = comparer->skip_estimates && plainly_changed(base, diff)
                              ? STATUS_CHANGED
-                             : judge(comparer, listings, &same_bytes);
+                             : judge(comparer, listings, &same_code);
     bool same_figures_printed = base->metrics.count == diff->metrics.count;
-    if (same_bytes && same_figures_printed) {
+    if (same_code && same_figures_printed) {
         estimate(comparer, base);
         add_new_figures(&diff->metrics, &base->metrics, true);
     } else if (!comparer->skip_estimates) {

@@ -6,7 +6,7 @@
 
 /* Cached comparisons are keyed by this. Raise it with any change to what the reader, the
  * normaliser, the estimator, the patterns or the summary make of the same listings. */
-#define ANALYSIS_VERSION 3
+#define ANALYSIS_VERSION 4
 
 /* Holds an estimator and scratch space. One thread at a time. */
 struct comparer;

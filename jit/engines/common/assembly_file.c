@@ -17,6 +17,7 @@
 #define PE_SECTION_RAW_SIZE 16
 #define PE_SECTION_RAW_START 20
 #define CLI_METADATA 8
+#define CLI_NATIVE_HEADER 64
 
 /* Where the headers of a PE file are. */
 struct image {
@@ -94,6 +95,16 @@ struct text assembly_file_metadata(struct text file)
         return text_of("");
     struct text header = assembly_file_at(file, image.cli_address);
     return assembly_file_at(file, binary_number_at(header, CLI_METADATA, 4));
+}
+
+struct text assembly_file_native_header(struct text file)
+{
+    struct image image;
+    if (read_image(file, &image) != ASSEMBLY_SOUND)
+        return text_of("");
+    struct text header = assembly_file_at(file, image.cli_address);
+    uint64_t address = binary_number_at(header, CLI_NATIVE_HEADER, 4);
+    return address ? assembly_file_at(file, address) : text_of("");
 }
 
 uint64_t assembly_file_base_32(struct text file)

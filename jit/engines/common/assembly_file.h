@@ -19,5 +19,7 @@ const char *assembly_state_describe(enum assembly_state state);
 struct text assembly_file_at(struct text file, uint64_t address);
 /* The same from the start of the metadata, which assembly_tables.h reads. */
 struct text assembly_file_metadata(struct text file);
+/* The same from the start of its ReadyToRun header; empty if it has no precompiled code. */
+struct text assembly_file_native_header(struct text file);
 /* The address at which a 32-bit file expects to be loaded. */
 uint64_t assembly_file_base_32(struct text file);

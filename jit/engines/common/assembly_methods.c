@@ -1,8 +1,14 @@
 #include "jit/engines/common/assembly_methods.h"
 
+#include "jit/engines/common/assembly_file.h"
+#include "jit/model/binary.h"
+
 #define MAX_NESTING 64
+/* The two low bits of a method's header (ECMA-335, II.25.4). */
+#define TINY_HEADER 2
 
 struct walk {
+    struct text file;
     struct assembly_tables tables;
     GHashTable *outer_types; /* from the row of a nested type to that of the type around it */
     assembly_method_fn *on_method;
@@ -31,6 +37,16 @@ static void append_type(GString *out, const struct walk *walk, uint32_t row, uns
     append_name(out, walk, TYPE_DEF_NAME, row);
 }
 
+static struct text il_at(struct text file, uint32_t address)
+{
+    struct text body = assembly_file_at(file, address);
+    uint64_t first = binary_number_at(body, 0, 1);
+    bool is_tiny = (first & 3) == TINY_HEADER;
+    uint64_t start = is_tiny ? 1 : 4 * (binary_number_at(body, 1, 1) >> 4);
+    uint64_t bytes = is_tiny ? first >> 2 : binary_number_at(body, 4, 4);
+    return start + bytes <= body.length ? (struct text){body.data + start, bytes} : text_of("");
+}
+
 /* Visits the rows from *next up to the next type's first method. */
 static void visit_type(const struct walk *walk, uint32_t row, uint32_t *next)
 {
@@ -42,11 +58,12 @@ static void visit_type(const struct walk *walk, uint32_t row, uint32_t *next)
     g_autoptr(GString) name = g_string_new(NULL);
     append_type(type, walk, row, 0);
     for (; *next < end; ++*next) {
-        if (assembly_tables_number(tables, METHOD_DEF_BODY, *next) == 0)
+        uint32_t body = assembly_tables_number(tables, METHOD_DEF_BODY, *next);
+        if (body == 0)
             continue;
         g_string_append_c(g_string_assign(name, type->str), ':');
         append_name(name, walk, METHOD_DEF_NAME, *next);
-        struct assembly_method method = {TABLE_METHOD_DEF << 24 | *next, type->str, name->str};
+        struct assembly_method method = {*next, type->str, name->str, il_at(walk->file, body)};
         walk->on_method(&method, walk->data);
     }
 }
@@ -54,7 +71,8 @@ static void visit_type(const struct walk *walk, uint32_t row, uint32_t *next)
 void assembly_methods_visit(struct text file, assembly_method_fn *on_method, void *data)
 {
     g_autoptr(GHashTable) outer_types = g_hash_table_new(NULL, NULL);
-    struct walk walk = {.outer_types = outer_types, .on_method = on_method, .data = data};
+    struct walk walk = {
+        .file = file, .outer_types = outer_types, .on_method = on_method, .data = data};
     if (!assembly_tables_read(&walk.tables, file))
         return;
     for (uint32_t row = 1; row <= assembly_tables_rows(&walk.tables, TABLE_NESTED_CLASS); row++)

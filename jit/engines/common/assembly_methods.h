@@ -5,12 +5,13 @@
 
 /* The strings last until the callback returns. */
 struct assembly_method {
-    uint32_t token;
+    uint32_t row;     /* in the table of methods */
     const char *type; /* "Space.Outer`1+Inner", as a JIT prints it without type arguments */
     const char *name; /* the type, a colon and the method's own name */
+    struct text il;   /* empty if it cannot be read */
 };
 
 typedef void assembly_method_fn(const struct assembly_method *method, void *data);
 
-/* Visits those with a body, in the order of their tokens; none if the file cannot be read. */
+/* Visits those with a body, in the order of their rows; none if the file cannot be read. */
 void assembly_methods_visit(struct text file, assembly_method_fn *on_method, void *data);

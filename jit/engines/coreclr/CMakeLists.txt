@@ -1,0 +1,15 @@
+file(GLOB shim CONFIGURE_DEPENDS shim/*.c)
+add_library(jitfarm-shim SHARED ${shim})
+jitfarm_helper(jitfarm-shim)
+
+file(GLOB host CONFIGURE_DEPENDS host/*.c)
+add_executable(jitfarm-host ${host})
+jitfarm_helper(jitfarm-host)
+
+# The driver is installed as source, so that building jitfarm needs no .NET SDK.
+file(GLOB driver CONFIGURE_DEPENDS driver/*.cs)
+foreach(source ${driver})
+  get_filename_component(name ${source} NAME)
+  configure_file(${source} ${PROJECT_BINARY_DIR}/lib/jitfarm/driver/${name} COPYONLY)
+endforeach()
+install(FILES ${driver} DESTINATION lib/jitfarm/driver)

@@ -1,0 +1,23 @@
+/* A workload: the user's program, run on a runtime. Its one piece has the program as its content
+ * and the program's folder as its references, with these settings:
+ *
+ *   arguments                    for the program
+ *   properties                   for the runtime, as K=V
+ *   assemblies, native_folders   paths in its folder
+ *   is_self_contained            the folder has a runtime too, which is not used
+ *   limit_s, apart, two_builds */
+#pragma once
+
+#include "jit/engines/common/engine.h"
+
+bool workload_cut(struct collection_host *host, const char *command, GError **error);
+bool workload_compile(struct engine_pair *pair, GError **error);
+
+static inline bool workload_is(const struct shard_input *input)
+{
+    return json_object_get(input->settings, "arguments") != NULL;
+}
+
+/* Adds the host's flags, the program and its arguments, for struct host_command. */
+void workload_add_words(GStrvBuilder *words, const struct shard_input *input, const char *folder,
+                        const char *runtime, GStrv reference_folders);
