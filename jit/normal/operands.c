@@ -62,10 +62,16 @@ bool operands_number(struct text word, uint64_t *value)
 
 bool operands_is_address(uint64_t value)
 {
-    const uint64_t low_bits = 0xFFFFFF;
-    bool is_mask = (value & low_bits) == 0 || (value & low_bits) == low_bits;
-    bool is_round = value % 1000000 == 0;
-    return value >= UINT64_C(1) << 40 && value < UINT64_C(1) << 48 && !is_mask && !is_round;
+    if (value < UINT64_C(1) << 40 || value >= UINT64_C(1) << 48)
+        return false;
+    /* Most processes live high up. Among a run's millions of addresses there, some are round by
+     * chance, so a constant has to be rounder. */
+    bool is_high = value >= UINT64_C(0x700000000000);
+    uint64_t low_bits = is_high ? UINT32_MAX : 0xFFFFFF;
+    uint64_t filled = value | (value - 1);
+    bool is_mask =
+        (value & low_bits) == 0 || (value & low_bits) == low_bits || (filled & (filled + 1)) == 0;
+    return !is_mask && value % (is_high ? 1000000000 : 1000000) != 0;
 }
 
 static void put_number(struct rewriter *rewriter, uint64_t value)

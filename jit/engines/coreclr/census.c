@@ -40,10 +40,11 @@ void census_report(struct engine_pair *pair, enum side side, const struct findin
         pair->add_notice(pair, NOTICE_NOTE, text);
     }
     if (side == SIDE_BASE && workload_is(&pair->inputs[side])) {
-        g_autofree char *text = g_strdup_printf("For %s, the base compiled %u methods of %s at "
-                                                "Tier1, %u for OSR and %u at other tiers.",
-                                                target->name, census.tier1, pair->inputs[side].name,
-                                                census.osr, census.others);
+        g_autofree char *name = workload_describe_input(&pair->inputs[side]);
+        g_autofree char *text =
+            g_strdup_printf("For %s, the base compiled %u methods of '%s' at "
+                            "Tier1, %u for OSR and %u at other tiers.",
+                            target->name, census.tier1, name, census.osr, census.others);
         pair->add_notice(pair, NOTICE_NOTE, text);
     }
 }

@@ -31,6 +31,7 @@ GStrv host_command_argv(const struct host_command *command)
     for (unsigned i = 0; i < SIDE_COUNT && command->toolchains[i]; i++) {
         g_strv_builder_add_many(argv, "--jit", command->jits[i], NULL);
         add_each(argv, "--option", command->toolchains[i]->options);
+        add_each(argv, "--option", command->toolchains[i]->forced_options);
         if (is_cross)
             g_strv_builder_add_many(argv, "--option", WITHOUT_VECTORS, NULL);
     }

@@ -6,6 +6,18 @@
 #include "jit/engines/coreclr/pmi.h"
 #include "jit/engines/coreclr/runtime.h"
 #include "jit/engines/coreclr/workload.h"
+#include "jit/model/binary.h"
+
+/* An arm64 JIT forms one address from another that lies near it. Each compile gets new dispatch
+ * cells, so which addresses are near would be chance. */
+static GStrv force_options(GStrv user_options, struct text jit)
+{
+    g_autofree char *target = binary_jit_target(jit);
+    bool is_needed = target && g_str_has_suffix(target, "arm64");
+    for (; *user_options; user_options++)
+        is_needed &= !g_str_has_prefix(*user_options, "JitConstCSE=");
+    return g_strdupv((char *[]){is_needed ? (char *)"JitConstCSE=2" : NULL, NULL});
+}
 
 static char *describe_instruction_set(const struct toolchain *toolchain)
 {
@@ -96,6 +108,7 @@ const struct engine coreclr_engine = {
     .prefers_host_jit = true,
     .release_folder = runtime_of_release,
     .has_own_options = true,
+    .forced_options = force_options,
     .spell_instruction_set = host_command_limit_instructions,
     .describe_instruction_set = describe_instruction_set,
     .find_collections = find_collections,

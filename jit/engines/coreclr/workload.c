@@ -4,6 +4,7 @@
 #include <signal.h>
 
 #include "base/files.h"
+#include "base/json.h"
 #include "jit/engines/coreclr/app_folder.h"
 #include "jit/engines/coreclr/driver.h"
 #include "jit/engines/coreclr/workload_contexts.h"
@@ -12,6 +13,20 @@
 #define APP_COPY WORKSPACE_OUTPUT "/app"
 /* Noise that takes two forms passes for a change once in 2^(2*5-1) contexts. */
 #define RUNS_APART 5
+
+char *workload_describe(const char *program, GStrv arguments)
+{
+    g_autofree char *words = g_strjoinv(" ", arguments);
+    return g_strconcat(program, *arguments ? " " : "", words, NULL);
+}
+
+char *workload_describe_input(const struct shard_input *input)
+{
+    g_auto(GStrv) arguments = NULL;
+    return json_to_strv(json_object_get(input->settings, "arguments"), &arguments)
+               ? workload_describe(input->name, arguments)
+               : g_strdup(input->name);
+}
 
 static void add_strings(GStrvBuilder *words, const char *flag, const char *folder,
                         const json_t *strings)
@@ -145,12 +160,12 @@ static void report_trouble(struct session *session, const struct host_process *p
     if (!trouble)
         return;
     struct engine_pair *pair = session->pair;
+    g_autofree char *name = workload_describe_input(session_input(session));
     g_autofree char *tail = host_process_tail(process);
     g_autofree char *side = g_strdup_printf(", on the %s side,", side_name(session->sides[0]));
-    g_autofree char *text =
-        g_strdup_printf("The workload %s for %s%s %s. Its output ends: %s",
-                        session_input(session)->name, pair->toolchains[SIDE_BASE].target->name,
-                        session->jit_count == 1 ? side : "", trouble, tail);
+    g_autofree char *text = g_strdup_printf("The workload '%s' for %s%s %s. Its output ends: %s",
+                                            name, pair->toolchains[SIDE_BASE].target->name,
+                                            session->jit_count == 1 ? side : "", trouble, tail);
     pair->add_notice(pair, NOTICE_FAILURE, text);
     /* The machine may have killed it. Any other end is the program's own, and is not tried again.
      */

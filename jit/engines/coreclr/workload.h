@@ -18,6 +18,10 @@ static inline bool workload_is(const struct shard_input *input)
     return json_object_get(input->settings, "arguments") != NULL;
 }
 
+/* "App.dll 10 json" */
+char *workload_describe(const char *program, GStrv arguments);
+char *workload_describe_input(const struct shard_input *input);
+
 /* Adds the host's flags, the program and its arguments, for struct host_command. */
 void workload_add_words(GStrvBuilder *words, const struct shard_input *input, const char *folder,
                         const char *runtime, GStrv reference_folders);

@@ -143,8 +143,10 @@ bool workload_cut(struct collection_host *host, const char *command, GError **er
     const char *other = host->diff_collection;
     bool done =
         open_workload(&base, command, error) && (!other || open_workload(&diff, other, error));
-    if (done)
-        host->add_collection(host, base.input.name, command, base.folder);
+    if (done) {
+        g_autofree char *name = workload_describe(base.input.name, base.words + 1);
+        host->add_collection(host, name, command, base.folder);
+    }
     if (done && other) {
         host->set_diff_path(host, diff.folder);
         collection_notice(host, NOTICE_NOTE, "The base runs %s, and the diff %s.", command, other);

@@ -130,7 +130,7 @@ internal static class Instantiations
     {
         Type[] constraints = parameter.GetGenericParameterConstraints();
         List<Type> choices = [];
-        foreach (Type type in (Type[])[wanted, .. Tried, .. Spare, .. constraints])
+        foreach (Type type in (Type[])[wanted, .. Tried, .. Spare, .. Array.ConvertAll(constraints, each => Fill(each, wanted))])
         {
             if (!type.ContainsGenericParameters && !choices.Contains(type) && MayFit(type, parameter, constraints))
             {
@@ -138,6 +138,30 @@ internal static class Instantiations
             }
         }
         return choices;
+    }
+
+    /// <summary>IList&lt;T&gt; gives IList&lt;int&gt;. It stays open if that is no type.</summary>
+    private static Type Fill(Type type, Type wanted)
+    {
+        if (!type.ContainsGenericParameters || !type.IsGenericType)
+        {
+            return type.IsGenericParameter ? wanted : type;
+        }
+        Type definition = type.GetGenericTypeDefinition();
+        Type[] arguments = Array.ConvertAll(type.GetGenericArguments(), argument => Fill(argument, wanted));
+        // Most that would be refused are like INumber<T>, and an exception for each would be slow.
+        if (Array.Exists(definition.GetGenericArguments(), parameter => parameter.GetGenericParameterConstraints().Length > 0))
+        {
+            return type;
+        }
+        try
+        {
+            return definition.MakeGenericType(arguments);
+        }
+        catch (ArgumentException)
+        {
+            return type;
+        }
     }
 
     private static bool MayFit(Type type, Type parameter, Type[] constraints)
@@ -155,5 +179,5 @@ internal static class Instantiations
     /// <summary>Of a constraint such as INumber&lt;T&gt;, this checks only the interface's name.</summary>
     private static bool Meets(Type type, Type constraint) =>
         !constraint.ContainsGenericParameters ? constraint.IsAssignableFrom(type)
-        : !constraint.IsInterface || Array.Exists(type.GetInterfaces(), constraint.HasSameMetadataDefinitionAs);
+        : !constraint.IsInterface || constraint.HasSameMetadataDefinitionAs(type) || Array.Exists(type.GetInterfaces(), constraint.HasSameMetadataDefinitionAs);
 }
