@@ -8,6 +8,7 @@ GOptionEntry *query_flags_entries(struct query_flags *flags)
                   "A method's name or a part of it, or a context"),
         FLAG_TEXT("target", &query->target, "OS-ARCH", "Only this target"),
         FLAG_TEXT("collection", &query->collection, "NAME", "Only this collection"),
+        FLAG_TEXT("tier", &query->tier, "NAME", "Only this tier, such as Tier1"),
         FLAG_TEXT("pattern", &query->pattern_part, "TEXT", "A part of the edit's pattern"),
         FLAG_TEXT("status", &flags->statuses, "LIST", "Only these statuses: changed,failed"),
         FLAG_TEXT("metric", &query->metric, "NAME", "The metric to filter and rank by (bytes)"),

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "base/process.h"
 #include "jit/engines/common/release.h"
 
 #define FILE_MAX_BYTES (1024 * 1024)
@@ -14,6 +15,18 @@ static const char *const shared_keys[] = {
 };
 static const char *const path_operands[] = {"SIDE", "DIR", "PATH", "FILE", NULL};
 
+/* A workload's command starts with a path. One that cannot be split is refused later. */
+static char *resolve_command(const char *command, const char *folder)
+{
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(command, NULL, &words, ERROR_NOT_NEEDED) ||
+        g_path_is_absolute(words[0]))
+        return g_strdup(command);
+    g_autofree char *program = words[0];
+    words[0] = g_build_filename(folder, program, NULL);
+    return process_quote_command((const char *const *)words);
+}
+
 /* The text of a string or a whole number, else NULL. A relative path is resolved against the run
  * file's folder. */
 static char *word_of(const json_t *json, const GOptionEntry *entry, const char *folder)
@@ -21,6 +34,8 @@ static char *word_of(const json_t *json, const GOptionEntry *entry, const char *
     if (json_is_integer(json))
         return g_strdup_printf("%" JSON_INTEGER_FORMAT, json_integer_value(json));
     const char *word = json_string_value(json);
+    if (word && g_str_has_suffix(entry->long_name, "workload"))
+        return resolve_command(word, folder);
     bool is_relative = word && *word && g_strv_contains(path_operands, entry->arg_description) &&
                        !g_path_is_absolute(word) && !release_is_named(word);
     return is_relative && !g_str_equal(folder, ".") ? g_build_filename(folder, word, NULL)

@@ -60,6 +60,16 @@ static bool read_figures(struct store *store, const char *metric, int64_t id,
     return is_unsure;
 }
 
+static bool has_tier(struct store *store, int64_t id, const char *tier)
+{
+    sqlite3_stmt *row = store_query(
+        store, "SELECT 1 FROM rows WHERE id = ? AND tier = ? COLLATE NOCASE", "is", id, tier);
+    bool is_found = false;
+    while (store_next(store, row))
+        is_found = true;
+    return is_found;
+}
+
 /* The size of the change in percent. From a base of zero it is huge, but still ordered by the
  * amount. */
 static double percent_moved(double base, double diff)
@@ -136,7 +146,7 @@ static void cut_back(struct scan *scan)
 static bool offer(struct scan *scan, struct store *store, const struct visited *row)
 {
     const struct query *query = scan->query;
-    if (!words_match(scan, row))
+    if (!words_match(scan, row) || (query->tier && !has_tier(store, row->key.id, query->tier)))
         return false;
     double figures[SIDE_COUNT] = {NAN, NAN};
     bool is_unsure;

@@ -25,8 +25,9 @@ enum query_order {
 /* It owns nothing. A zeroed query matches every row, ordered by the change in code size. */
 struct query {
     const char *method; /* a name for jit/model/name_matcher.h, or a whole context */
-    const char *target; /* an exact match, like the next two */
+    const char *target; /* an exact match, like the next three */
     const char *collection;
+    const char *tier;
     const char *pattern;
     const char *pattern_part; /* part of a pattern, ignoring case */
     unsigned statuses;        /* a set of QUERY_STATUS(); 0 for all */

@@ -35,15 +35,24 @@ const char *builds_word(enum side side)
     return side == SIDE_BASE ? "removed" : "new";
 }
 
+static void append_methods(GString *text, const struct builds *builds, enum side side)
+{
+    if (builds->methods[side] == 0)
+        return;
+    fixed change = side == SIDE_BASE ? -builds->bytes[side] : builds->bytes[side];
+    g_autofree char *noun = g_strconcat(builds_word(side), " method", NULL);
+    g_string_append_printf(text, "%s%s (%s bytes)", text->len ? " and " : "",
+                           format_count_of(builds->methods[side], noun).text,
+                           format_delta(change, METRIC_BYTES).text);
+}
+
 char *builds_describe(const struct builds *builds)
 {
-    return g_strdup_printf("the totals leave out %s (%s bytes) and %s (%s bytes); with them, the "
-                           "size changes by %s bytes",
-                           format_count_of(builds->methods[SIDE_DIFF], "new method").text,
-                           format_delta(builds->bytes[SIDE_DIFF], METRIC_BYTES).text,
-                           format_count_of(builds->methods[SIDE_BASE], "removed method").text,
-                           format_delta(-builds->bytes[SIDE_BASE], METRIC_BYTES).text,
-                           format_delta(builds->net_bytes, METRIC_BYTES).text);
+    g_autoptr(GString) methods = g_string_new(NULL);
+    append_methods(methods, builds, SIDE_DIFF);
+    append_methods(methods, builds, SIDE_BASE);
+    return g_strdup_printf("the totals leave out %s; with those, the size changes by %s bytes",
+                           methods->str, format_delta(builds->net_bytes, METRIC_BYTES).text);
 }
 
 static int compare_files(const void *one_entry, const void *other_entry, void *data)

@@ -16,7 +16,7 @@ bool builds_differ(const struct report *report);
 
 /* "removed" or "new". */
 const char *builds_word(enum side side);
-/* "3 new methods (+120 bytes) and 1 removed (-40) are not in the totals; with them, ..." */
+/* "the totals leave out 3 new methods (+120 bytes); with those, the size changes by ..." */
 char *builds_describe(const struct builds *builds);
 
 /* The struct report_file that only this side has, largest first. The files are borrowed. */

@@ -104,6 +104,14 @@ interface Target extends Totals {
     };
     top: {metric: string; improvements: TopChanges; regressions: TopChanges}[];
     worth_timing: Row[];
+    groups: Record<string, {largest: Group[]}>;
+    builds: {new: LoneCode; removed: LoneCode; text: string} | null;
+}
+
+interface LoneCode {
+    methods: number;
+    assemblies: {file: string; bytes: number}[];
+    largest: Row[];
 }
 
 interface Measure {
@@ -137,6 +145,7 @@ interface Distribution {
 }
 
 interface Group {
+    name?: string;
     pattern?: string;
     example?: {row: Row; text: string | null};
     contexts: number;

@@ -100,13 +100,15 @@ void code_lines_finish_move(struct normaliser *normaliser)
     append(normaliser->text, text_of(", " OPERANDS_ADDRESS));
     note(normaliser, FACET_CODE, text_since(normaliser, before->text_length));
     write_name(normaliser, normaliser->move_name, move.diffable ? 0 : move.value);
+    if (normaliser->view & NORMAL_HANDLE_NAMES)
+        handle_names_write(normaliser->text, normaliser->move_handle, normaliser->style.as_printed);
     end_line(normaliser);
     note_number(normaliser, FACET_ADDRESSES, move.value);
     note_number(normaliser, FACET_ADDRESS_WIDTHS, move.instructions);
 }
 
 static void follow_move(struct normaliser *normaliser, const struct listing_line *line,
-                        const struct listing_cursor *after)
+                        struct handle_name handle, const struct listing_cursor *after)
 {
     if (wide_move_continue(&normaliser->move, line)) {
         normaliser->after_move = *after;
@@ -116,6 +118,7 @@ static void follow_move(struct normaliser *normaliser, const struct listing_line
     if (!wide_move_start(&normaliser->move, line))
         return;
     normaliser->move_name = line->comment;
+    normaliser->move_handle = handle;
     normaliser->before_move = (struct checkpoint){
         .text_length = normaliser->text->len,
         .code_length = normaliser->facets[FACET_CODE]->len,
@@ -193,10 +196,11 @@ void code_lines_read_instruction(struct normaliser *normaliser, const struct lis
         as_the_jit_printed = *line;
         handle = handle_names_take(&as_the_jit_printed.comment);
         line = &as_the_jit_printed;
-        handle_names_note(normaliser->handle_names, handle, normaliser->lines);
     }
     if (normaliser->is_arm || !normaliser->knows_calls)
-        follow_move(normaliser, line, after);
+        follow_move(normaliser, line, handle, after);
+    if (handle.first.length)
+        handle_names_note(normaliser->handle_names, handle, normaliser->lines);
     bool calls = is_call(line->mnemonic);
     gc_trace_instruction(&normaliser->gc, line, calls, normaliser->lines);
     unsigned addresses = findings->addresses->len;

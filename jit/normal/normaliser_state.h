@@ -3,6 +3,7 @@
 #pragma once
 
 #include "jit/normal/gc_trace.h"
+#include "jit/normal/handle_names.h"
 #include "jit/normal/normaliser.h"
 #include "jit/normal/operands.h"
 #include "jit/normal/wide_move.h"
@@ -41,7 +42,8 @@ struct normaliser {
     bool labels_tell_liveness;
     uint64_t untracked_slots; /* the sum of their hashes */
     struct wide_move move;
-    struct text move_name; /* the comment on its first instruction */
+    struct text move_name;          /* the comment on its first instruction */
+    struct handle_name move_handle; /* and what that says it refers to */
     struct checkpoint before_move;
     struct listing_cursor after_move;
 };

@@ -32,17 +32,40 @@ static void free_namesakes(void *data)
     g_free(namesakes);
 }
 
-static bool add_to_group(struct alignment *alignment, enum side side,
-                         const struct context_entry *entry, GError **error)
+static char *read_name(const struct alignment *alignment, enum side side,
+                       const struct context_entry *entry, GError **error)
 {
     struct text printed;
     if (!pack_read_printed(alignment->packs[side], entry, &printed, error))
-        return false;
-    g_autoptr(GString) name = g_string_new(NULL);
+        return NULL;
+    GString *name = g_string_new(NULL);
     if (!identity_of_listing(name, printed))
         g_string_assign(name, entry->method ? entry->method : entry->context);
-    g_autoptr(GString) key = g_string_new(NULL);
-    if (!generated_names_erase(key, text_of(name->str)) && alignment->renaming != RENAMING_ANY)
+    return g_string_free(name, FALSE);
+}
+
+/* The constructors of a type's closures all have one name and one code. What tells them apart is
+ * the method that a closure is for, which its lambdas name: "Type+<>c__DisplayClass3_0:<Run>b__0".
+ * This leads from the name of each closure to that method's. */
+static GHashTable *find_closure_owners(const GPtrArray *names)
+{
+    GHashTable *owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (unsigned i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        const char *method = strstr(name, ":<");
+        if (method && strstr(name, "c__DisplayClass"))
+            g_hash_table_insert(owners, g_strndup(name, strcspn(name, ":")),
+                                g_strndup(method, strcspn(method, ">")));
+    }
+    return owners;
+}
+
+static void add_to_group(struct alignment *alignment, enum side side,
+                         const struct context_entry *entry, const char *name, GHashTable *owners)
+{
+    g_autofree char *type = g_strndup(name, strcspn(name, ":"));
+    g_autoptr(GString) key = g_string_new(g_hash_table_lookup(owners, type));
+    if (!generated_names_erase(key, text_of(name)) && alignment->renaming != RENAMING_ANY)
         g_string_assign(key, entry->context);
 
     struct namesakes *group = g_hash_table_lookup(alignment->groups, key->str);
@@ -52,6 +75,24 @@ static bool add_to_group(struct alignment *alignment, enum side side,
         g_hash_table_insert(alignment->groups, g_strdup(key->str), group);
     }
     g_ptr_array_add(group->entries[side], (void *)entry);
+}
+
+static bool add_side(struct alignment *alignment, enum side side, GError **error)
+{
+    const struct pack *pack = alignment->packs[side];
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < pack_count(pack); i++) {
+        g_ptr_array_add(names, read_name(alignment, side, pack_entry_at(pack, i), error));
+        if (!names->pdata[i])
+            return false;
+    }
+    g_autoptr(GHashTable) owners = find_closure_owners(names);
+    for (unsigned i = 0; i < names->len; i++) {
+        const struct context_entry *entry = pack_entry_at(pack, i);
+        add_to_group(alignment, side, entry, names->pdata[i], owners);
+        if (side == SIDE_BASE)
+            g_hash_table_insert(alignment->base_contexts, (char *)entry->context, (void *)entry);
+    }
     return true;
 }
 
@@ -114,16 +155,9 @@ static bool pair_namesakes(struct alignment *alignment, const struct namesakes *
 
 static bool pair_groups(struct alignment *alignment, GError **error)
 {
-    FOR_EACH_SIDE (side) {
-        for (unsigned i = 0; i < pack_count(alignment->packs[side]); i++) {
-            const struct context_entry *entry = pack_entry_at(alignment->packs[side], i);
-            if (side == SIDE_BASE)
-                g_hash_table_insert(alignment->base_contexts, (char *)entry->context,
-                                    (void *)entry);
-            if (!add_to_group(alignment, side, entry, error))
-                return false;
-        }
-    }
+    FOR_EACH_SIDE (side)
+        if (!add_side(alignment, side, error))
+            return false;
     g_autoptr(GList) groups = g_hash_table_get_values(alignment->groups);
     for (const GList *group = groups; group; group = group->next)
         if (!pair_namesakes(alignment, group->data, error))

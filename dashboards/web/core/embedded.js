@@ -2,10 +2,11 @@
 /* exported embeddedSource */
 
 /** @param {Row} row @param {Query} query */
-function rowMatches(row, {target, collection, status, pattern, metric, direction}) {
+function rowMatches(row, {target, collection, tier, status, pattern, metric, direction}) {
     const delta = (pairOf(row, String(metric)) || {delta: 0}).delta;
     return (!target || row.target === target) &&
         (!collection || row.collection === collection) &&
+        (!tier || row.tier === tier) &&
         (!status || String(status).split(",").includes(row.status)) &&
         (!pattern || row.pattern === pattern) &&
         (!direction || (direction === "worse" ? delta > 0 : delta < 0));

@@ -1,5 +1,5 @@
 /* The edits that many contexts share, and the regressions that none of them explains. */
-/* exported patternsSection, patternSteps */
+/* exported patternsSection, patternSteps, groupChange */
 
 const STEP_STYLES = new Map([["-", "removed"], ["+", "added"]]);
 

@@ -1,5 +1,5 @@
 /* The methods that moved most, each way. */
-/* exported topChangesSection */
+/* exported topChangesSection, TOP_CHANGES_SHOWN */
 
 const TOP_CHANGES_SHOWN = 10;
 

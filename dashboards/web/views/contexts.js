@@ -95,6 +95,10 @@ function contextFilters({totals: {targets}}, onChange) {
             ...statuses.map((status) => [status, status])], onChange),
         menu("direction", query.direction, [["", "Either way"], ["worse", `${title} worse`],
             ["better", `${title} better`]], onChange),
+        query.tier && el("button", {
+            id: "tier", type: "button", title: "Drop this filter",
+            click: () => onChange({tier: ""}),
+        }, `${query.tier} ✕`),
         query.pattern && el("button", {
             id: "pattern", type: "button", title: "Drop this filter",
             click: () => onChange({pattern: ""}),

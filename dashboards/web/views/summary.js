@@ -18,7 +18,7 @@ function targetDetails(page, report, target) {
                 {title: "Method", style: "wide", cell: (row) => methodLink(page, target.name, row)},
             ], target.worth_timing))),
         reasons.length > 0 &&
-            disclosure("misses", "Why contexts were not compiled", problemsTable(page, reasons)),
+            disclosure("misses", "Why contexts were not compared", problemsTable(page, reasons)),
         notes.length > 0 && disclosure("notes", countOf(notes.length, "note"),
             textList("more-notes", notes)),
         jits.length > 0 && disclosure("jits", "The JITs that ran", jitsTable(jits)),
@@ -37,7 +37,9 @@ function targetInDepth(page, report) {
         names.length > 1 && el("div", {class: "toolbar divider"}, "In depth for",
             choice("target", target.name, names)),
         !hasDiffs && el("p", {class: "empty"}, `No context has a diff for ${target.name}.`),
+        buildsSection(page, target),
         hasDiffs && [
+            tiersSection(page, target),
             distributionCharts(page, target),
             patternsSection(page, target),
             topChangesSection(page, target),
