@@ -15,7 +15,7 @@ GOptionEntry *launch_flags_entries(struct launch_flags *flags)
         FLAG_TEXT("time-limit-s", &flags->time_limit_s, "N",
                   "The longest that one engine process may run (1800)"),
         FLAG_TEXT("hang-limit-s", &flags->hang_limit_s, "N",
-                  "The longest that one context of an .mch may take (120)"),
+                  "The longest that one context of an .mch or of --pmi may take (120)"),
         FLAG_LIST("sbatch-arg", &flags->sbatch_arguments, "ARG",
                   "On Slurm: an argument for sbatch; may be repeated"),
         FLAG_LIST("worker-arg", &flags->worker_arguments, "ARG",

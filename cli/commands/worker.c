@@ -28,7 +28,7 @@ static bool parse(struct flags *flags, char **argv, GError **error)
         {"time-limit-s", 0, 0, G_OPTION_ARG_INT, &flags->time_s,
          "The longest an engine may run (1800)", "N"},
         {"hang-limit-s", 0, 0, G_OPTION_ARG_INT, &flags->hang_s,
-         "The longest that one context of an .mch may take (120)", "N"},
+         "The longest that one context of an .mch or of --pmi may take (120)", "N"},
         {"memory-limit-mb", 0, 0, G_OPTION_ARG_INT, &flags->memory_mb,
          "The most memory an engine may take; 0 for no limit (16384)", "N"},
         {"output-limit-mb", 0, 0, G_OPTION_ARG_INT, &flags->output_mb,

@@ -25,6 +25,8 @@ class Release:
         folder = RELEASES / str(number)
         self.tools = next(folder.glob("*crossgen2*/*/tools"))
         self.framework = next(folder.glob("*.app.runtime.*/*/runtimes/*/lib/net*"))
+        self.native = self.framework.parents[1] / "native"
+        self.reference_pack = next(folder.glob("*.app.ref/*/ref/net*"), None)
         self.crossgen2 = self.tools / "crossgen2"
         self.x64_jit = next(self.tools.glob("libclrjit_unix_x64_*.so"))
         self.arm64_jit = next(self.tools.glob("libclrjit_universal_arm64_*.so"))
@@ -87,6 +89,9 @@ class Jitfarm:
         assert "Sanitizer" not in (stderr or "") and "runtime error:" not in (stderr or ""), stderr
         assert status is None or process.returncode == status, f"{stdout}\n{stderr}"
         return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+    def output(self, name):
+        return Output(self.folder / name)
 
     def diff(self, *arguments, base="dotnet:10", diff="dotnet:10", status=0):
         self.outputs += 1

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from csharp import PROGRAMS, build_for
 from harness import ROOT, TINY, Output
 
 IS_ROOT = os.geteuid() == 0
@@ -43,6 +44,9 @@ def site(releases):
         shutil.copytree(releases(9).tools, site / "base")
         shutil.copytree(releases(10).tools, site / "diff")
         shutil.copytree(releases(9).framework, site / "framework")
+        for part in (releases(9).framework, releases(9).native):
+            shutil.copytree(part, site / "Core_Root", dirs_exist_ok=True)
+        build_for(releases(9), site / "app/Busy.dll", (PROGRAMS / "Busy.cs").read_text())
         run("chmod", "-R", "a+rX", site)
         yield site
 
@@ -60,6 +64,10 @@ def check_a_diff(site, name, programs):
     assert any("HttpUtility" in row["method"] and row["base_bytes"] != row["diff_bytes"]
                for row in changed)
     assert (home / ".local/state/jitfarm/store.db").stat().st_uid != 0
+    run(*AS_USER, "jitfarm", "diff", "--base", "../Core_Root", "--diff", "../Core_Root",
+        "--diff-option", "JitEnableHeadTailMerge=0", "--workload", "../app/Busy.dll regex",
+        "--out", "live", **user)
+    assert Output(home / "live").rows(status="changed", tier="Tier1")
 
 
 def test_cmake_install(site):

@@ -4,6 +4,7 @@ jitfarm_helper(jitfarm-shim)
 
 file(GLOB host CONFIGURE_DEPENDS host/*.c)
 add_executable(jitfarm-host ${host})
+set_target_properties(jitfarm-host PROPERTIES ENABLE_EXPORTS ON)
 jitfarm_helper(jitfarm-host)
 
 # The driver is installed as source, so that building jitfarm needs no .NET SDK.

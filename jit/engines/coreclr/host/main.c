@@ -20,17 +20,6 @@ typedef int set_error_writer_fn(void (*write)(const char *line));
 
 #define RECORDS_FILENO 3
 
-/* A .NET program that the workload starts must not look for the shim, or write to our files. */
-static const char *const private_settings[] = {
-    "JitName", "AltJitName", "AltJit", "PerfMapEnabled", "PerfMapJitDumpPath",
-};
-
-static void hide_settings(void)
-{
-    for (size_t i = 0; i < sizeof private_settings / sizeof *private_settings; i++)
-        unsetenv(format("DOTNET_%s", private_settings[i]));
-}
-
 static void add_setting(const char *setting)
 {
     if (putenv(format("DOTNET_%s", setting)) != 0)
@@ -134,7 +123,6 @@ int main(int argc, char **argv)
 {
     static struct options options;
     options = options_read(argc, argv);
-    options.shim.on_started = hide_settings;
     const char *host = realpath("/proc/self/exe", NULL);
     if (!host)
         err(HOST_FAILED, "cannot find this program");

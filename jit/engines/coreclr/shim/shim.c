@@ -208,7 +208,6 @@ static void set_main_os(struct jit_compiler *self UNUSED, int os)
 static void set_alternate_os(struct jit_compiler *self UNUSED, int os UNUSED)
 {
     record("started");
-    settings->on_started();
 }
 
 void jitStartup(struct jit_host *host UNUSED)

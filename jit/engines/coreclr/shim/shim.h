@@ -42,7 +42,6 @@ struct shim_settings {
     const char *records_path; /* NULL for no records, and listings on standard output */
     unsigned release;         /* the runtime's major version */
     bool forgets_inlining;    /* see inlining.h */
-    void (*on_started)(void);
 };
 
 /* Loads the JITs. The settings must last. False after printing why not. */
