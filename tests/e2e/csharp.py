@@ -1,4 +1,4 @@
-"""Builds small libraries and programs with the SDK's C# compiler, with no project and no network."""
+"""Builds small libraries and programs with the SDK's C# compiler, with no project or network."""
 
 import shutil
 import subprocess

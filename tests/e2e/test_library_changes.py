@@ -133,8 +133,8 @@ def test_new_and_removed_code_is_listed_apart_from_the_totals(changed):
     [total] = [metric for metric in target["metrics"] if metric["metric"] == "bytes"]
     assert total["all"]["delta"] == change
     assert builds["net_bytes"] == change + builds["new"]["bytes"] - builds["removed"]["bytes"]
-    assert [[file["file"] for file in builds[word]["assemblies"]] for word in ("new", "removed")] == [
-        ["Fish.dll"], [f"{TINY}.dll"]]
+    for word, name in [("new", "Fish.dll"), ("removed", f"{TINY}.dll")]:
+        assert [file["file"] for file in builds[word]["assemblies"]] == [name]
     for text in (changed.out.markdown, changed.out.process.stdout):
         assert "the totals leave out 6 new methods" in text and "Pets:Added" in text
         assert "regressed, apart from new or removed methods" in text

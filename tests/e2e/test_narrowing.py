@@ -34,7 +34,7 @@ def test_method_gives_those_rows_of_the_whole_run_and_compiles_less(jitfarm, eng
 @pytest.mark.parametrize("how", ["listings", "binary"])
 def test_method_narrows_an_mch(jitfarm, tmp_path, how):
     base = spmi.core_root(tmp_path / "base")
-    diff = spmi.core_root(tmp_path / "diff", Change="1-30")
+    diff = spmi.with_disassembler(spmi.core_root(tmp_path / "diff", Change="1-30"))
     out = jitfarm.diff(spmi.collection(tmp_path / "a.mch", 30), "--compare", how, "--method",
                        "Method2?", base=base, diff=diff)
     assert [row["method"] for row in out.rows()] == [spmi.method(n) for n in range(20, 30)]
@@ -49,7 +49,6 @@ def test_a_method_that_no_assembly_has_is_refused(jitfarm):
 def vectors(tmp_path_factory, releases):
     return build_for(releases(9), tmp_path_factory.mktemp("vectors") / "Sums.dll", """
         using System.Runtime.Intrinsics;
-        using System.Runtime.Intrinsics.Arm;
         public static class Sums {
             public static void Add(ref int one, ref int other) {
                 if (Vector256.IsHardwareAccelerated)
@@ -58,9 +57,8 @@ def vectors(tmp_path_factory, releases):
                 else
                     one += other;
             }
-            public static Vector128<int> Dot(Vector128<int> n) =>
-                Rdm.IsSupported ? Rdm.MultiplyRoundedDoublingAndAddSaturateHigh(n, n, n) : n;
-        }""", "-target:library")
+        }
+        public class Flag { volatile int state; public int Read() => state; }""", "-target:library")
 
 
 def test_one_spelling_gives_both_releases_a_current_processor(jitfarm, vectors):
@@ -71,13 +69,14 @@ def test_one_spelling_gives_both_releases_a_current_processor(jitfarm, vectors):
     assert "crossgen2's default, the oldest" in oldest.process.stdout
     assert not any(row["status"] != "missed" and int(row["diff_bytes"]) > 12
                    for row in oldest.rows(target="linux-x64") if ":Add" in row["method"])
-    out = jitfarm.diff(vectors, "--instruction-set", "current", base="dotnet:9")
+    out = jitfarm.diff(vectors, "--instruction-set", "current", "--instruction-set", "armv8.3-a",
+                       base="dotnet:9")
     assert out.json["notices"]["notes"][-2:] == [
-        "The instruction set for linux-arm64 is armv8.2-a.",
+        "The instruction set for linux-arm64 is armv8.3-a.",
         "The instruction set for linux-x64 is x86-64-v3."]
     for side in ("base", "diff"):
         assert "ymm" in listing("linux-x64", "Add", side)
-        assert "sqrdmlah" in listing("linux-arm64", "Dot", side)
+        assert "ldapr" in listing("linux-arm64", "Read", side)
 
 
 def test_the_instruction_set_limits_a_runtime(jitfarm, vectors):

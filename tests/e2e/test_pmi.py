@@ -73,7 +73,7 @@ def test_virtual_methods_and_open_generics_are_compiled(jitfarm, library):
         f"Box`1[{name}]" for name in types}
     counts = {name: len(forms_of(out, f":{name}")) for name in
               ["Sides", "Area", "As[", "Twice", "Count", "Triple", "Day"]}
-    assert counts == {"Sides": 1, "Area": 0, "As[": 8, "Twice": 5, "Count": 8, "Triple": 8, "Day": 1}
+    assert list(counts.values()) == [1, 0, 8, 5, 8, 8, 1]
 
 
 def test_the_core_library_is_cut_into_parts_and_what_the_driver_uses_is_compiled_too(jitfarm):
@@ -101,6 +101,13 @@ def test_one_jits_verdict_on_an_inlinee_does_not_bind_the_other(jitfarm, library
         assert len(changes) == 2 and all(sign * change > 0 for change in changes)
 
 
+def test_an_attempt_to_inline_leaves_no_trace_for_the_other_jit(jitfarm):
+    """With the runtime's own record of inlinees, this method differs from itself."""
+    out = jitfarm.diff(*ONE_TARGET, "--assembly", "System.Private.Xml", "--method",
+                       "RangeContentValidator:ValidateElement", "dotnet:10")
+    assert [row["status"] for row in out.rows()] == ["address-only"]
+
+
 def test_two_releases_show_the_allocation_that_went_and_repro_gives_the_same(jitfarm, library):
     out = jitfarm.diff(*ONE_TARGET, library, base="dotnet:9")
     assert not out.rows(status="unstable") + out.rows(status="base-only")
@@ -125,7 +132,8 @@ def test_a_method_that_kills_the_process_costs_that_method(jitfarm, library, rel
 
     base = side("base", f"if (size == 3000) {CRASH}; if (size == 1000) {ASSERT}")
     diff = side("diff", f"if (size == 3000) {CRASH}; if (size == 2000) {CRASH}")
-    out = jitfarm.diff(*ONE_TARGET, "--engine", "dotnet:10", library, base=base, diff=diff, status=1)
+    out = jitfarm.diff(*ONE_TARGET, "--engine", "dotnet:10", library, base=base, diff=diff,
+                       status=1)
     failed = sorted((row["method"].split(":")[1][:5], row["outcome_base"], row["outcome_diff"])
                     for row in out.rows(status="failed"))
     assert failed == [("First", "assert", "compiled"), *[("Secon", "compiled", "crash")] * 8,

@@ -171,8 +171,8 @@ def test_overloads_instantiations_and_osr_entries_are_contexts_of_their_own(merg
 def test_reports_are_read_by_tier_with_tier1_first(merged):
     tiers = merged.out.json["targets"][0]["groups"]["tier"]["largest"]
     assert tiers[0]["name"] == "Tier1" and "### By tier" in merged.out.markdown
-    found = json.loads(merged.run("query", "1", "--tier", "tier1", "--status", "changed", "--target",
-                                  "linux-x64", "--limit", "0", "--json").stdout)
+    found = json.loads(merged.run("query", "1", "--tier", "tier1", "--status", "changed",
+                                  "--target", "linux-x64", "--limit", "0", "--json").stdout)
     assert found["total"] == tiers[0]["contexts"]
     assert {row["tier"] for row in found["rows"]} == {"Tier1"}
 
@@ -279,8 +279,8 @@ def test_a_program_that_goes_wrong(jitfarm, small, how, said, shown):
 
 def test_an_assert_in_the_diff_jit_names_its_method(jitfarm, small, releases, tmp_path):
     real = shutil.copy(releases(10).native / "libclrjit.so", tmp_path / "real.so")
-    bump_il_bytes = 10
-    jit = build_faulty_jit(tmp_path / "libclrjit.so", real, f"if (size == {bump_il_bytes}) {ASSERT}")
+    in_bump = "size == 10"
+    jit = build_faulty_jit(tmp_path / "libclrjit.so", real, f"if ({in_bump}) {ASSERT}")
     out = jitfarm.diff("--workload", small, "--engine", "dotnet:10", diff=jit, status=1)
     [row] = out.rows(status="failed")
     assert row["method"].startswith("Small:Bump")

@@ -17,7 +17,7 @@
 
 static unsigned release_in(const char *base, const char *folder)
 {
-    g_autofree char *path = g_canonicalize_filename(folder, base);
+    g_autofree char *path = g_build_filename(base ? base : "", folder, NULL);
     return runtime_release_in(path);
 }
 

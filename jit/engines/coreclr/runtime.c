@@ -35,7 +35,8 @@ static bool link_files(const char *from, const char *prefix, const char *folder,
 char *runtime_of_release(const struct release *release, GError **error)
 {
     /* The framework is in runtimes/PLATFORM/lib/netN. */
-    g_autofree char *platform = g_canonicalize_filename("../..", release->framework);
+    g_autofree char *libraries = g_path_get_dirname(release->framework);
+    g_autofree char *platform = g_path_get_dirname(libraries);
     g_autofree char *native = g_build_filename(platform, "native", NULL);
     g_autofree char *folder = g_build_filename(platform, "whole", NULL);
     return files_make_folder(folder, 0777, error) &&
