@@ -51,7 +51,10 @@ internal static class Program
         using JsonDocument document = JsonDocument.Parse(text);
         JsonNode node = JsonNode.Parse(text)!;
         node[0]!["Name"] = Guid.Empty.ToString();
+        using var stream = new MemoryStream();
+        JsonSerializer.SerializeAsync(stream, new Dictionary<string, double[]> { ["a"] = [seed / 3.0] }).Wait();
         return JsonSerializer.Deserialize<List<Order>>(node.ToJsonString())!.Count +
+            JsonSerializer.Deserialize<Dictionary<string, double[]>>(stream.ToArray())!.Count +
             document.RootElement.EnumerateArray().Sum(order => order.GetProperty("Id").GetInt32());
     }
 
