@@ -30,3 +30,13 @@ void loop_watch_stop_signals(uv_loop_t *loop, uv_signal_t handles[LOOP_STOP_SIGN
         uv_unref((uv_handle_t *)&handles[i]);
     }
 }
+
+static void free_handle(uv_handle_t *handle)
+{
+    g_free(handle);
+}
+
+void loop_free_handle(void *handle)
+{
+    uv_close(handle, free_handle);
+}

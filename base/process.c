@@ -1,7 +1,9 @@
 #include "base/process.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <uv.h>
@@ -123,7 +125,12 @@ static int spawn_and_wait(struct child *child)
         return status;
     child->process.data = child->watch.data = child;
     child->started_ms = child->last_output_ms = uv_now(&loop);
+    /* Until its exec, another thread's child holds every file that was open at its fork. A program
+     * that had just been written would then be "busy", and could not start. */
+    static GMutex spawning;
+    g_mutex_lock(&spawning);
     status = uv_spawn(&loop, &child->process, &options);
+    g_mutex_unlock(&spawning);
     if (status == 0) {
         uv_timer_init(&loop, &child->watch);
         uv_timer_start(&child->watch, on_watch, WATCH_INTERVAL_MS, WATCH_INTERVAL_MS);
@@ -213,4 +220,20 @@ char *process_quote_command(const char *const *argv)
         g_string_append_printf(line, "%s%s", line->len ? " " : "", word);
     }
     return g_string_free(line, FALSE);
+}
+
+void process_raise_file_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+unsigned process_count_cpus(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed)
+                                                               : g_get_num_processors();
 }

@@ -51,3 +51,8 @@ char *process_capture(const char *const *argv, const char *folder, GError **erro
 
 /* The command as a line that a POSIX shell reads back as the same words. */
 char *process_quote_command(const char *const *argv);
+
+/* Lets this process open as many files as its hard limit allows. */
+void process_raise_file_limit(void);
+/* How many CPUs this process may run on. */
+unsigned process_count_cpus(void);

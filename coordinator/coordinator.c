@@ -1,24 +1,14 @@
 #include "coordinator/coordinator.h"
 
-#include <sys/resource.h>
-
+#include "base/process.h"
 #include "coordinator/store/state.h"
-
-/* Each worker takes two descriptors, and nanomsg spins when they run out. */
-static void raise_file_limit(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
-}
 
 bool coordinator_start(struct coordinator *coordinator, const struct coordinator_config *config,
                        GError **error)
 {
     *coordinator = (struct coordinator){0};
-    raise_file_limit();
+    /* Each worker takes two descriptors, and nanomsg spins when they run out. */
+    process_raise_file_limit();
     g_autoptr(blobs_handle) blobs = state_open_blobs(config->state_folder, error);
     if (blobs && state_check_local(config->state_folder, error) &&
         state_make_reserve(config->state_folder, error))

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/log.h"
+#include "base/loop.h"
 #include "protocol/wire/message.h"
 #include "worker/sandbox/launcher.h"
 
@@ -43,9 +44,8 @@ static json_t *run_in(struct runner *runner, const char *folder, GError **error)
     return json_incref(result);
 }
 
-static void run(uv_work_t *work)
+static void run(struct runner *runner)
 {
-    struct runner *runner = work->data;
     g_autofree char *folder =
         g_build_filename(cache_scratch_folder(runner->cache), key_random_id().hex, NULL);
     g_autoptr(GError) error = NULL;
@@ -65,9 +65,19 @@ static void run(uv_work_t *work)
                   error_code_of(error) == ERROR_INPUT, "elapsed_ms", elapsed_ms);
 }
 
-static void finish(uv_work_t *work, int status G_GNUC_UNUSED)
+static void *run_thread(void *data)
 {
-    struct runner *runner = work->data;
+    struct runner *runner = data;
+    run(runner);
+    uv_async_send(runner->ended);
+    return NULL;
+}
+
+static void finish(uv_async_t *ended)
+{
+    struct runner *runner = ended->data;
+    g_thread_join(runner->thread);
+    loop_free_handle(g_steal_pointer(&runner->ended));
     runner->is_busy = false;
     g_clear_pointer(&runner->job, g_free);
     runner->on_finished(g_steal_pointer(&runner->outcome), runner->data);
@@ -79,6 +89,9 @@ void runner_start(struct runner *runner, uv_loop_t *loop, const char *job)
     runner->is_busy = true;
     runner->cancel = false;
     runner->job = g_strdup(job);
-    runner->work.data = runner;
-    uv_queue_work(loop, &runner->work, run, finish);
+    runner->ended = g_new(uv_async_t, 1);
+    uv_async_init(loop, runner->ended, finish);
+    runner->ended->data = runner;
+    /* Not libuv's pool, whose four threads would limit the jobs. */
+    runner->thread = g_thread_new("job", run_thread, runner);
 }

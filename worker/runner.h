@@ -1,4 +1,4 @@
-/* Runs one job at a time off the loop, each in a new folder. */
+/* Runs one job at a time on a thread of its own, each in a new folder. */
 #pragma once
 
 #include <uv.h>
@@ -18,7 +18,8 @@ struct runner {
 
     atomic_bool cancel;
     bool is_busy;
-    uv_work_t work;
+    GThread *thread;
+    uv_async_t *ended;
     char *job;
     json_t *outcome;
 };

@@ -1,14 +1,17 @@
-/* The lease loop: asks a coordinator for tasks, does them, and reports. */
+/* A worker process: it finds the coordinator, and keeps its slots connected to it. */
 #pragma once
 
 #include "protocol/wire/key.h"
 #include "worker/runner.h"
+
+#define WORKER_JOBS_MAX 1024
 
 struct worker_config {
     const char *url;
     const struct farm_key *key;
     const char *ca_file; /* may be NULL */
     const char *name;
+    unsigned jobs; /* how many tasks it does at once; 0 is 1 */
     const char *cache_folder;
     uint64_t cache_limit_bytes;
     struct engine_limits limits;

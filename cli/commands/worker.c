@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/process.h"
 #include "cli/command.h"
 
 #define MEGABYTE_SHIFT 20
@@ -10,7 +11,7 @@
 extern const struct command command_worker;
 
 struct flags {
-    char *url, *key_file, *ca_file, *cache, *name;
+    char *url, *key_file, *ca_file, *cache, *name, *jobs;
     int cache_mb, time_s, hang_s, memory_mb, output_mb, idle_s, tries;
     gboolean no_sandbox, quiet;
 };
@@ -21,6 +22,7 @@ static bool parse(struct flags *flags, char **argv, GError **error)
         FLAG_TEXT("farm", &flags->url, "URL", "The coordinator's address"),
         FLAG_TEXT("key-file", &flags->key_file, "FILE", "The farm's key"),
         FLAG_TEXT("ca-file", &flags->ca_file, "FILE", "Trust these certificates for HTTPS"),
+        FLAG_TEXT("jobs", &flags->jobs, "N", "Tasks to do at once; 'all' for one on each core (1)"),
         FLAG_TEXT("cache", &flags->cache, "DIR",
                   "Folder for fetched files, on a local disk (~/.cache/jitfarm/worker)"),
         {"cache-mb", 0, 0, G_OPTION_ARG_INT, &flags->cache_mb, "The cache's size (20480)", "N"},
@@ -56,6 +58,14 @@ static bool parse(struct flags *flags, char **argv, GError **error)
     return true;
 }
 
+static bool read_jobs(const char *text, unsigned *jobs, GError **error)
+{
+    if (g_strcmp0(text, "all") != 0)
+        return command_read_count("--jobs", text, WORKER_JOBS_MAX, jobs, error);
+    *jobs = MIN(process_count_cpus(), WORKER_JOBS_MAX);
+    return true;
+}
+
 static bool work(const struct flags *flags, GError **error)
 {
     struct farm_key key;
@@ -77,7 +87,8 @@ static bool work(const struct flags *flags, GError **error)
         .tries_max = (unsigned)flags->tries,
         .run_job = job_run,
     };
-    return key_load(flags->key_file, &key, error) && worker_run(&config, error);
+    return read_jobs(flags->jobs, &config.jobs, error) && key_load(flags->key_file, &key, error) &&
+           worker_run(&config, error);
 }
 
 static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
@@ -91,13 +102,14 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
     g_free(flags.ca_file);
     g_free(flags.cache);
     g_free(flags.name);
+    g_free(flags.jobs);
     return EXIT_OK;
 }
 
 const struct command command_worker = {
     .name = "worker",
     .operands = "",
-    .summary = "Join a farm and do its tasks, one at a time",
+    .summary = "Join a farm and do its tasks",
     .example = "jitfarm worker --farm http://farm.example.com:7420 --key-file farm.key",
     .run = run,
 };

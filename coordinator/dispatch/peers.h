@@ -4,7 +4,7 @@
 
 #include "protocol/wire/message.h"
 
-/* One worker process. */
+/* One session: a slot of a worker process. */
 struct peer {
     char *session;
     char *name;

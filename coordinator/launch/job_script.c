@@ -24,6 +24,7 @@
     "[[ -x $program ]] || program=jitfarm\n"                                                       \
     "\"$program\" worker --farm %s --key-file \"$folder/key\" --cache \"$folder/cache\" \\\n"      \
     "    --name \"$SLURMD_NODENAME-${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID\" \\\n"              \
+    "    --jobs \"${SLURM_CPUS_PER_TASK:-1}\" \\\n"                                                \
     "    --idle-exit-s 120 %s 2>&1 | (trap '' TERM; exec tee \"$folder/log\")\n"                   \
     "status=$?\n"                                                                                  \
     "words=$(grep -vE ': done on |: dropped by | leaving ' \"$folder/log\" | tail -n 1)\n"         \

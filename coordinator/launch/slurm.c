@@ -6,7 +6,7 @@
 #include "coordinator/launch/job_script.h"
 
 /* Less work than this is not worth a job's start and its download of the engines. */
-#define WORK_PER_JOB_MS 20000
+#define WORK_PER_CPU_MS 20000
 /* Under Slurm's default MaxArraySize. */
 #define DEFAULT_SIZE_MAX 1000
 /* The controller serves the whole site, so it is asked less often as the run goes on. */
@@ -33,12 +33,27 @@ struct slurm {
     bool is_stopped;
 };
 
-unsigned slurm_array_size(const struct run_progress *progress, unsigned wanted)
+unsigned slurm_cpus_per_job(const char *const *sbatch_arguments)
+{
+    g_autoptr(GRegex) flag = g_regex_new("(?:^| )(?:--cpus-per-task[= ]|-c ?)(\\d{1,4})\\b",
+                                         G_REGEX_RAW, 0, ERROR_NOT_NEEDED);
+    g_autofree char *line = g_strjoinv(" ", (GStrv)sbatch_arguments);
+    g_autoptr(GMatchInfo) match = NULL;
+    unsigned cpus = 1;
+    for (g_regex_match(flag, line, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, ERROR_NOT_NEEDED)) {
+        g_autofree char *number = g_match_info_fetch(match, 1);
+        cpus = (unsigned)g_ascii_strtoull(number, NULL, 10);
+    }
+    return MAX(cpus, 1);
+}
+
+unsigned slurm_array_size(const struct run_progress *progress, unsigned wanted, unsigned cpus)
 {
     unsigned compiles = progress->shards_total * SIDE_COUNT - progress->compiles_cached;
     unsigned tasks = MAX(compiles, progress->shards_total - progress->shards_done);
-    uint64_t suited = MIN(progress->work_total_ms / WORK_PER_JOB_MS + 1, DEFAULT_SIZE_MAX);
-    return MIN(wanted ? wanted : (unsigned)suited, tasks);
+    uint64_t suited = MIN(progress->work_total_ms / WORK_PER_CPU_MS / cpus + 1, DEFAULT_SIZE_MAX);
+    return MIN(wanted ? wanted : (unsigned)suited, (tasks + cpus - 1) / cpus);
 }
 
 /* Shows a status line, unless it repeats the previous one. */
@@ -70,7 +85,8 @@ static bool start(struct worker_group *group, const struct worker_group_setup *s
                   GError **error)
 {
     struct slurm *slurm = (struct slurm *)group;
-    unsigned size = slurm_array_size(setup->progress, slurm->config.size);
+    unsigned size = slurm_array_size(setup->progress, slurm->config.size,
+                                     slurm_cpus_per_job(slurm->config.sbatch_arguments));
     g_autofree char *script = g_build_filename(setup->folder, "worker.sbatch", NULL);
     g_autofree char *url = url_for_nodes(setup->url, error);
     bool is_submitted =

@@ -14,5 +14,7 @@ struct slurm_config {
 
 struct worker_group *slurm_workers_new(const struct slurm_config *config);
 
+/* What --cpus-per-task says, or 1. A job's worker does that many tasks at once. */
+unsigned slurm_cpus_per_job(const char *const *sbatch_arguments);
 /* How many jobs to submit for a new run: never more than can be busy at once. */
-unsigned slurm_array_size(const struct run_progress *progress, unsigned wanted);
+unsigned slurm_array_size(const struct run_progress *progress, unsigned wanted, unsigned cpus);

@@ -1,4 +1,5 @@
-# One worker, and so one core, to a pod. On SIGTERM it hands its task back.
+# One worker to a pod, with a task for each core that the pod requests. On SIGTERM it hands its
+# tasks back.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -35,16 +36,19 @@ spec:
             - worker
             - --farm=http://coordinator:7420
             - --key-file=/key/farm.key
+            - --jobs=$(CORES)
             - --cache=/cache
             - --cache-mb=10240
-            - --memory-limit-mb=6144 # below the pod's, so that the engine dies and not the worker
+            - --memory-limit-mb=6144 # for each engine; together below the pod's, to spare the worker
             - --name=$(POD_NAME)
           env:
             - name: POD_NAME
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
+            - name: CORES
+              valueFrom: {resourceFieldRef: {resource: requests.cpu}}
           resources:
-            requests: {cpu: "1", memory: 2Gi, ephemeral-storage: 20Gi}
-            limits: {memory: 8Gi}
+            requests: {cpu: "4", memory: 8Gi, ephemeral-storage: 20Gi}
+            limits: {memory: 26Gi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
@@ -63,15 +67,15 @@ spec:
         - {name: cache, emptyDir: {}}
         - {name: tmp, emptyDir: {}}
 ---
-# A worker takes a whole core or none, so the pods multiply for as long as all are busy.
+# A task takes a whole core, so the pods multiply for as long as all are busy.
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata:
   name: workers
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: workers}
-  minReplicas: 4
-  maxReplicas: 200
+  minReplicas: 1
+  maxReplicas: 50
   metrics:
     - type: Resource
       resource:

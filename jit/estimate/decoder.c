@@ -26,8 +26,26 @@ struct decoder {
     struct cache_entry cache[1 << CACHE_BITS];
 };
 
+/* capstone 4 sorts a table of its own, with no lock, when it first decodes for x64. */
+static void *prime_capstone(void *unused)
+{
+    static const uint8_t nop[] = {0x90};
+    csh capstone;
+    cs_insn *decoded = NULL;
+    if (cs_open(CS_ARCH_X86, CS_MODE_64, &capstone) != CS_ERR_OK)
+        return unused;
+    cs_option(capstone, CS_OPT_DETAIL, CS_OPT_ON);
+    size_t count = cs_disasm(capstone, nop, sizeof nop, 0, 1, &decoded);
+    cs_free(decoded, count);
+    cs_close(&capstone);
+    return unused;
+}
+
 struct decoder *decoder_new(enum arch arch)
 {
+    static GOnce primed = G_ONCE_INIT;
+    g_once(&primed, prime_capstone, NULL);
+
     csh capstone;
     cs_err status = arch == ARCH_X64 ? cs_open(CS_ARCH_X86, CS_MODE_64, &capstone)
                                      : cs_open(CS_ARCH_ARM64, CS_MODE_ARM, &capstone);

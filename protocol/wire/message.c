@@ -5,6 +5,8 @@
 #include <nanomsg/tcp.h>
 #include <sodium.h>
 
+#include "base/loop.h"
+
 #define MAGIC_BYTES 7
 #define HEADER_BYTES (MAGIC_BYTES + 1)
 #define NONCE_BYTES crypto_aead_xchacha20poly1305_ietf_NPUBBYTES
@@ -111,7 +113,7 @@ bool message_socket_open(struct message_socket *socket, enum message_sender owne
                          GError **error)
 {
     bool binds = owner == FROM_COORDINATOR;
-    int id = binds ? nn_socket(AF_SP_RAW, NN_REP) : nn_socket(AF_SP, NN_REQ);
+    int id = nn_socket(AF_SP_RAW, binds ? NN_REP : NN_REQ);
     int fd;
     size_t size = sizeof fd;
     if (id < 0 || !attach(id, owner, address) ||
@@ -129,15 +131,10 @@ bool message_socket_open(struct message_socket *socket, enum message_sender owne
     return true;
 }
 
-static void free_handle(uv_handle_t *handle)
-{
-    g_free(handle);
-}
-
 void message_socket_close(struct message_socket *socket)
 {
     if (!socket->poll)
         return;
-    uv_close((uv_handle_t *)g_steal_pointer(&socket->poll), free_handle);
+    loop_free_handle(g_steal_pointer(&socket->poll));
     nn_close(socket->id);
 }

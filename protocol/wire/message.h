@@ -46,8 +46,8 @@ struct message_socket {
     uv_poll_t *poll;
 };
 
-/* The coordinator binds a raw REP socket and a worker connects a REQ socket. `on_readable`
- * finds `data` in its handle. */
+/* The coordinator binds a REP socket and a worker connects a REQ socket. Both are raw, so that many
+ * requests can be open at once. `on_readable` finds `data` in its handle. */
 bool message_socket_open(struct message_socket *socket, enum message_sender owner,
                          const char *address, uv_loop_t *loop, uv_poll_cb on_readable, void *data,
                          GError **error);

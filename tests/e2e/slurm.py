@@ -1,4 +1,4 @@
-"""A real Slurm of three nodes, in namespaces of its own: it reaches nothing and leaves nothing."""
+"""A real Slurm of four nodes, in namespaces of its own: it reaches nothing and leaves nothing."""
 
 import os
 import shutil
@@ -33,7 +33,9 @@ SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 ReturnToService=2
 NodeName=n[1-3] NodeHostname=localhost NodeAddr=127.0.0.1 Port=[6821-6823] CPUs=1
-PartitionName=main Nodes=ALL Default=YES State=UP
+NodeName=wide NodeHostname=localhost NodeAddr=127.0.0.1 Port=6824 CPUs=2
+PartitionName=wide Nodes=wide State=UP
+PartitionName=main Nodes=n[1-3] Default=YES State=UP
 PartitionName=closed Nodes=ALL State=DOWN
 """
 
@@ -48,7 +50,7 @@ ip address add 127.0.0.2/8 dev lo
 munged --force --socket "$PWD/munge.socket" --key-file "$PWD/munge.key" \\
     --log-file "$PWD/munge.log" --pid-file "$PWD/munge.pid" --seed-file "$PWD/munge.seed"
 slurmctld -D >&2 &
-for node in {" ".join(NODES)}; do slurmd -D -N "$node" >&2 & done
+for node in {" ".join(NODES)} wide; do slurmd -D -N "$node" >&2 & done
 echo ready
 read -r || true
 """

@@ -52,6 +52,18 @@ def test_every_flag_that_the_files_pass_exists():
     assert {f"--{key}" for key in run_file} - set(flags_of("nightly")) == {"--collections"}
 
 
+def test_a_worker_of_the_recipes_uses_the_cores_that_it_is_given():
+    [unit] = command_lines((DEPLOY / "systemd/jitfarm-worker.service").read_text(), "ExecStart=")
+    assert unit[-3:] == ["--jobs", "all", "$WORKER_FLAGS"]
+    [pod] = [container for containers in find_all(manifests(), "containers")
+             for container in containers if container["name"] == "worker"]
+    flags = dict(word.split("=") for word in pod["args"][1:])
+    variables = {f"$({variable['name']})": variable["valueFrom"] for variable in pod["env"]}
+    assert variables[flags["--jobs"]] == {"resourceFieldRef": {"resource": "requests.cpu"}}
+    engines_mb = int(pod["resources"]["requests"]["cpu"]) * int(flags["--memory-limit-mb"])
+    assert engines_mb < int(pod["resources"]["limits"]["memory"].removesuffix("Gi")) * 1024
+
+
 def test_each_path_in_a_pod_is_on_a_volume():
     for containers in find_all(manifests(), "containers"):
         for container in containers:

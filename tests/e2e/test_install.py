@@ -16,6 +16,7 @@ IS_ROOT = os.geteuid() == 0
 AS_USER = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"] if IS_ROOT else []
 SHIPPED = ["bin/jitfarm", "share/man/man1/jitfarm.1.gz", "share/doc/jitfarm/install.md",
            "share/bash-completion/completions/jitfarm",
+           "lib/systemd/system/jitfarm-worker.service",
            "lib/systemd/system/jitfarm-worker@.service"]
 
 

@@ -1,4 +1,4 @@
-"""`diff --on slurm` with real JITs on a real Slurm of three nodes."""
+"""`diff --on slurm` with real JITs on a real Slurm."""
 
 import os
 import re
@@ -132,6 +132,13 @@ def test_a_requeued_run_gives_the_one_machine_report(slurm, jitfarm, submit):
     logs = run.worker_logs()
     assert logs.count("leaving on SIGTERM") >= 3 and logs.count(": done on worker") > done_before
     assert len(set(re.findall(r"done on worker (n\d)", logs))) > 1
+
+
+def test_a_job_with_two_cpus_does_two_tasks_at_once(submit):
+    run = submit(*ONE_SHARD, "--jobs", 2, "--sbatch-arg=--partition=wide",
+                 "--sbatch-arg=--cpus-per-task=2", "--sbatch-arg=--output=worker-%a.log")
+    assert run.wait() == 0 and "1 worker will call" in run.log, run.log
+    assert set(re.findall(r"done on worker wide-\d+_1\.(\d)", run.worker_logs())) == {"1", "2"}
 
 
 def test_the_workers_stay_off_the_proxy(submit):
