@@ -91,12 +91,13 @@ void progress_view_show(int64_t id, const struct run_progress *progress, void *d
     struct progress_view *view = data;
     bool is_terminal = has_terminal();
     if (progress->state != RUN_RUNNING) {
+        unsigned compiles = progress->shards_total * SIDE_COUNT; /* a screen is not counted */
         fprintf(stderr,
                 "%sRun %" G_GINT64_FORMAT ": %u of %u shards in %.1f s; %u of %u compiles were "
                 "cached\n",
                 is_terminal ? CLEAR_LINE : "", id, progress->shards_done, progress->shards_total,
-                (double)progress->age_ms / 1000, progress->compiles_cached,
-                progress->shards_total * SIDE_COUNT);
+                (double)progress->age_ms / 1000, MIN(progress->compiles_cached, compiles),
+                compiles);
         return;
     }
     print_totals(view, progress, is_terminal);

@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "cli/request_flags.h"
+#include "cli/screening.h"
 #include "cli/superpmi/asmdiffs/artifacts.h"
 #include "cli/superpmi/asmdiffs/discovery.h"
 #include "dashboards/jit_analyze/named_metric.h"
@@ -62,7 +63,7 @@ static int compare(struct asmdiffs_flags *flags, const struct discovery *found, 
         return EXIT_OK;
     struct plan *plan = make_plan(flags, found, error);
     int64_t id;
-    if (!plan || !execute_plan(&flags->execute, plan, &id, error))
+    if (!plan || !screening_execute(found->screens, &flags->execute, plan, &id, error))
         return EXIT_OK;
 
     g_autoptr(GString) written = g_string_new(NULL);

@@ -4,12 +4,14 @@
 #include "cli/only_flags.h"
 #include "cli/output.h"
 #include "cli/run_file.h"
+#include "cli/screening.h"
 
 extern const struct command command_diff;
 
 struct flags {
     struct request_flags request;
     struct only_flags only;
+    char *screens[SIDE_COUNT];
     struct execute_flags execute;
     struct output_flags output;
 };
@@ -23,13 +25,14 @@ static int diff(struct flags *flags, GStrv collections, GError **error)
                                   "flags of a report to 'jitfarm report' later");
     if (!flags->execute.detach && !flags->output.out)
         return error_input(error, "--out is missing; give a folder for the report");
-    if (!execute_flags_check(&flags->execute, error) || !output_flags_check(&flags->output, error))
+    if (!screening_check(flags->screens, &flags->execute, error) ||
+        !execute_flags_check(&flags->execute, error) || !output_flags_check(&flags->output, error))
         return EXIT_OK;
 
     struct plan *plan =
         only_flags_plan(&flags->only, &flags->request, collections, &flags->execute.source, error);
     int64_t id;
-    if (!plan || !execute_plan(&flags->execute, plan, &id, error))
+    if (!plan || !screening_execute(flags->screens, &flags->execute, plan, &id, error))
         return EXIT_OK;
     if (flags->execute.detach) {
         printf("%" G_GINT64_FORMAT "\n", id);
@@ -43,6 +46,7 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
     struct flags flags = {0};
     g_autofree GOptionEntry *request = request_flags_entries(&flags.request);
     g_autofree GOptionEntry *only = only_flags_entries(&flags.only);
+    g_autofree GOptionEntry *screens = screening_entries(flags.screens);
     g_autofree GOptionEntry *output = output_flags_entries(&flags.output);
     g_autofree GOptionEntry *execute = execute_flags_entries(&flags.execute);
     const GOptionEntry own[] = {
@@ -50,12 +54,13 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
                     "With --farm: print the run's number and leave it running"),
         {0},
     };
-    g_auto(GStrv) collections =
-        run_file_parse(&command_diff, argv,
-                       (const GOptionEntry *[]){request, only, output, execute, own, NULL}, error);
+    g_auto(GStrv) collections = run_file_parse(
+        &command_diff, argv,
+        (const GOptionEntry *[]){request, only, screens, output, execute, own, NULL}, error);
     int status = collections ? diff(&flags, collections, error) : EXIT_OK;
     request_flags_fini(&flags.request);
     command_free_flags(only);
+    command_free_flags(screens);
     execute_flags_fini(&flags.execute);
     output_flags_fini(&flags.output);
     return status;

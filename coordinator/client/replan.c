@@ -6,6 +6,7 @@
 struct plan *replan_copy(const struct plan *plan)
 {
     struct plan *copy = plan_copy(plan);
+    plan_drop_screens(copy);
     g_ptr_array_set_size(copy->notices, 0);
     g_clear_pointer(&copy->title, g_free);
     g_clear_pointer(&copy->submitter, g_free);

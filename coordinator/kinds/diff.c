@@ -47,8 +47,8 @@ static bool may_be_mispaired(const struct plan_toolchain *planned)
            g_ascii_strtoull(planned->jit_version, NULL, 10) >= FIRST_UNBUFFERED_RELEASE;
 }
 
-static struct step compile_step(const struct plan *plan, unsigned number, enum side side,
-                                const char *result)
+struct step diff_kind_compile_step(const struct plan *plan, unsigned number, enum side side,
+                                   const char *result)
 {
     return (struct step){
         .name = side_name(side),
@@ -116,7 +116,7 @@ static void next_steps(const struct plan *plan, unsigned number, const struct st
         const char *result =
             side == SIDE_DIFF && has_two_builds ? RESULT_UNALIGNED : side_name(side);
         if (!stored_shard_find(shard, result))
-            add_step(steps, compile_step(plan, number, side, result));
+            add_step(steps, diff_kind_compile_step(plan, number, side, result));
     }
     if (steps->len == 0)
         add_step(steps, step_after(plan, shard));

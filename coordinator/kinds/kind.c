@@ -1,7 +1,7 @@
 #include "coordinator/kinds/kind.h"
 
-static const struct run_kind *const kinds[] = {&diff_kind, &binary_kind, &replay_kind,
-                                               &timing_kind};
+static const struct run_kind *const kinds[] = {&diff_kind, &binary_kind, &replay_kind, &timing_kind,
+                                               &screened_kind};
 
 const struct run_kind *run_kind_of(const struct plan *plan)
 {
@@ -13,8 +13,10 @@ const struct run_kind *run_kind_of(const struct plan *plan)
 
 bool run_kind_check(const struct plan *plan, GError **error)
 {
-    return g_str_equal(run_kind_of(plan)->name, plan->kind) ||
-           error_input(error, "there is no kind of run '%s'", plan->kind);
+    const struct run_kind *kind = run_kind_of(plan);
+    if (!g_str_equal(kind->name, plan->kind))
+        return error_input(error, "there is no kind of run '%s'", plan->kind);
+    return !kind->check || kind->check(plan, error);
 }
 
 GBytes *run_kind_read_table(const struct stored_run *run, unsigned shard, GError **error)

@@ -21,6 +21,8 @@ struct step {
         const char *name;
     } files[STEP_FILES_MAX];
     bool is_cacheable;
+    /* A task that does more, whose result serves instead if it is cached. May be unset. */
+    struct digest wider_key;
     /* Whether a file that was cached without a check may be used. NULL if any may. */
     bool (*is_sound)(GBytes *file);
 };
@@ -37,7 +39,8 @@ struct run_kind {
     bool has_base;    /* otherwise the diff is its only side */
     bool reproduces_without_listings;
     enum series_role series_role;
-    bool (*suits)(const struct engine *engine); /* NULL if any does */
+    bool (*suits)(const struct engine *engine);             /* NULL if any does */
+    bool (*check)(const struct plan *plan, GError **error); /* of a submitted plan; may be NULL */
 
     /* Appends a struct step for each step that can start now and has no result yet. */
     void (*next_steps)(const struct plan *plan, unsigned number, const struct stored_shard *shard,
@@ -48,9 +51,9 @@ struct run_kind {
     GBytes *(*tabulate)(GBytes *result, GError **error);
 };
 
-extern const struct run_kind diff_kind, binary_kind, replay_kind, timing_kind;
+extern const struct run_kind diff_kind, binary_kind, replay_kind, timing_kind, screened_kind;
 
-/* An ERROR_INPUT if this program has no such kind. */
+/* An ERROR_INPUT if this program has no such kind, or the plan lacks what its kind needs. */
 bool run_kind_check(const struct plan *plan, GError **error);
 /* A plan that fails that check reads as a diff. */
 const struct run_kind *run_kind_of(const struct plan *plan);
@@ -63,3 +66,6 @@ json_t *run_kind_job_of_both(const struct plan *plan, unsigned number);
 /* And one that has a single side's. */
 json_t *run_kind_job_of_side(const char *job_kind, const struct plan *plan, unsigned number,
                              enum side side);
+/* The step in which one side compiles a whole shard, to be kept under the name `result`. */
+struct step diff_kind_compile_step(const struct plan *plan, unsigned number, enum side side,
+                                   const char *result);

@@ -50,7 +50,8 @@ unsigned slurm_cpus_per_job(const char *const *sbatch_arguments)
 
 unsigned slurm_array_size(const struct run_progress *progress, unsigned wanted, unsigned cpus)
 {
-    unsigned compiles = progress->shards_total * SIDE_COUNT - progress->compiles_cached;
+    unsigned sides = progress->shards_total * SIDE_COUNT;
+    unsigned compiles = sides - MIN(progress->compiles_cached, sides);
     unsigned tasks = MAX(compiles, progress->shards_total - progress->shards_done);
     uint64_t suited = MIN(progress->work_total_ms / WORK_PER_CPU_MS / cpus + 1, DEFAULT_SIZE_MAX);
     return MIN(wanted ? wanted : (unsigned)suited, (tasks + cpus - 1) / cpus);

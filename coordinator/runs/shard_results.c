@@ -47,8 +47,8 @@ static void cache_files(const struct shard_at_work *shard, const struct digest *
     }
 }
 
-bool shard_results_take_cached(const struct shard_at_work *shard, const struct step *step,
-                               const struct digest *key)
+static bool take_cached(const struct shard_at_work *shard, const struct step *step,
+                        const struct digest *key)
 {
     struct digest files[STEP_FILES_MAX];
     unsigned count = count_files(step);
@@ -63,6 +63,13 @@ bool shard_results_take_cached(const struct shard_at_work *shard, const struct s
         stored_shard_set(stored_of(shard), step->files[i].name, &files[i]);
     cache_files(shard, key, files, count);
     return true;
+}
+
+bool shard_results_take_cached(const struct shard_at_work *shard, const struct step *step,
+                               const struct digest *key)
+{
+    return (digest_is_set(&step->wider_key) && take_cached(shard, step, &step->wider_key)) ||
+           take_cached(shard, step, key);
 }
 
 bool shard_results_take_new(const struct shard_at_work *shard, const struct step *step,

@@ -1,7 +1,9 @@
 #include "dashboards/kinds/views.h"
 
 #include "dashboards/files/report_files.h"
+#include "dashboards/report/screening.h"
 #include "dashboards/terminal/terminal.h"
+#include "protocol/plan/plan.h"
 
 static bool write_diff_files(const struct report *report, const char *folder,
                              size_t comment_max_bytes, GError **error)
@@ -26,6 +28,8 @@ void views_attach(struct report *report, const char *kind, const json_t *setting
     for (size_t i = 0; i < G_N_ELEMENTS(own_views); i++)
         if (g_strcmp0(own_views[i]->kind, kind) == 0)
             report->views = own_views[i];
+    if (g_strcmp0(kind, PLAN_SCREENED_KIND) == 0)
+        screening_add_notices(report);
     if (report->views->begin)
         report->views->begin(report, settings);
 }

@@ -19,6 +19,10 @@ char *coverage_shortfall(const struct report_collection *collection, enum covera
         return g_strdup_printf("the listings of %s are damaged",
                                format_count_of(damaged, "context").text);
 
+    if (extra == COVERAGE_WITH_FAILED && summary->screened_out > 0)
+        return g_strdup_printf("asserts were not looked for in %s screened out",
+                               format_count_of(summary->screened_out, "context").text);
+
     uint64_t all = summary_context_count(summary);
     uint64_t missed_by_both = summary->outcomes[OUTCOME_MISSED][OUTCOME_MISSED].count;
     if (collection->incomplete_files > 0 && missed_by_both > 0)

@@ -94,6 +94,17 @@ static void warn_if_mostly_unsure(const struct trial *trial, const struct tally 
     report_add_notice(trial->report, NOTICE_WARNING, text);
 }
 
+/* A share of a total that lacks some contexts is too large, so a gate that holds would hold on the
+ * whole as well. */
+static char *describe_screened_out(const struct trial *trial, struct measure measure)
+{
+    if (trial->summary->size_only == 0 || g_str_equal(measure.metric, METRIC_BYTES))
+        return NULL;
+    return g_strdup_printf("%s%sthis leaves out %s screened out",
+                           trial->caveat ? trial->caveat : "", trial->caveat ? "; " : "",
+                           format_count_of(trial->summary->size_only, "context").text);
+}
+
 /* False if no context has the measure on both sides. */
 static bool check_measure(struct trial trial, struct measure measure)
 {
@@ -103,6 +114,9 @@ static bool check_measure(struct trial trial, struct measure measure)
     g_autofree char *caveat = tally.unsure > 0 ? remarks_describe_unsure(&tally) : NULL;
     trial.caveat = caveat;
     warn_if_mostly_unsure(&trial, &tally);
+    g_autofree char *left_out = describe_screened_out(&trial, measure);
+    if (left_out)
+        trial.caveat = left_out;
     if (trial.gate->statistic == GATE_SUM)
         check_sum(&trial, measure, &tally);
     else if (trial.gate->statistic == GATE_WORST)

@@ -126,6 +126,15 @@ json_t *job_spec_both_sides(const char *kind, const struct toolchain *const tool
         shard_input_to_json(&inputs[SIDE_DIFF]));
 }
 
+json_t *job_spec_screen(const struct toolchain *const screens[SIDE_COUNT],
+                        const struct shard_input inputs[SIDE_COUNT])
+{
+    json_t *job = job_spec_both_sides(JOB_SCREEN, screens, inputs);
+    json_object_set_new(job, "version",
+                        json_integer(job_spec_screen_version(screens[SIDE_DIFF]->engine)));
+    return job;
+}
+
 bool job_spec_read_sides(const json_t *job, struct toolchain toolchains[SIDE_COUNT],
                          struct shard_input inputs[SIDE_COUNT], GError **error)
 {

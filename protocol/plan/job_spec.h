@@ -9,7 +9,10 @@
  *   binary    toolchains, inputs, mask_addresses   base, diff, comparison
  *   both      toolchains, inputs, mask_addresses   base, diff, comparison
  *   timing    toolchains, inputs, settings         timings
+ *   screen    toolchains, inputs                   verdicts, in the form of a comparison
  *
+ * "shortlist" is a compile, and "screened-compare" a compare, that also names a "screen": those
+ * verdicts. The diff's shortlist also names the "base" pack.
  * A job that gives rows may also hold "methods", the globs of those to keep.
  * A result may also hold "reusable", the number of "contexts", and "blame" with "blame_text". */
 #pragma once
@@ -36,6 +39,15 @@ static inline int job_spec_both_version(const struct engine *engine)
     return job_spec_compile_version(engine) + ANALYSIS_VERSION;
 }
 
+/* Raise this when a screen would give other verdicts. Another shortlist from the same
+ * verdicts needs a new COMPILE_VERSION and ANALYSIS_VERSION. */
+#define SCREEN_VERSION 1
+
+static inline int job_spec_screen_version(const struct engine *engine)
+{
+    return job_spec_compile_version(engine) + SCREEN_VERSION;
+}
+
 #define JOB_COMPILE "compile"
 #define JOB_ALIGN "align" /* pairs the methods of two builds */
 #define JOB_COMPARE "compare"
@@ -43,6 +55,9 @@ static inline int job_spec_both_version(const struct engine *engine)
 #define JOB_BINARY "binary" /* the engine's own comparison of two JITs */
 #define JOB_REPLAY "replay" /* one JIT, for its failures only */
 #define JOB_TIMING "timing" /* measures each JIT's time and memory */
+#define JOB_SCREEN "screen" /* the engine's own comparison of two quick JITs, without listings */
+#define JOB_SHORTLIST "shortlist"
+#define JOB_SCREENED_COMPARE "screened-compare"
 
 /* The readers validate their input. Call the value's fini function afterwards, even on failure. */
 json_t *toolchain_to_json(const struct toolchain *toolchain);
@@ -55,6 +70,8 @@ json_t *job_spec_one_side(const char *kind, const struct toolchain *toolchain,
                           const struct shard_input *input);
 json_t *job_spec_both_sides(const char *kind, const struct toolchain *const toolchains[SIDE_COUNT],
                             const struct shard_input inputs[SIDE_COUNT]);
+json_t *job_spec_screen(const struct toolchain *const screens[SIDE_COUNT],
+                        const struct shard_input inputs[SIDE_COUNT]);
 json_t *job_spec_compare(const struct digest packs[SIDE_COUNT], bool mask_addresses);
 json_t *job_spec_align(const struct digest packs[SIDE_COUNT]);
 /* Returns `job`. `globs` may be NULL. */

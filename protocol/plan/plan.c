@@ -8,9 +8,8 @@
 static const char *const priority_names[] = {"nightly", "normal", "pull-request", NULL};
 static const char *const side_names[] = {"base", "diff", NULL};
 
-static void free_toolchain(void *data)
+static void free_one_toolchain(struct plan_toolchain *toolchain)
 {
-    struct plan_toolchain *toolchain = data;
     toolchain_fini(&toolchain->toolchain);
     g_free(toolchain->label);
     g_free(toolchain->host);
@@ -20,6 +19,13 @@ static void free_toolchain(void *data)
     g_strfreev(toolchain->typed_arguments);
     g_free(toolchain->instruction_level);
     g_free(toolchain);
+}
+
+static void free_toolchain(void *data)
+{
+    struct plan_toolchain *toolchain = data;
+    g_clear_pointer(&toolchain->screen, free_one_toolchain);
+    free_one_toolchain(toolchain);
 }
 
 static void free_collection(void *data)
@@ -102,6 +108,17 @@ struct plan_shard *plan_add_shard(struct plan *plan)
     return append_zeroes(plan->shards, sizeof(struct plan_shard));
 }
 
+void plan_drop_screens(struct plan *plan)
+{
+    if (!g_str_equal(plan->kind, PLAN_SCREENED_KIND))
+        return;
+    plan->kind = PLAN_DEFAULT_KIND;
+    for (unsigned i = 0; i < plan->toolchains->len; i++) {
+        struct plan_toolchain *toolchain = plan->toolchains->pdata[i];
+        g_clear_pointer(&toolchain->screen, free_one_toolchain);
+    }
+}
+
 static void append_notice(struct plan *plan, enum notice_kind kind, const char *text)
 {
     struct plan_notice *notice = append_zeroes(plan->notices, sizeof *notice);
@@ -133,9 +150,8 @@ struct report_source plan_source_of(const struct plan *plan, unsigned shard)
     };
 }
 
-static json_t *toolchain_json(const void *element)
+static json_t *one_toolchain_json(const struct plan_toolchain *from)
 {
-    const struct plan_toolchain *from = element;
     json_t *json = toolchain_to_json(&from->toolchain);
     json_object_set_new(json, "side", json_string(side_names[from->side]));
     json_object_set_new(json, "label", json_from_string(from->label));
@@ -147,6 +163,15 @@ static json_t *toolchain_json(const void *element)
     json_object_set_new(json, "typed_arguments", json_from_strv(from->typed_arguments));
     if (from->instruction_level)
         json_object_set_new(json, "instruction_level", json_from_string(from->instruction_level));
+    return json;
+}
+
+static json_t *toolchain_json(const void *element)
+{
+    const struct plan_toolchain *from = element;
+    json_t *json = one_toolchain_json(from);
+    if (from->screen)
+        json_object_set_new(json, "screen", one_toolchain_json(from->screen));
     return json;
 }
 
@@ -241,9 +266,8 @@ bool plan_priority_parse(const char *name, enum plan_priority *priority, GError 
     return true;
 }
 
-static bool read_toolchain(struct plan *plan, json_t *json)
+static bool read_one_toolchain(struct plan_toolchain *to, const json_t *json)
 {
-    struct plan_toolchain *to = plan_add_toolchain(plan);
     int side = names_find(side_names, json_string_value(json_object_get(json, "side")));
     to->side = MAX(side, 0);
     to->label = json_copy_string(json, "label");
@@ -258,9 +282,18 @@ static bool read_toolchain(struct plan *plan, json_t *json)
            json_to_strv(json_object_get(json, "typed_arguments"), &to->typed_arguments);
 }
 
+static bool read_toolchain(struct plan *plan, json_t *json)
+{
+    struct plan_toolchain *to = plan_add_toolchain(plan);
+    const json_t *screen = json_object_get(json, "screen");
+    if (screen)
+        to->screen = g_new0(struct plan_toolchain, 1);
+    return read_one_toolchain(to, json) && (!screen || read_one_toolchain(to->screen, screen));
+}
+
 struct plan_toolchain *plan_copy_toolchain(struct plan *plan, const struct plan_toolchain *from)
 {
-    json_auto_t *json = toolchain_json(from);
+    json_auto_t *json = one_toolchain_json(from);
     read_toolchain(plan, json);
     return plan->toolchains->pdata[plan->toolchains->len - 1];
 }

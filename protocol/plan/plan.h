@@ -10,9 +10,11 @@
 /* Plans are stored with their runs, and scripts read them. A new field must be optional, or else
  * needs a new format number and a reader for the old format. A plan is written in the lowest format
  * that can express it. Format 2 adds a separate input for the diff side, kinds other than diff,
- * binary, replay and timing, "methods", a toolchain's instruction set and an input's settings. */
+ * binary, replay and timing, "methods", a toolchain's instruction set and screen, and an input's
+ * settings. */
 #define PLAN_FORMAT 2
 #define PLAN_DEFAULT_KIND "diff"
+#define PLAN_SCREENED_KIND "screened"
 #define PLAN_MAX_SHARDS 1000000
 
 enum plan_priority {
@@ -30,8 +32,9 @@ struct plan_toolchain {
     struct digest jit_digest;
     char *program_path;
     char *jit_path;
-    GStrv typed_arguments;   /* toolchain.arguments with the user's own paths */
-    char *instruction_level; /* toolchain.instruction_set in jitfarm's spelling */
+    GStrv typed_arguments;         /* toolchain.arguments with the user's own paths */
+    char *instruction_level;       /* toolchain.instruction_set in jitfarm's spelling */
+    struct plan_toolchain *screen; /* in a screened run, the side's quick JIT; otherwise NULL */
 };
 
 struct plan_collection {
@@ -83,8 +86,10 @@ void plan_free(struct plan *plan);
 struct plan_toolchain *plan_add_toolchain(struct plan *plan);
 struct plan_collection *plan_add_collection(struct plan *plan);
 struct plan_shard *plan_add_shard(struct plan *plan);
-/* Appends a copy of another plan's toolchain. */
+/* Appends a copy of another plan's toolchain, without its screen. */
 struct plan_toolchain *plan_copy_toolchain(struct plan *plan, const struct plan_toolchain *from);
+/* Makes a screened run a diff of everything. Does nothing to another kind. */
+void plan_drop_screens(struct plan *plan);
 /* Adds nothing if the plan has this text already. */
 void plan_add_notice(struct plan *plan, enum notice_kind kind, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

@@ -33,7 +33,8 @@ bool plan_blobs_collect(const struct plan *plan, struct blobs *blobs, GHashTable
 {
     for (unsigned i = 0; i < plan->toolchains->len; i++) {
         const struct plan_toolchain *planned = plan->toolchains->pdata[i];
-        if (!add_tree(&planned->toolchain.tools, blobs, set, error))
+        if (!add_tree(&planned->toolchain.tools, blobs, set, error) ||
+            (planned->screen && !add_tree(&planned->screen->toolchain.tools, blobs, set, error)))
             return false;
     }
     for (unsigned i = 0; i < plan->shards->len; i++) {

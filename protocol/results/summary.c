@@ -1,5 +1,7 @@
 #include "protocol/results/summary.h"
 
+#include "protocol/results/screening.h"
+
 static void free_tallies(void *data)
 {
     struct measure_tallies *tallies = data;
@@ -126,6 +128,10 @@ void summary_add_row(struct summary *summary, const struct row *row)
         &summary->outcomes[row->sides[SIDE_BASE].outcome][row->sides[SIDE_DIFF].outcome];
     pair->count++;
     summary->statuses[row->minopts][row->status]++;
+    const char *note = row->status == STATUS_SAME ? row->sides[SIDE_DIFF].note : NULL;
+    bool has_size_only = g_strcmp0(note, SCREENING_NOTE_SIZE_ONLY) == 0;
+    summary->screened_out += has_size_only || g_strcmp0(note, SCREENING_NOTE_BASE_FIGURES) == 0;
+    summary->size_only += has_size_only;
     FOR_EACH_SIDE (side) {
         const struct figure *bytes = metrics_find(&row->sides[side].metrics, METRIC_BYTES);
         pair->bytes[side] += bytes ? bytes->value : 0;
@@ -135,6 +141,8 @@ void summary_add_row(struct summary *summary, const struct row *row)
 
 void summary_merge(struct summary *into, const struct summary *from)
 {
+    into->screened_out += from->screened_out;
+    into->size_only += from->size_only;
     for (int level = 0; level < SUMMARY_OPTS; level++)
         for (int status = 0; status < STATUS_COUNT; status++)
             into->statuses[level][status] += from->statuses[level][status];

@@ -40,6 +40,10 @@ struct summary {
     /* One struct measure_tallies for each measure that any row has. Sorted by name, with a printed
      * measure before its estimated form. */
     GPtrArray *tallies;
+    /* The `same` contexts that a screen kept from the diff side, and those of them that have no
+     * figure but their size. */
+    uint64_t screened_out;
+    uint64_t size_only;
     /* Too little was compared for a verdict. A report sets it; it is neither stored nor merged. */
     bool is_inconclusive;
 };

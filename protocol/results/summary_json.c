@@ -6,14 +6,15 @@
  *    "tallies":  [[metric, estimated, minopts, unpaired base, unpaired diff,
  *                  [[scope, move, count, base, diff, micro logs], ...]], ...],
  *    "extremes": [[metric, estimated, extreme, method, base, diff], ...],
- *    "unsure":   [[metric, minopts, count], ...]}
+ *    "unsure":   [[metric, minopts, count], ...],
+ *    "screened": [screened out, size only]}
  *
- * Entries with a count of zero are left out. Version 2 adds "unsure"; a summary that has none is
- * written as version 1. */
+ * Entries with a count of zero are left out. Version 2 adds "unsure", and version 3 "screened". A
+ * summary is written in the lowest version that can express it. */
 #include "protocol/results/summary.h"
 
 /* To change the form, raise this and ANALYSIS_VERSION, which keys the cached summaries. */
-#define SUMMARY_VERSION 2
+#define SUMMARY_VERSION 3
 /* The most that one pair adds to sums.micro_logs: ln(1e24) is under 56. */
 #define MICRO_LOG_MAX (56 * FIXED_ONE * 1000000)
 
@@ -108,9 +109,14 @@ json_t *summary_to_json(const struct summary *summary)
         for (int level = 0; level < SUMMARY_OPTS; level++)
             json_array_append_new(tallies, tally_to_json(summary->tallies->pdata[i], level));
     json_auto_t *unsure = unsure_to_json(summary);
-    bool has_unsure = json_array_size(unsure) > 0;
-    return json_pack("{si sO* so so so so}", "version", has_unsure ? SUMMARY_VERSION : 1, "unsure",
-                     has_unsure ? unsure : NULL, "statuses", statuses_to_json(summary), "fates",
+    json_t *screened =
+        summary->screened_out > 0
+            ? json_pack("[II]", (json_int_t)summary->screened_out, (json_int_t)summary->size_only)
+            : NULL;
+    int version = screened ? SUMMARY_VERSION : 1 + (json_array_size(unsure) > 0);
+    return json_pack("{si sO* so* so so so so}", "version", version, "unsure",
+                     version > 1 ? unsure : NULL, "screened", screened, "statuses",
+                     statuses_to_json(summary), "fates",
                      summary_outcomes_to_json(summary, outcome_pair_to_json), "tallies", tallies,
                      "extremes", extremes_to_json(summary));
 }
@@ -224,6 +230,18 @@ static bool read_unsure(struct summary *summary, json_t *entry)
            read_count(count, &tallies->by_opts[level].unsure);
 }
 
+static bool read_screened(struct summary *summary, const json_t *json, GError **error)
+{
+    json_int_t out, size_only;
+    if (json_unpack(json_object_get(json, "screened"), "[II!]", &out, &size_only) != 0 ||
+        size_only < 0 || size_only > out ||
+        (uint64_t)out > summary_status_count(summary, STATUS_SAME, OPTS_ALL))
+        return error_system(error, "the summary's counts of screened contexts are malformed");
+    summary->screened_out = out;
+    summary->size_only = size_only;
+    return true;
+}
+
 static bool read_list(struct summary *summary, const json_t *json, const char *key,
                       bool (*read_entry)(struct summary *, json_t *), GError **error)
 {
@@ -260,7 +278,8 @@ struct summary *summary_from_json(const json_t *json, GError **error)
         read_list(summary, json, "fates", read_outcome_pair, error) &&
         check_counts(summary, error) && read_list(summary, json, "tallies", read_tally, error) &&
         read_list(summary, json, "extremes", read_extreme, error) &&
-        (version == 1 || read_list(summary, json, "unsure", read_unsure, error)))
+        (version == 1 || read_list(summary, json, "unsure", read_unsure, error)) &&
+        (version < 3 || read_screened(summary, json, error)))
         return summary;
     summary_free(summary);
     return NULL;

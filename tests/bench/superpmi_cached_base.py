@@ -42,7 +42,7 @@ def timed(name, work):
     return costs
 
 
-def run_superpmi(root, collection, jobs, folder):
+def run_superpmi(root, collection, jobs, folder, changes):
     base = root / "libclrjit.so"
     diff = shutil.copy(base, folder)
 
@@ -53,13 +53,13 @@ def run_superpmi(root, collection, jobs, folder):
             stdout=subprocess.PIPE,
         ).stdout
 
-    compare = ["-a", *flagged("-jit2option force", FORCED), *flagged("-jit2option", CHANGES)]
+    compare = ["-a", *flagged("-jit2option force", FORCED), *flagged("-jit2option", changes)]
     printed = superpmi([*compare, "-p", str(jobs), base, diff]).decode(errors="replace")
     changed = re.findall(r"<ASM_DIFF> main method (\d+)", printed)
     with ThreadPoolExecutor(jobs) as pool:
         listings = [
             ["-c", context, *flagged("-jitoption", LISTING + options), jit]
-            for context in changed for jit, options in ((base, []), (diff, CHANGES))
+            for context in changed for jit, options in ((base, []), (diff, changes))
         ]
         assert all(b"; Total bytes of code" in text for text in pool.map(superpmi, listings))
     return len(changed)
@@ -81,7 +81,7 @@ def main():
     jobs = int(sys.argv[4]) if len(sys.argv) == 5 else os.cpu_count()
     with tempfile.TemporaryDirectory() as name:
         setting = root, collection, jobs, Path(name)
-        theirs = timed("superpmi", lambda: run_superpmi(*setting))
+        theirs = timed("superpmi", lambda: run_superpmi(*setting, CHANGES))
         timed("jitfarm, cold, another diff", lambda: run_jitfarm(program, *setting, CHANGES[:1]))
         ours = timed("jitfarm, cached base", lambda: run_jitfarm(program, *setting, CHANGES))
     print(f"{theirs[0] / ours[0]:.2f} times as fast; {theirs[1] / ours[1]:.2f} times less CPU")

@@ -109,5 +109,5 @@ class FakeStore(ThreadingHTTPServer):
     def publish_disassembler(self, arch, content):
         self.blobs[f"/superpmi/libcoredistools/linux-{arch}/libcoredistools.so"] = content
 
-    def publish_jit(self, commit, arch, name, content):
-        self.blobs[f"/jitrollingbuild/builds/{commit}/linux/{arch}/Checked/{name}"] = content
+    def publish_jit(self, commit, arch, name, content, build_type="Checked"):
+        self.blobs[f"/jitrollingbuild/builds/{commit}/linux/{arch}/{build_type}/{name}"] = content

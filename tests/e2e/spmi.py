@@ -25,6 +25,8 @@ DISASSEMBLER = "libcoredistools.so"
 # A Core_Root with a real superpmi and Checked JIT, and a collection that they can replay.
 REAL_CORE_ROOT = os.environ.get("JITFARM_TEST_CORE_ROOT")
 REAL_COLLECTION = os.environ.get("JITFARM_TEST_MCH")
+# A Release JIT of the same sources, to screen with.
+REAL_RELEASE_JIT = os.environ.get("JITFARM_TEST_RELEASE_JIT")
 needs_real_superpmi = pytest.mark.skipif(
     not (REAL_CORE_ROOT and REAL_COLLECTION),
     reason="set JITFARM_TEST_CORE_ROOT and JITFARM_TEST_MCH to run a real superpmi",
@@ -44,6 +46,16 @@ def jit_bytes(release=10, **built_in):
         elf_header = program.read(64)
     settings = "".join(f"\n{name}={value}" for name, value in built_in.items())
     return elf_header + ("\0" + "\0".join(names) + "\0" + settings + "\n").encode()
+
+
+def release_jit(path, **built_in):
+    """Writes a file that passes for a Release JIT, with these options built in."""
+    content = jit_bytes(**built_in)
+    for name in set(CHECKED_OPTIONS.split()) - {"JitDisasm", "JitAlignLoops"}:
+        content = content.replace(f"\0{name}\0".encode(), b"\0")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path
 
 
 def core_root(folder, release=10, jit="libclrjit.so", **built_in):

@@ -1,5 +1,6 @@
 """jitfarm asmdiffs, in a small checkout with a stand-in build and a local store."""
 
+import os
 import subprocess
 
 import pytest
@@ -255,3 +256,37 @@ def test_the_manual_page(checkout):
     }
     printed = "".join(run_page("superpmi.md", PROGRAM, checkout.root, environment))
     assert "Listings of 1 of 1 diffs" in printed and "JitStressRegs=80: passed" in printed
+
+
+def test_screen_finds_the_release_build_and_fetches_the_baselines(checkout):
+    commit = checkout.jit_commits[1]  # the newest has no rolling build
+    checkout.publish(f"linux-{HOST_ARCH}", "libclrjit.so", commit)
+    checkout.store.publish_disassembler(HOST_ARCH, b"a disassembler")
+    spmi.core_root(checkout.core_root, Change="3,4")
+    path = spmi.collection(checkout.root / "big.mch", 100)
+
+    def screen(*flags, status=2):
+        return checkout.asmdiffs("--screen", "-mch_files", path, *flags, status=status)
+
+    assert "./build.sh clr.alljits -c Release" in screen().process.stderr
+    product = checkout.root / f"artifacts/bin/coreclr/linux.{HOST_ARCH}.Release"
+    built = spmi.release_jit(product / "libclrjit.so", Change="3,4")
+    os.utime(built, (0, 0))
+    assert "lower.cpp, so the screen would hide that edit" in screen().process.stderr
+    built.touch()
+
+    base = spmi.release_jit(checkout.root / "base.so")
+    for other in (checkout.jit_commits[0], checkout.jit_commits[2]):
+        checkout.store.publish_jit(other, HOST_ARCH, "libclrjit.so", base.read_bytes(), "Release")
+    assert f"no Release libclrjit.so for commit {commit}" in screen().process.stderr
+    checkout.store.publish_jit(commit, HOST_ARCH, "libclrjit.so", base.read_bytes(), "Release")
+    assert [row["context"] for row in screen(status=0).rows(status="changed")] == ["3", "4"]
+    for name in ("diff_summary.md", "diff_short_summary.md"):
+        assert "screened. The sides compiled 27 of 100" in (checkout.spmi / name).read_text()
+
+    own = ["-base_jit_path", spmi.core_root(checkout.root / "own") / "libclrjit.so"]
+    assert "with --screen-base" in screen(*own).process.stderr
+    assert len(screen(*own, "--screen-base", base, status=0).rows(status="changed")) == 2
+    assert "with --screen-diff" in screen("-diff_jit_path", own[1]).process.stderr
+    one_jit = ["-base_jit_path", checkout.core_root / "libclrjit.so", "-diff_jit_option=Change=9"]
+    assert len(screen(*one_jit, status=0).rows(status="changed")) == 3

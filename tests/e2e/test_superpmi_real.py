@@ -5,6 +5,7 @@ import itertools
 import re
 import shutil
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -279,3 +280,57 @@ def test_both_refuse_to_compare_without_the_disassembler(root, path, release, tm
     made_up = spmi.collection(stand_in / "a.mch", 3)
     assert real["status"] == 255
     assert behaviour(stand_in, made_up, release, "-a JIT SECOND") == real
+
+
+RELEASE_OPTION_SETS = [
+    "JitEnableHeadTailMerge=0", "JitEnableCrossBlockLocalAssertionProp=0",
+    "JitEnablePhysicalPromotion=0", "JitDoReversePostOrderLayout=0", "JitConstCSE=3",
+    "JitEnableInductionVariableOpts=0", "EnableEHWriteThru=0 EnableMultiRegLocals=0",
+    "JitEnregStructLocals=0", "JitVNMapSelBudget=5 TailCallLoopOpt=0", CAUSES_MISSES,
+]
+OF_THE_CODE = ["context", "method", "tier", "status", "diff_bytes", "diff_instructions"]
+needs_release_jit = pytest.mark.skipif(
+    not spmi.REAL_RELEASE_JIT, reason="set JITFARM_TEST_RELEASE_JIT to screen with a real JIT"
+)
+
+
+def screened_by(base, diff):
+    return ["--screen-base", Path(base).resolve(), "--screen-diff", Path(diff).resolve()]
+
+
+@needs_release_jit
+def test_screened_and_unscreened_runs_agree_on_ten_option_sets(jitfarm, root):
+    screens = screened_by(spmi.REAL_RELEASE_JIT, spmi.REAL_RELEASE_JIT)
+    for options in RELEASE_OPTION_SETS:
+        work = [*flagged("--diff-option", options.split()), Path(spmi.REAL_COLLECTION).resolve()]
+        work.append("--all-rows")
+        whole = jitfarm.diff(*work, base=root, diff=root)
+        screened = jitfarm.diff(*screens, *work, base=root, diff=root)
+        statuses = Counter(row["status"] for row in whole.rows())
+        print(options, dict(statuses))
+        assert statuses["changed"] and "This run was screened" in screened.markdown, options
+        for ours, theirs in zip(screened.rows(), whole.rows(), strict=True):
+            if ours["note_diff"].startswith("screened out"):
+                ours, theirs = ({key: row[key] for key in row if key in OF_THE_CODE or
+                                 key.startswith("base_")} for row in (ours, theirs))
+            assert ours == theirs, options
+
+
+@needs_release_jit
+def test_the_sample_catches_what_a_release_jit_hides(jitfarm, root, path):
+    """The diff's JIT reads JitEnableHeadTailMerge, and its screen reads another name."""
+    name = "JitEnableHeadTailMerge"
+    content = Path(spmi.REAL_RELEASE_JIT).read_bytes()
+    for encoding in ("utf-16-le", "ascii"):
+        content = content.replace(name.encode(encoding), name[::-1].encode(encoding))
+    deaf = jitfarm.folder / "deaf.so"
+    deaf.write_bytes(content + f"\0{name}\0".encode())
+    work = ["--diff-option", f"{name}=0", Path(spmi.REAL_COLLECTION).resolve()]
+    out = jitfarm.diff(*screened_by(spmi.REAL_RELEASE_JIT, deaf), *work, base=root, diff=root)
+    assert "the screen hid a difference" in out.markdown and "was screened" not in out.markdown
+    assert out.rows(status="changed")
+    assert out.rows() == jitfarm.diff(*work, base=root, diff=root).rows()
+
+    refused = jitfarm.diff(*screened_by(deaf, deaf), "--diff-option", "JitNoCSE=1", path,
+                           base=root, diff=root, status=2)
+    assert "no option JitNoCSE" in refused.process.stderr

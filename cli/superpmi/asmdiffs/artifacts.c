@@ -6,6 +6,7 @@
 #include "coordinator/results/reproduce.h"
 #include "coordinator/results/result.h"
 #include "dashboards/markdown/report_markdown.h"
+#include "dashboards/report/screening.h"
 #include "jit/engines/superpmi/diffable.h"
 #include "jit/engines/superpmi/mch.h"
 #include "protocol/blobs/blobs.h"
@@ -30,9 +31,12 @@ static char *unused_path(const char *folder, const char *name, const char *exten
     return path;
 }
 
-static bool write_summary(struct artifacts *artifacts, const char *name, char *text, GError **error)
+/* Takes `text`. An empty summary stands for no diffs, and stays empty. */
+static bool write_summary(struct artifacts *artifacts, const char *name, char *text,
+                          const char *remark, GError **error)
 {
-    g_autofree char *owned = text;
+    g_autofree char *owned = g_strconcat(text, *text && remark ? "\n" : NULL, remark, "\n", NULL);
+    g_free(text);
     g_autofree char *path = unused_path(artifacts->spmi_location, name, ".md");
     g_string_append_printf(artifacts->written, "Summary: %s\n", path);
     return files_write(path, text_of(owned), error);
@@ -156,12 +160,14 @@ bool artifacts_write(const struct stored_run *run, const struct report *report, 
     for (unsigned i = 0; i < run->plan->collections->len; i++)
         g_ptr_array_add(changed, g_array_new(false, false, sizeof(struct changed_context)));
     struct writer writer = {artifacts, run, changed};
-    bool done =
-        files_make_folder(artifacts->spmi_location, 0777, error) &&
-        write_summary(artifacts, "diff_summary", report_diff_summary(report, target), error) &&
-        write_summary(artifacts, "diff_short_summary", report_diff_short_summary(report, target),
-                      error) &&
-        result_each_row(run, ROWS_NOT_SAME, collect, &writer, error);
+    g_autofree char *remark =
+        g_str_equal(run->plan->kind, PLAN_SCREENED_KIND) ? screening_describe(report) : NULL;
+    bool done = files_make_folder(artifacts->spmi_location, 0777, error) &&
+                write_summary(artifacts, "diff_summary", report_diff_summary(report, target),
+                              remark, error) &&
+                write_summary(artifacts, "diff_short_summary",
+                              report_diff_short_summary(report, target), remark, error) &&
+                result_each_row(run, ROWS_NOT_SAME, collect, &writer, error);
     for (unsigned i = 0; done && i < changed->len; i++)
         done = ((const GArray *)changed->pdata[i])->len == 0 ||
                (write_listings(&writer, i, error) &&

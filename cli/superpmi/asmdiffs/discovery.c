@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "cli/superpmi/asmdiffs/collections.h"
 #include "cli/superpmi/asmdiffs/environment.h"
+#include "cli/superpmi/asmdiffs/release_jits.h"
 #include "cli/superpmi/download_meter.h"
 #include "cli/superpmi/downloads/checkout.h"
 #include "jit/engines/superpmi/superpmi.h"
@@ -128,6 +129,7 @@ static bool find_base(const struct search *search, GError **error)
         g_prefix_error(error, "no baseline JIT (name one with -base_jit_path or -base_git_hash): ");
         return false;
     }
+    found->base_commit = g_strdup(commits[skipped]);
     if (skipped > 0)
         found->baseline_warning = g_strdup_printf(
             "The rolling build has no JIT for %.12s, the last change to the JIT before the "
@@ -199,6 +201,9 @@ static void print_found(const struct discovery *found)
 {
     fprintf(stderr, "superpmi: %s\nBase JIT: %s\nDiff JIT: %s\n", found->superpmi,
             found->jits[SIDE_BASE], found->jits[SIDE_DIFF]);
+    if (found->screens[SIDE_BASE])
+        fprintf(stderr, "Base screening JIT: %s\nDiff screening JIT: %s\n",
+                found->screens[SIDE_BASE], found->screens[SIDE_DIFF]);
     for (GStrv path = found->collections; *path; path++)
         fprintf(stderr, "Collection: %s\n", *path);
 }
@@ -218,8 +223,10 @@ bool discovery_run(struct discovery *found, const struct asmdiffs_flags *flags, 
                 (search.build_type = checkout_build_type(flags->build_type, error)) &&
                 (found->target = find_target(flags->target_os, flags->target_arch, error)) &&
                 find_build(&search, error) && find_base(&search, error) &&
+                (!flags->screen ||
+                 release_jits_find(found, flags, &search.store, search.jit_name, error)) &&
                 (found->collections = find_collections(&search, error));
-    if (done && g_strcmp0(flags->compare, "binary") == 0)
+    if (done && (flags->screen || g_strcmp0(flags->compare, "binary") == 0))
         try_to_supply_disassembler(&search);
     if (done)
         print_found(found);
@@ -237,9 +244,11 @@ void discovery_fini(struct discovery *found)
     g_free(found->superpmi);
     FOR_EACH_SIDE (side) {
         g_free(found->jits[side]);
+        g_free(found->screens[side]);
         g_strfreev(found->inherited_options[side]);
     }
     g_strfreev(found->collections);
+    g_free(found->base_commit);
     g_free(found->baseline_warning);
     *found = (struct discovery){0};
 }

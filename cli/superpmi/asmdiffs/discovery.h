@@ -9,6 +9,8 @@ struct discovery {
     const struct target *target;
     char *superpmi;
     char *jits[SIDE_COUNT];
+    char *screens[SIDE_COUNT];           /* NULL without --screen */
+    char *base_commit;                   /* NULL unless the base is a rolling build */
     GStrv inherited_options[SIDE_COUNT]; /* K=V, from DOTNET_ variables */
     GStrv collections;
     char *baseline_warning; /* NULL unless the base is older than it should be */

@@ -55,6 +55,11 @@ static GOptionEntry *own_entries(struct asmdiffs_flags *flags)
         FLAG_SWITCH("sequential", &flags->sequential, "Use one worker"),
         FLAG_TEXT("store", &flags->store, "URL", "Where collections and baselines are published"),
         FLAG_TEXT("compare", &flags->compare, "HOW", "listings (the default), or binary"),
+        FLAG_SWITCH("screen", &flags->screen, "Let Release JITs find the contexts that differ"),
+        FLAG_TEXT("screen-base", &flags->screens[SIDE_BASE], "FILE",
+                  "The base's Release JIT (the rolling build)"),
+        FLAG_TEXT("screen-diff", &flags->screens[SIDE_DIFF], "FILE",
+                  "The diff's Release JIT (the build's)"),
         {0},
     };
     return g_memdup2(entries, sizeof entries);
@@ -127,6 +132,7 @@ bool asmdiffs_flags_parse(struct asmdiffs_flags *flags, const struct command *co
             return false;
     g_auto(GStrv) words = g_strv_builder_end(builder);
     g_auto(GStrv) operands = command_parse(command, words, tables, error);
+    flags->screen |= flags->screens[SIDE_BASE] || flags->screens[SIDE_DIFF];
     if (flags->sequential && !flags->execute.group.jobs)
         flags->execute.group.jobs = g_strdup("1");
     if (operands && flags->tag && strchr(flags->tag, '/'))

@@ -8,10 +8,11 @@
 struct asmdiffs_flags {
     char *arch, *host_os, *build_type, *target_os, *target_arch, *mch_arch;
     char *core_root, *product_location, *spmi_location, *jit_name, *jit_ee_version;
-    char *git_hash, *base_git_hash, *jit_paths[SIDE_COUNT];
+    char *git_hash, *base_git_hash, *jit_paths[SIDE_COUNT], *screens[SIDE_COUNT];
     GStrv mch_files, private_stores, filters, options, side_options[SIDE_COUNT], metrics;
     char *contexts, *tag, *store, *compare;
     gboolean altjit, alignloops, gcinfo, debuginfo, diff_jit_dump, force_download, sequential;
+    gboolean screen; /* also if a screening JIT is named */
     struct execute_flags execute;
     struct output_flags output;
 };

@@ -172,9 +172,9 @@ static const char *advice_for(const struct superpmi_call *call, int exit_status,
                            "superpmi and a JIT built for a 32-bit host"
                          : "this superpmi does not know the target";
     if (text_find(said, "coredistools"))
-        return "--compare binary needs " SUPERPMI_DISASSEMBLER
+        return "screening or --compare binary needs " SUPERPMI_DISASSEMBLER
                " beside superpmi; copy it from Core_Root's R2RDump folder, or run 'jitfarm "
-               "asmdiffs --compare binary', which fetches it";
+               "asmdiffs' with --compare binary or --screen, which fetches it";
     if (text_find(said, "Unknown switch"))
         return "superpmi does not take one of the engine arguments";
     if (exit_status == EXIT_JIT_NOT_LOADED)

@@ -235,6 +235,22 @@ static void complete_row(const struct two_jits *pair, struct comparer *comparer,
         explain_change(comparer, row, alone);
 }
 
+/* For a caller that takes no contexts. */
+static bool give_verdicts(struct two_jits *pair, GError **error)
+{
+    unsigned count = pair->slices[SIDE_DIFF].slots->len;
+    g_autofree struct row *rows = g_new0(struct row, count);
+    bool done = ask_superpmi(pair, rows, error) &&
+                (!lacks_details(pair) ||
+                 error_input(error, "screening needs a superpmi of .NET 9 or later, for -details"));
+    for (unsigned i = 0; i < count; i++) {
+        if (done)
+            pair->order->on_row(&rows[i], pair->order->data);
+        row_fini(&rows[i]);
+    }
+    return done;
+}
+
 static bool compare(struct two_jits *pair, GError **error)
 {
     unsigned count = pair->slices[SIDE_DIFF].slots->len;
@@ -267,7 +283,8 @@ bool superpmi_compare(const struct engine_comparison *comparison, GError **error
             done &&
             workspace->add_tools(workspace, &comparison->toolchains[side], tools_of(side), error) &&
             slice_open(&pair.slices[side], workspace, comparison->input, error);
-    done = done && compare(&pair, error);
+    done = done && (comparison->sinks[SIDE_DIFF]->add ? compare(&pair, error)
+                                                      : give_verdicts(&pair, error));
     FOR_EACH_SIDE (side) {
         if (done)
             slice_report(&pair.slices[side], comparison->sinks[side]);
