@@ -52,7 +52,8 @@ class Bench:
 
     def rows(self, name):
         with open(self.folder / f"{name}.out/contexts.csv", newline="") as file:
-            return list(csv.DictReader(file))
+            # That counter depends a little on what the process compiled before.
+            return [{**row, "diff_BytesAllocated": None} for row in csv.DictReader(file)]
 
     def time_diff(self, name, *flags):
         shutil.rmtree(self.folder / name, ignore_errors=True)

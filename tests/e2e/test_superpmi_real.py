@@ -288,7 +288,7 @@ RELEASE_OPTION_SETS = [
     "JitEnableInductionVariableOpts=0", "EnableEHWriteThru=0 EnableMultiRegLocals=0",
     "JitEnregStructLocals=0", "JitVNMapSelBudget=5 TailCallLoopOpt=0", CAUSES_MISSES,
 ]
-OF_THE_CODE = ["context", "method", "tier", "status", "diff_bytes", "diff_instructions"]
+OF_THE_CODE = ["diff_bytes", "diff_instructions"]
 needs_release_jit = pytest.mark.skipif(
     not spmi.REAL_RELEASE_JIT, reason="set JITFARM_TEST_RELEASE_JIT to screen with a real JIT"
 )
@@ -306,14 +306,18 @@ def test_screened_and_unscreened_runs_agree_on_ten_option_sets(jitfarm, root):
         work.append("--all-rows")
         whole = jitfarm.diff(*work, base=root, diff=root)
         screened = jitfarm.diff(*screens, *work, base=root, diff=root)
-        statuses = Counter(row["status"] for row in whole.rows())
-        print(options, dict(statuses))
-        assert statuses["changed"] and "This run was screened" in screened.markdown, options
+        assert whole.rows(status="changed") and "This run was screened" in screened.markdown, options
+        unseen = Counter()
         for ours, theirs in zip(screened.rows(), whole.rows(), strict=True):
+            # BytesAllocated depends a little on what the process compiled before.
+            differing = {key for key in theirs if ours[key] != theirs[key]} - {"diff_BytesAllocated"}
             if ours["note_diff"].startswith("screened out"):
-                ours, theirs = ({key: row[key] for key in row if key in OF_THE_CODE or
-                                 key.startswith("base_")} for row in (ours, theirs))
-            assert ours == theirs, options
+                differing.remove("note_diff")
+                unseen.update(differing & {"diff_perfscore", "diff_spills"})
+                differing = {key for key in differing
+                             if not key.startswith("diff_") or key in OF_THE_CODE}
+            assert not differing, (options, ours["context"])
+        print(options, dict(Counter(row["status"] for row in whole.rows())), "unseen:", dict(unseen))
 
 
 @needs_release_jit
