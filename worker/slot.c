@@ -146,7 +146,8 @@ static bool is_known(const struct slot *slot)
 
 void slot_leave(struct slot *slot)
 {
-    slot->is_leaving = slot->runner.cancel = true;
+    slot->is_leaving = true;
+    slot->runner.cancel = true;
     uv_timer_stop(&slot->timer);
     if (is_known(slot))
         uplink_send(&slot->session, request_of(slot, "leave"));

@@ -62,7 +62,9 @@ class Bench:
 
     def print_steps(self, name):
         with closing(sqlite3.connect(self.folder / name / "store.db")) as store:
-            steps = store.execute("SELECT step, sum(elapsed_ms) FROM steps WHERE run = 2 GROUP BY 1")
+            steps = store.execute(
+                "SELECT step, sum(elapsed_ms) FROM steps WHERE run = 2 GROUP BY step"
+            )
             print(f"{name}, workers' time:", ", ".join(f"{step} {ms} ms" for step, ms in steps))
 
     def round(self):

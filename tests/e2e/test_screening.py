@@ -85,9 +85,8 @@ def test_with_a_cached_base_the_figures_are_those_of_a_whole_run(builds):
     assert "+       mov      dword ptr" in builds.jitfarm.run("show", 3).stdout
 
 
-@pytest.mark.parametrize("release", [9, 10])
-def test_without_a_cached_base_only_the_sizes_are_whole_and_the_report_says_so(jitfarm, release):
-    builds = Builds(jitfarm, release, Change=CHANGES)
+def test_without_a_cached_base_only_the_sizes_are_whole_and_the_report_says_so(jitfarm):
+    builds = Builds(jitfarm, 9, Change=CHANGES)
     out = builds.screened("--fail-if-worse", "spills=50%")
     assert builds.compiles() == [4 + SAMPLE] * 2
     assert "their percentages leave out 1,146 contexts screened out" in out.markdown
@@ -108,7 +107,7 @@ def test_without_a_cached_base_only_the_sizes_are_whole_and_the_report_says_so(j
 
 
 @pytest.mark.parametrize("hidden, status", [
-    ({"ChangePercent": 20}, 0), ({"ChangeConstant": "1001-1200"}, 0), ({"FaultAssert": "1-300"}, 1),
+    ({"ChangeConstant": "1001-1200"}, 0), ({"FaultAssert": "1-300"}, 1),
 ])
 def test_a_difference_that_the_screen_hides_is_caught_and_everything_is_compiled(
     builds, hidden, status

@@ -302,22 +302,23 @@ def screened_by(base, diff):
 def test_screened_and_unscreened_runs_agree_on_ten_option_sets(jitfarm, root):
     screens = screened_by(spmi.REAL_RELEASE_JIT, spmi.REAL_RELEASE_JIT)
     for options in RELEASE_OPTION_SETS:
-        work = [*flagged("--diff-option", options.split()), Path(spmi.REAL_COLLECTION).resolve()]
-        work.append("--all-rows")
+        work = ["--all-rows", *flagged("--diff-option", options.split()),
+                Path(spmi.REAL_COLLECTION).resolve()]
         whole = jitfarm.diff(*work, base=root, diff=root)
         screened = jitfarm.diff(*screens, *work, base=root, diff=root)
-        assert whole.rows(status="changed") and "This run was screened" in screened.markdown, options
+        assert whole.rows(status="changed"), options
+        assert "This run was screened" in screened.markdown, options
         unseen = Counter()
         for ours, theirs in zip(screened.rows(), whole.rows(), strict=True):
-            # BytesAllocated depends a little on what the process compiled before.
-            differing = {key for key in theirs if ours[key] != theirs[key]} - {"diff_BytesAllocated"}
+            differing = {key for key in theirs if ours[key] != theirs[key]}
+            differing.discard("diff_BytesAllocated")  # it depends on what was compiled before
             if ours["note_diff"].startswith("screened out"):
                 differing.remove("note_diff")
                 unseen.update(differing & {"diff_perfscore", "diff_spills"})
                 differing = {key for key in differing
                              if not key.startswith("diff_") or key in OF_THE_CODE}
             assert not differing, (options, ours["context"])
-        print(options, dict(Counter(row["status"] for row in whole.rows())), "unseen:", dict(unseen))
+        print(options, Counter(row["status"] for row in whole.rows()), "unseen:", unseen)
 
 
 @needs_release_jit

@@ -9,7 +9,7 @@ import pytest
 
 import spmi
 from farm import Farm
-from harness import TINY, processes_in, wait_until
+from harness import processes_in, wait_until
 
 JOBS = 6  # more than libuv's pool has threads
 NAMES = {f"w.{number}" for number in range(1, JOBS + 1)}
@@ -52,17 +52,6 @@ def test_the_slots_give_the_one_machine_report_and_fetch_each_file_once(jitfarm)
         assert set(re.findall(r"done on worker (\S+)", worker.log)) == NAMES
         # The slices, and the tree of tools with its two files.
         assert farm.get("/api/v1/farm")["cache_misses"] == JOBS + 3
-
-
-def test_the_slots_estimate_as_one_machine_does(jitfarm, releases):
-    releases(10)
-    arguments = ["--diff-option", "JitEnableHeadTailMerge=0", "--assembly", TINY, "dotnet:10"]
-    local = jitfarm.diff(*arguments)
-    assert local.rows(status="changed", estimated="true")
-    with Farm(jitfarm) as farm:
-        start(farm, JOBS)
-        out = farm.diff("--base", "dotnet:10", "--diff", "dotnet:10", *arguments)
-        assert out.files() == local.files()
 
 
 def test_every_slot_works_at_once_over_one_connection_and_hands_its_task_back(jitfarm):

@@ -18,6 +18,12 @@ void AnnotateIgnoreWritesEnd(const char *file, int line);
         AnnotateIgnoreWritesEnd(__FILE__, __LINE__);                                               \
     } while (0)
 
+/* GLib allocates a lock for the first GError, and publishes it unseen. */
+__attribute__((constructor)) static void make_first_error(void)
+{
+    g_error_free(g_error_new_literal(G_FILE_ERROR, 0, ""));
+}
+
 WRAP(g_mutex_lock);
 void __wrap_g_mutex_lock(GMutex *mutex)
 {
