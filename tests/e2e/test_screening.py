@@ -17,11 +17,11 @@ SCREENED_OUT = COUNT - SAMPLE - 4
 class Builds:
     """Each side's Checked and Release JIT. The diff's two have `change` built in."""
 
-    def __init__(self, jitfarm, release=10, **change):
+    def __init__(self, jitfarm, release=10, count=COUNT, **change):
         self.jitfarm = jitfarm
         folder = jitfarm.folder
         self.logs = {side: folder / f"{side}.log" for side in ("base", "diff")}
-        self.collection = spmi.collection(folder / "a.mch", COUNT)
+        self.collection = spmi.collection(folder / "a.mch", count)
         self.release = release
         self.build("base")
         self.build("diff", **change)
@@ -55,6 +55,11 @@ class Builds:
 @pytest.fixture
 def builds(jitfarm):
     return Builds(jitfarm, Change=CHANGES)
+
+
+@pytest.fixture
+def small(jitfarm):
+    return Builds(jitfarm, count=60, Change=CHANGES)
 
 
 def without_notes(rows):
@@ -123,16 +128,17 @@ def test_a_difference_that_the_screen_hides_is_caught_and_everything_is_compiled
     assert "the screen hid a difference" in builds.jitfarm.run("report", 1, status=1).stdout
 
 
-def test_an_assert_outside_the_sample_is_not_found_so_a_gate_on_failures_is_crossed(builds):
-    context = screened_out(builds.screened())[0]
-    builds.build("diff", Change=CHANGES, checked={"FaultAssert": context})
-    assert not builds.screened().rows(status="failed")
-    gated = builds.screened("--fail-if-worse", "failures=0", status=1)
+def test_an_assert_outside_the_sample_is_not_found_so_a_gate_on_failures_is_crossed(small):
+    context = screened_out(small.screened())[0]
+    small.build("diff", Change=CHANGES, checked={"FaultAssert": context})
+    assert not small.screened().rows(status="failed")
+    gated = small.screened("--fail-if-worse", "failures=0", status=1)
     assert "cannot be checked, since in a.mch asserts were not looked for" in gated.process.stdout
-    assert builds.whole(status=1).rows(status="failed", context=context)
+    assert small.whole(status=1).rows(status="failed", context=context)
 
 
-def test_what_a_screening_jit_or_the_cached_base_cannot_compile_goes_to_the_sides(builds):
+def test_what_a_screening_jit_or_the_cached_base_cannot_compile_goes_to_the_sides(jitfarm):
+    builds = Builds(jitfarm, 9, count=60, Change=CHANGES)
     asserting, crashing, missing, release_only = screened_out(builds.screened())[10:14]
     builds.build("base", checked={"FaultAssert": asserting})
     builds.build("diff", Change=CHANGES, FaultMiss=missing, release={"FaultError": release_only},
@@ -171,17 +177,17 @@ def test_only_compiles_what_a_screened_run_found(builds):
     assert "The sides compiled 4 of 4" in process.stdout
 
 
-def test_a_farm_screens_and_falls_back_as_one_machine_does(builds):
-    builds.logs = dict.fromkeys(builds.logs, "/dev/null")
-    builds.build("base")
-    builds.build("diff", Change=CHANGES)
-    folder = builds.jitfarm.folder
-    work = [*builds.screens(), "--all-rows", builds.collection]
+def test_a_farm_screens_and_falls_back_as_one_machine_does(small):
+    small.logs = dict.fromkeys(small.logs, "/dev/null")
+    small.build("base")
+    small.build("diff", Change=CHANGES)
+    folder = small.jitfarm.folder
+    work = [*small.screens(), "--all-rows", small.collection]
     sides = {"base": folder / "base", "diff": folder / "diff"}
     flags = ["--base", sides["base"], "--diff", sides["diff"]]
-    with Farm(builds.jitfarm) as farm:
+    with Farm(small.jitfarm) as farm:
         farm.start_worker("w")
-        assert farm.diff(*flags, *work).files() == builds.jitfarm.diff(*work, **sides).files()
+        assert farm.diff(*flags, *work).files() == small.jitfarm.diff(*work, **sides).files()
         assert "--detach" in farm.client("diff", "--detach", *flags, *work, status=2)
 
         plan = farm.get("/api/v1/runs/1/record")["plan"]
@@ -190,35 +196,35 @@ def test_a_farm_screens_and_falls_back_as_one_machine_does(builds):
                                  token=farm.token("submit"))
         assert status == 400 and b"needs a screen" in body
 
-        builds.build("diff", Change=CHANGES, checked={"ChangePercent": 20})
+        small.build("diff", Change=CHANGES, checked={"ChangePercent": 20})
         assert "this run compiles everything" in farm.diff(*flags, *work).markdown
 
 
-def test_an_option_that_only_a_checked_jit_has_is_refused(builds):
+def test_an_option_that_only_a_checked_jit_has_is_refused(small):
     for flag in ("--diff-option", "--option"):
-        assert "screening JIT: it has no option JitStress," in builds.refusal(flag, "JitStress=2")
-    assert builds.compiles() == [0, 0]
-    assert "has no option JitTypo and will" in builds.screened("--option=JitTypo=1").markdown
+        assert "screening JIT: it has no option JitStress," in small.refusal(flag, "JitStress=2")
+    assert small.compiles() == [0, 0]
+    assert "has no option JitTypo and will" in small.screened("--option=JitTypo=1").markdown
 
 
-def test_a_release_build_of_another_commit_is_refused(builds):
+def test_a_release_build_of_another_commit_is_refused(small):
     def stamp(path, commit):
-        with open(builds.jitfarm.folder / path, "ab") as file:
+        with open(small.jitfarm.folder / path, "ab") as file:
             file.write(f"\0@(#)Version 10.0.0 @Commit: {commit * 40}\0".encode())
 
     for path, commit in [("base/libclrjit.so", "a"), ("base.so", "a"), ("diff/libclrjit.so", "b")]:
         stamp(path, commit)
-    builds.screened()
+    small.screened()
     stamp("diff.so", "a")
-    assert f"built from commit {'a' * 12} and the diff JIT from {'b' * 12}" in builds.refusal()
+    assert f"built from commit {'a' * 12} and the diff JIT from {'b' * 12}" in small.refusal()
 
 
-def test_one_screening_jit_for_two_different_sides_is_refused(builds):
-    assert "screening JITs are the same" in builds.refusal("--screen-diff", "base.so")
+def test_one_screening_jit_for_two_different_sides_is_refused(small):
+    assert "screening JITs are the same" in small.refusal("--screen-diff", "base.so")
 
 
-def test_a_checked_screen_is_warned_of(builds):
-    assert "saves no time" in builds.screened("--screen-base", "base").process.stderr
+def test_a_checked_screen_is_warned_of(small):
+    assert "saves no time" in small.screened("--screen-base", "base").process.stderr
 
 
 @pytest.mark.parametrize("flags, complaint", [
@@ -228,15 +234,15 @@ def test_a_checked_screen_is_warned_of(builds):
     (["--screen-diff", "absent.so"], "no file or folder absent.so"),
     (["--screen-diff", "a.mch"], "cannot serve as a JIT"),
 ])
-def test_wrong_flags(builds, flags, complaint):
-    assert complaint in builds.refusal(*flags)
+def test_wrong_flags(small, flags, complaint):
+    assert complaint in small.refusal(*flags)
 
 
-def test_it_needs_two_screens_an_mch_a_disassembler_and_details(builds, releases):
-    assert "give both" in builds.whole("--screen-base", "base.so", status=2).process.stderr
+def test_it_needs_two_screens_an_mch_a_disassembler_and_details(small, releases):
+    assert "give both" in small.whole("--screen-base", "base.so", status=2).process.stderr
     releases(10)
-    assemblies = builds.jitfarm.diff(*builds.screens(), "--assembly", TINY, "dotnet:10", status=2)
+    assemblies = small.jitfarm.diff(*small.screens(), "--assembly", TINY, "dotnet:10", status=2)
     assert "only .mch files can be screened" in assemblies.process.stderr
-    (builds.jitfarm.folder / "diff" / spmi.DISASSEMBLER).unlink()
-    assert f"screening or --compare binary needs {spmi.DISASSEMBLER}" in builds.refusal()
-    assert ".NET 9 or later" in Builds(builds.jitfarm, 8, Change=3).refusal()
+    (small.jitfarm.folder / "diff" / spmi.DISASSEMBLER).unlink()
+    assert f"screening or --compare binary needs {spmi.DISASSEMBLER}" in small.refusal()
+    assert ".NET 9 or later" in Builds(small.jitfarm, 8, Change=3).refusal()
