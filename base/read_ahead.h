@@ -9,6 +9,7 @@ struct read_ahead {
     bool (*take)(unsigned number, void *thing, void *data, GError **error);
     GDestroyNotify free;
     void *data;
+    unsigned threads; /* that read; 0 for a few. With 1, the calling thread does everything. */
 };
 
 /* Reads and takes items 0 to `count` - 1, and stops at the first failure. Only a few items are in

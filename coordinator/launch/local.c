@@ -1,6 +1,7 @@
 #include "coordinator/launch/local.h"
 
 #include "coordinator/launch/pool.h"
+#include "jit/engines/common/workspace.h"
 
 struct local {
     struct worker_group group;
@@ -45,6 +46,9 @@ static void destroy(struct worker_group *group)
 
 struct worker_group *local_workers_new(unsigned size, const char *const *worker_flags)
 {
+    /* A long task may use the cores that the other workers leave idle. */
+    g_autofree char *threads = g_strdup_printf("%u", size);
+    g_setenv(WORKSPACE_THREADS_VARIABLE, threads, FALSE);
     struct local *local = g_new(struct local, 1);
     *local = (struct local){
         .group = {.start = start, .check = check, .stop = stop, .destroy = destroy},

@@ -41,7 +41,7 @@ bool result_each_row(const struct stored_run *run, enum comparison_rows which, r
                      void *data, GError **error)
 {
     struct walk walk = {run, which, on_row, data};
-    struct read_ahead job = {read_rows, take_rows, (GDestroyNotify)g_array_unref, &walk};
+    struct read_ahead job = {read_rows, take_rows, (GDestroyNotify)g_array_unref, &walk, 0};
     return read_ahead_run(&job, run->plan->shards->len, error);
 }
 
@@ -148,7 +148,7 @@ bool result_add_totals(const struct stored_run *run, struct report *report, GErr
     report_set_progress(report, done, run->plan->shards->len);
     struct walk walk = {.run = run, .data = report};
     struct read_ahead job = {read_finished_head, add_head, (GDestroyNotify)comparison_head_free,
-                             &walk};
+                             &walk, 0};
     if (!read_ahead_run(&job, run->plan->shards->len, error))
         return false;
     coverage_check(report);

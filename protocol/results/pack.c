@@ -54,8 +54,7 @@ struct pack {
     GStringChunk *strings;
     enum engine_ending ending;
     const char *message;
-    GBytes *frame;
-    uint64_t frame_start;
+    struct pack_reader reader;
 };
 
 int pack_entry_compare(const struct context_entry *left, const struct context_entry *right)
@@ -260,6 +259,7 @@ static struct pack *open_pack(GBytes *bytes, bool whole, GError **error)
 {
     struct pack *pack = g_new0(struct pack, 1);
     pack->bytes = g_bytes_ref(bytes);
+    pack->reader.pack = pack;
     pack->entries = g_array_new(FALSE, FALSE, sizeof(struct stored_entry));
     pack->strings = g_string_chunk_new(64 * 1024);
     if (!read_table(pack, whole, error))
@@ -283,7 +283,7 @@ void pack_free(struct pack *pack)
         return;
     g_bytes_unref(pack->bytes);
     g_bytes_unref(pack->table);
-    g_bytes_unref(pack->frame);
+    pack_reader_fini(&pack->reader);
     g_array_unref(pack->entries);
     g_string_chunk_free(pack->strings);
     g_free(pack);
@@ -323,32 +323,43 @@ bool pack_find(struct pack *pack, const char *context, const struct context_entr
     return table_read(row, read_found, pack, error);
 }
 
-static bool load_frame(struct pack *pack, uint64_t start, GError **error)
+static bool load_frame(struct pack_reader *reader, uint64_t start, GError **error)
 {
-    if (pack->frame && pack->frame_start == start)
+    if (reader->frame && reader->frame_start == start)
         return true;
-    struct text file = text_of_bytes(pack->bytes);
+    struct text file = text_of_bytes(reader->pack->bytes);
     if (start > file.length)
         return damaged(error);
     struct text rest = text_after(file, start);
-    g_bytes_unref(pack->frame);
-    pack->frame = frame_read(&rest, FRAME_MAX_BYTES, error);
-    pack->frame_start = start;
-    return pack->frame != NULL;
+    g_bytes_unref(reader->frame);
+    reader->frame = frame_read(&rest, FRAME_MAX_BYTES, error);
+    reader->frame_start = start;
+    return reader->frame != NULL;
 }
 
-bool pack_read_printed(struct pack *pack, const struct context_entry *entry, struct text *printed,
-                       GError **error)
+bool pack_reader_read(struct pack_reader *reader, const struct context_entry *entry,
+                      struct text *printed, GError **error)
 {
     const struct stored_entry *stored = (const struct stored_entry *)entry;
     *printed = text_of("");
     if (stored->length == 0)
         return true;
-    if (!load_frame(pack, stored->frame, error))
+    if (!load_frame(reader, stored->frame, error))
         return false;
-    struct text frame = text_of_bytes(pack->frame);
+    struct text frame = text_of_bytes(reader->frame);
     if (stored->offset + stored->length > frame.length)
         return damaged(error);
     *printed = (struct text){frame.data + stored->offset, stored->length};
     return true;
+}
+
+void pack_reader_fini(struct pack_reader *reader)
+{
+    g_clear_pointer(&reader->frame, g_bytes_unref);
+}
+
+bool pack_read_printed(struct pack *pack, const struct context_entry *entry, struct text *printed,
+                       GError **error)
+{
+    return pack_reader_read(&pack->reader, entry, printed, error);
 }

@@ -43,3 +43,15 @@ bool pack_find(struct pack *pack, const char *context, const struct context_entr
 /* What the JIT printed for one of this pack's entries; valid until the next call. */
 bool pack_read_printed(struct pack *pack, const struct context_entry *entry, struct text *printed,
                        GError **error);
+
+/* Lets several threads read one pack. Start it as {.pack = pack}. */
+struct pack_reader {
+    const struct pack *pack;
+    GBytes *frame;
+    uint64_t frame_start;
+};
+
+/* As pack_read_printed(). */
+bool pack_reader_read(struct pack_reader *reader, const struct context_entry *entry,
+                      struct text *printed, GError **error);
+void pack_reader_fini(struct pack_reader *reader);

@@ -26,7 +26,8 @@ IS_KILLED = """"$real" "$@" | { head -n $((700 + 37 * $(wc -l <{log}))); kill -K
 
 
 class FaultySide(WatchedSide):
-    """Each line of the file `faults` spoils one compile of the diff side."""
+    """Each line of the file `faults` spoils one crossgen2 of the diff side. An attempt at an
+    assembly of this size takes two: one with the shim, and then one without."""
 
     def __init__(self, jitfarm, release, fault):
         self.faults = jitfarm.folder / "faults"
@@ -49,14 +50,14 @@ def assert_right_answer(out):
 @pytest.mark.parametrize("fault", [LOSES_A_BLOCK, IS_KILLED])
 def test_a_fault_that_does_not_repeat_leaves_no_trace(jitfarm, releases, fault):
     side = FaultySide(jitfarm, releases(10), fault)
-    out = side.diff(faults=1, status=1)
+    out = side.diff(faults=2, status=1)
     assert side.faults.read_text() == ""
     assert_right_answer(out)
     assert out.rows(status="failed") == out.rows(status="damaged") == []
 
 
 def test_kills_in_a_different_method_each_time_blame_no_method(jitfarm, releases):
-    out = FaultySide(jitfarm, releases(10), IS_KILLED).diff(faults=6, status=3)
+    out = FaultySide(jitfarm, releases(10), IS_KILLED).diff(faults=12, status=3)
     assert "the machines may be at fault" in out.process.stdout
     assert out.rows(status="failed") == []
 

@@ -138,9 +138,11 @@ static void add_repro(const char *method G_GNUC_UNUSED, const char *repro, void 
 UNIT_TEST(a_method_is_left_out_if_it_has_a_body_and_no_instantiation)
 {
     g_autoptr(GString) file = make_assembly(&(struct shape){1, 4, false, "", "#~"});
-    g_autoptr(GArray) attempts = crossgen2_read_log(text_of(
-        "Single method repro args:--singlemethodtypename \"Box[[A[[B]],C]],Lib\" "
-        "--singlemethodname \"Get\" --singlemethodindex 2 --singlemethodgenericarg \"D[[E]]\"\n"));
+    g_autoptr(GArray) attempts = crossgen2_read_log(
+        text_of("Single method repro args:--singlemethodtypename \"Box[[A[[B]],C]],Lib\" "
+                "--singlemethodname \"Get\" --singlemethodindex 2 --singlemethodgenericarg "
+                "\"D[[E]]\"\n"),
+        1);
     g_autoptr(GString) found = g_string_new(NULL);
     left_out_find((struct text){file->str, file->len}, attempts, add_repro, found);
     assert_string_equal(found->str, "--singlemethodtypename \"Box,Lib\" --singlemethodname \"Get\" "
@@ -170,7 +172,7 @@ UNIT_TEST(nothing_that_is_read_from_a_damaged_file_lies_outside_it)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(6);
     g_autoptr(GString) sound = make_assembly(&(struct shape){3, 4, false, "text", "#~"});
-    g_autoptr(GArray) no_attempts = crossgen2_read_log(text_of(""));
+    g_autoptr(GArray) no_attempts = crossgen2_read_log(text_of(""), 1);
     for (int round = 0; round < DAMAGE_ROUNDS; round++) {
         g_autofree char *bytes = g_memdup2(sound->str, sound->len);
         struct text file = {bytes, sound->len};

@@ -30,9 +30,9 @@ static void add_listing(GString *listings, const char *name, int bytes)
 
 static GArray *read_and_tie(const GString *log, const GString *listings, bool finished, bool *tied)
 {
-    GArray *attempts = crossgen2_read_log((struct text){log->str, log->len});
-    *tied = crossgen2_tie_listings(attempts, (struct text){listings->str, listings->len}, finished,
-                                   NULL);
+    GArray *attempts = crossgen2_read_log((struct text){log->str, log->len}, 1);
+    *tied = crossgen2_tie_listings(attempts, 0, (struct text){listings->str, listings->len},
+                                   finished, NULL);
     return attempts;
 }
 
@@ -91,6 +91,30 @@ UNIT_TEST(listings_that_do_not_line_up_are_noticed)
     assert_false(tied);
 }
 
+UNIT_TEST(each_thread_has_its_own_methods_and_listings)
+{
+    g_autoptr(GString) log = g_string_new("Compiling [A]A.B.First()\nThread 1\n");
+    log_method(log, "Second", 1);
+    g_string_append(log, "Thread 0\nSingle method repro args:--singlemethodname \"First\"\n"
+                         "Thread 1\nInfo: Method `Second` was not compiled because it throws\n");
+    log_method(log, "Third", 1);
+    g_autoptr(GArray) attempts = crossgen2_read_log((struct text){log->str, log->len}, 2);
+    g_autoptr(GString) first = g_string_new(NULL);
+    g_autoptr(GString) third = g_string_new(NULL);
+    add_listing(first, "First", 1);
+    add_listing(third, "Third", 1);
+    assert_false(crossgen2_tie_listings(attempts, 0, text_of(third->str), true, NULL));
+    assert_true(crossgen2_tie_listings(attempts, 0, text_of(first->str), true, NULL));
+    assert_true(crossgen2_tie_listings(attempts, 1, text_of(third->str), true, NULL));
+
+    const struct crossgen2_attempt *in_log = (void *)attempts->data;
+    assert_int_equal(attempts->len, 3);
+    assert_true(text_equals(in_log[0].passed_over, "it throws"));
+    assert_true(text_equals(in_log[1].method, "[A]A.B.First()"));
+    assert_true(text_equals(in_log[1].listing, first->str));
+    assert_true(text_equals(in_log[2].listing, third->str));
+}
+
 UNIT_TEST(an_assert_outranks_other_complaints)
 {
     g_autofree char *plain = crossgen2_complaint(text_of("\nError: No such file\n   at Main()\n"));
@@ -105,6 +129,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(methods_keep_their_listings_whatever_is_passed_over),
         cmocka_unit_test(listings_that_do_not_line_up_are_noticed),
+        cmocka_unit_test(each_thread_has_its_own_methods_and_listings),
         cmocka_unit_test(an_assert_outranks_other_complaints),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -96,8 +96,8 @@ static struct text text_in(const GString *string)
 /* How many methods get their own name. Any other must be marked as having none. Frees `output`. */
 static unsigned count_named(struct output *output)
 {
-    g_autoptr(GArray) attempts = crossgen2_read_log(text_in(output->log));
-    assert_true(crossgen2_tie_listings(attempts, text_in(output->listings), true, NULL));
+    g_autoptr(GArray) attempts = crossgen2_read_log(text_in(output->log), 1);
+    assert_true(crossgen2_tie_listings(attempts, 0, text_in(output->listings), true, NULL));
     struct handles *handles = handles_new(&(struct handle_sources){
         output->arch, text_of(""), text_in(output->image), text_in(output->map), attempts});
     unsigned named = 0;
@@ -232,7 +232,14 @@ UNIT_TEST(garbled_text_gives_no_name_that_would_break_a_listing)
     }
 }
 
-UNIT_TEST(naming_a_garbled_listing_only_adds_comments)
+static char *without_handles(struct text listing)
+{
+    g_autoptr(GRegex) handle =
+        g_regex_new("(?<=reloc |RELOC )#?(0x)*[0-9a-fA-F]+| ; refers to \\?", 0, 0, NULL);
+    return g_regex_replace(handle, listing.data, (gssize)listing.length, 0, "", 0, NULL);
+}
+
+UNIT_TEST(naming_a_garbled_listing_changes_only_its_handles)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(13);
     unsigned marked = 0;
@@ -251,10 +258,10 @@ UNIT_TEST(naming_a_garbled_listing_only_adds_comments)
             handles_new(&(struct handle_sources){g_rand_int_range(random, ARCH_X64, ARCH_ARM + 1),
                                                  text_of(""), text_of(""), text_of(""), attempts});
         struct text named = handles_name(handles, &attempt);
-        size_t unknown = handle_names_count_unknown(named);
-        assert_int_equal(named.length,
-                         attempt.listing.length + unknown * strlen(HANDLE_MARK HANDLE_UNKNOWN));
-        marked += unknown > 0;
+        g_autofree char *before = without_handles(attempt.listing);
+        g_autofree char *after = without_handles(named);
+        assert_string_equal(after, before);
+        marked += handle_names_count_unknown(named) > 0;
         handles_free(handles);
     }
     assert_true(marked > 0);
@@ -299,7 +306,7 @@ int main(void)
         cmocka_unit_test(a_name_has_no_token_and_an_unknown_kind_has_no_name),
         cmocka_unit_test(a_symbol_follows_from_the_repro_arguments),
         cmocka_unit_test(garbled_text_gives_no_name_that_would_break_a_listing),
-        cmocka_unit_test(naming_a_garbled_listing_only_adds_comments),
+        cmocka_unit_test(naming_a_garbled_listing_changes_only_its_handles),
         cmocka_unit_test(only_two_names_that_differ_make_a_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -30,14 +30,17 @@ static bool take_even(unsigned number, void *thing, void *data, GError **error)
     return number != trial->untakable || error_system(error, "cannot take %u", number);
 }
 
-static void assert_trial(struct trial trial, unsigned next, const char *message)
+static void assert_trial(struct trial start, unsigned next, const char *message)
 {
-    g_autoptr(GError) error = NULL;
-    bool ran =
-        read_ahead_run(&(struct read_ahead){read_even, take_even, g_free, &trial}, COUNT, &error);
-    assert_int_equal(ran, !*message);
-    assert_string_equal(error ? error->message : "", message);
-    assert_int_equal(trial.next, next);
+    static const unsigned thread_counts[] = {0, 1, 3, 100};
+    for (size_t i = 0; i < G_N_ELEMENTS(thread_counts); i++) {
+        struct trial trial = start;
+        struct read_ahead job = {read_even, take_even, g_free, &trial, thread_counts[i]};
+        g_autoptr(GError) error = NULL;
+        assert_int_equal(read_ahead_run(&job, COUNT, &error), !*message);
+        assert_string_equal(error ? error->message : "", message);
+        assert_int_equal(trial.next, next);
+    }
 }
 
 UNIT_TEST(all_are_taken_in_order)

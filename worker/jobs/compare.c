@@ -1,9 +1,13 @@
 #include "worker/jobs/compare.h"
 
+#include "base/read_ahead.h"
 #include "jit/analysis/compare.h"
 #include "jit/normal/handle_names.h"
 #include "protocol/plan/job_spec.h"
 #include "worker/jobs/job.h"
+
+/* Each batch decompresses its own frames, so a smaller one would repeat more of that. */
+#define BATCH_CONTEXTS 1024
 
 /* The handles without a name in contexts that seem unchanged, where they could hide a change. */
 struct unnamed {
@@ -11,10 +15,24 @@ struct unnamed {
     unsigned contexts;
 };
 
+/* An entry is NULL if that side lacks the context. */
+struct entry_pair {
+    const struct context_entry *entries[SIDE_COUNT];
+};
+
+/* Some of the pairs, which one thread compares. */
+struct batch {
+    struct pack_reader readers[SIDE_COUNT];
+    struct comparer *comparer;
+    GArray *rows;
+    struct unnamed unnamed;
+};
+
 struct walk {
     struct pack *const *packs;
     const struct compare_settings *settings;
-    struct comparer *comparer;
+    GArray *pairs;          /* of struct entry_pair */
+    GAsyncQueue *comparers; /* those not in use, which have learnt many instructions */
     struct comparison_writer *out;
     unsigned next[SIDE_COUNT];
     GHashTable *by_context[SIDE_COUNT]; /* made when first needed */
@@ -44,14 +62,13 @@ static void report_unnamed(const struct unnamed *unnamed, struct comparison_writ
     comparison_writer_add_notice(out, NOTICE_NOTE, text);
 }
 
-/* `entry` is NULL if the pack lacks the context. */
-static bool read_side(struct pack *pack, const struct context_entry *entry, struct row_side *side,
-                      struct text *listing, GError **error)
+static bool read_side(struct pack_reader *reader, const struct context_entry *entry,
+                      struct row_side *side, struct text *listing, GError **error)
 {
     *listing = text_of("");
     if (!entry) {
         side->outcome =
-            pack_ending(pack, NULL) == ENDING_COMPLETE ? OUTCOME_ABSENT : OUTCOME_UNREACHED;
+            pack_ending(reader->pack, NULL) == ENDING_COMPLETE ? OUTCOME_ABSENT : OUTCOME_UNREACHED;
         return true;
     }
     side->outcome = entry->outcome;
@@ -59,7 +76,7 @@ static bool read_side(struct pack *pack, const struct context_entry *entry, stru
     if (entry->metrics && !metrics_parse(&side->metrics, entry->metrics))
         return error_system(error, "context %s has malformed figures", entry->context);
     return (entry->outcome != OUTCOME_COMPILED && entry->outcome != OUTCOME_UNSTABLE) ||
-           pack_read_printed(pack, entry, listing, error);
+           pack_reader_read(reader, entry, listing, error);
 }
 
 /* Whether --method leaves the context out, which is quicker to find than what changed in it. */
@@ -73,28 +90,76 @@ static bool is_left_out(struct method_filter *methods, const struct text listing
     return !method_filter_keeps(methods, name);
 }
 
-static bool compare_context(struct walk *walk,
+static bool compare_context(const struct walk *walk, struct batch *batch,
                             const struct context_entry *const entries[SIDE_COUNT], struct row *row,
                             GError **error)
 {
     struct text listings[SIDE_COUNT];
     FOR_EACH_SIDE (side) {
-        if (!read_side(walk->packs[side], entries[side], &row->sides[side], &listings[side], error))
+        if (!read_side(&batch->readers[side], entries[side], &row->sides[side], &listings[side],
+                       error))
             return false;
         if (entries[side] && !row->context)
             row->context = g_strdup(entries[side]->context);
     }
     if (is_left_out(walk->settings->methods, listings))
         return true;
-    comparer_fill_row(walk->comparer, row, listings);
+    comparer_fill_row(batch->comparer, row, listings);
     FOR_EACH_SIDE (side)
         if (entries[side] && !row->method)
             row->method = g_strdup(entries[side]->method);
     if (method_filter_keeps_row(walk->settings->methods, row)) {
-        count_unnamed(&walk->unnamed, row, listings);
-        comparison_writer_add_row(walk->out, row);
+        count_unnamed(&batch->unnamed, row, listings);
+        g_array_append_val(batch->rows, *row);
+        *row = (struct row){0};
     }
     return true;
+}
+
+static void *compare_batch(unsigned number, void *data, GError **error)
+{
+    const struct walk *walk = data;
+    const struct compare_settings *settings = walk->settings;
+    struct batch batch = {
+        .readers = {{.pack = walk->packs[SIDE_BASE]}, {.pack = walk->packs[SIDE_DIFF]}},
+        .comparer = g_async_queue_try_pop(walk->comparers),
+        .rows = g_array_new(FALSE, FALSE, sizeof(struct row))};
+    if (!batch.comparer)
+        batch.comparer = comparer_new(settings->mask_addresses);
+    g_array_set_clear_func(batch.rows, (GDestroyNotify)row_fini);
+    unsigned end = MIN((number + 1) * BATCH_CONTEXTS, walk->pairs->len);
+    bool going = true;
+    for (unsigned i = number * BATCH_CONTEXTS; going && i < end; i++) {
+        const struct entry_pair *pair = &g_array_index(walk->pairs, struct entry_pair, i);
+        struct row row = {0};
+        going = settings->cancel && atomic_load(settings->cancel)
+                    ? error_system(error, "cancelled")
+                    : compare_context(walk, &batch, pair->entries, &row, error);
+        row_fini(&row);
+    }
+    g_async_queue_push(walk->comparers, g_steal_pointer(&batch.comparer));
+    FOR_EACH_SIDE (side)
+        pack_reader_fini(&batch.readers[side]);
+    return g_memdup2(&batch, sizeof batch);
+}
+
+static bool take_batch(unsigned number G_GNUC_UNUSED, void *thing, void *data,
+                       GError **error G_GNUC_UNUSED)
+{
+    const struct batch *batch = thing;
+    struct walk *walk = data;
+    for (unsigned i = 0; i < batch->rows->len; i++)
+        comparison_writer_add_row(walk->out, &g_array_index(batch->rows, struct row, i));
+    walk->unnamed.handles += batch->unnamed.handles;
+    walk->unnamed.contexts += batch->unnamed.contexts;
+    return true;
+}
+
+static void free_batch(void *data)
+{
+    struct batch *batch = data;
+    g_array_unref(batch->rows);
+    g_free(batch);
 }
 
 static const struct context_entry *find_context(struct walk *walk, enum side side,
@@ -154,21 +219,17 @@ bool compare_packs(struct pack *const packs[SIDE_COUNT], const struct compare_se
                    struct comparison_writer *out, GError **error)
 {
     add_notices(packs, out);
-    struct walk walk = {.packs = packs,
-                        .settings = settings,
-                        .comparer = comparer_new(settings->mask_addresses),
-                        .out = out};
-    const struct context_entry *entries[SIDE_COUNT];
-    bool going = true;
-    while (going && next_pair(&walk, entries)) {
-        struct row row = {0};
-        going = settings->cancel && atomic_load(settings->cancel)
-                    ? error_system(error, "cancelled")
-                    : compare_context(&walk, entries, &row, error);
-        row_fini(&row);
-    }
+    g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(struct entry_pair));
+    g_autoptr(GAsyncQueue) comparers = g_async_queue_new_full((GDestroyNotify)comparer_free);
+    struct walk walk = {
+        .packs = packs, .settings = settings, .pairs = pairs, .comparers = comparers, .out = out};
+    for (struct entry_pair pair; next_pair(&walk, pair.entries);)
+        g_array_append_val(pairs, pair);
+    /* A filter is for one thread, and leaves little to do. */
+    struct read_ahead job = {compare_batch, take_batch, free_batch, &walk,
+                             settings->methods ? 1 : MAX(settings->threads, 1)};
+    bool going = read_ahead_run(&job, (pairs->len + BATCH_CONTEXTS - 1) / BATCH_CONTEXTS, error);
     report_unnamed(&walk.unnamed, out);
-    comparer_free(walk.comparer);
     FOR_EACH_SIDE (side)
         g_clear_pointer(&walk.by_context[side], g_hash_table_unref);
     return going;
@@ -180,7 +241,8 @@ bool compare_for_job(const json_t *job, const struct workspace *workspace,
 {
     struct compare_settings settings = {.mask_addresses =
                                             json_is_true(json_object_get(job, "mask_addresses")),
-                                        .cancel = workspace->cancel};
+                                        .cancel = workspace->cancel,
+                                        .threads = workspace->lent.threads};
     bool done = job_spec_read_methods(job, &settings.methods, error) &&
                 compare_packs(packs, &settings, out, error);
     method_filter_free(settings.methods);

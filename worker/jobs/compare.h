@@ -10,6 +10,7 @@ struct compare_settings {
     bool mask_addresses;
     struct method_filter *methods; /* may be NULL, like the next */
     const atomic_bool *cancel;
+    unsigned threads; /* the most to use; 0 is 1 */
 };
 
 bool compare_packs(struct pack *const packs[SIDE_COUNT], const struct compare_settings *settings,

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "base/log.h"
 #include "protocol/blobs/tree.h"
 #include "worker/sandbox/launcher.h"
 
@@ -46,11 +47,25 @@ static bool run(const struct engine_workspace *lent, const struct launch *launch
     return launcher_run((const struct workspace *)lent, launch, result, error);
 }
 
+static unsigned count_threads(const struct engine_limits *limits)
+{
+    const char *set = g_getenv(WORKSPACE_THREADS_VARIABLE);
+    guint64 threads;
+    if (set && g_ascii_string_to_unsigned(set, 10, 1, UINT_MAX, &threads, NULL))
+        return (unsigned)threads;
+    if (set)
+        log_line("ignoring " WORKSPACE_THREADS_VARIABLE ", which is not a positive number");
+    return MAX(limits->threads, 1);
+}
+
 struct workspace workspace_of(const char *folder, struct cache *cache, struct engine_limits limits,
                               const atomic_bool *cancel)
 {
     return (struct workspace){
-        {folder, limits.hang_ms, run, add_tools, add_input}, cache, limits, cancel};
+        {folder, limits.hang_ms, count_threads(&limits), run, add_tools, add_input},
+        cache,
+        limits,
+        cancel};
 }
 
 bool workspace_lacks_memory(const struct workspace *workspace)

@@ -14,6 +14,7 @@ struct engine_limits {
     uint64_t hang_ms; /* for one context of an .mch */
     uint64_t memory_bytes;
     uint64_t output_bytes; /* for each file */
+    unsigned threads;      /* see struct engine_workspace; 0 is 1 */
     bool sandbox;          /* run it in bubblewrap */
 };
 

@@ -9,6 +9,8 @@
 #define WORKSPACE_INPUT "in/input"
 #define WORKSPACE_REFERENCES "in/references"
 #define WORKSPACE_OUTPUT "out"
+/* In a worker's environment, this sets the workspace's `threads`. */
+#define WORKSPACE_THREADS_VARIABLE "JITFARM_THREADS"
 /* What a process appends to this file comes back as its `extra_output`. */
 #define LAUNCH_EXTRA_OUTPUT "/proc/self/fd/" G_STRINGIFY(PROCESS_EXTRA_FILENO)
 
@@ -36,6 +38,7 @@ struct launch_result {
 struct engine_workspace {
     const char *folder;
     uint64_t hang_ms; /* the longest that one context may take; 0 for no limit */
+    unsigned threads; /* how many a long job may keep busy; its result must not depend on that */
     /* Empties out/ and runs a process. False only if the fault is this machine's or the job was
      * cancelled; how the process fared is in *result. End that with launch_result_fini() either
      * way. */

@@ -1,84 +1,26 @@
 /* Compiles one assembly with crossgen2 and hands over its methods. */
-#include <signal.h>
-#include <stdlib.h>
-
 #include "base/files.h"
+#include "base/log.h"
 #include "base/scan.h"
+#include "jit/engines/common/helpers.h"
 #include "jit/engines/common/references.h"
-#include "jit/engines/crossgen2/engine.h"
+#include "jit/engines/crossgen2/crashes.h"
 #include "jit/engines/crossgen2/handles.h"
 #include "jit/engines/crossgen2/left_out.h"
 
-#define LISTING_FILE WORKSPACE_OUTPUT "/listings.dasm"
-/* A method that every JIT can compile. */
-#define CONTROL_METHOD                                                                             \
-    "--singlemethodtypename System.Object --singlemethodname .ctor --singlemethodindex 1"
+/* A smaller assembly is compiled in a moment, and gains nothing by the shim. */
+#define SHIM_FROM_BYTES (256 * 1024)
+/* About half a second of work. */
+#define BYTES_PER_THREAD (384 * 1024)
 
 struct compilation {
     const struct engine_job *job;
-    const struct crossgen2_attempt *culprit; /* what the engine was doing when it died */
-    enum outcome culprit_outcome;
-    char *death;         /* NULL if the engine finished */
-    GError *tie_failure; /* NULL if each method has its own listing */
+    struct text input;
+    struct pass pass;
+    GArray *crashes; /* of struct crash; NULL if crossgen2 never died */
     struct handles *handles;
     char *left_out_note; /* NULL if the references lack nothing that the input needs */
 };
-
-/* With NULL for `assembly` and `repro`, this compiles all of the job's input. */
-static bool launch(const struct compilation *compilation, const char *assembly, const char *repro,
-                   struct launch_result *result, GError **error)
-{
-    const struct engine_job *job = compilation->job;
-    struct crossgen2_command command = {.options = job->toolchain->options,
-                                        .assembly = assembly,
-                                        .listing_file = LISTING_FILE,
-                                        .writes_map = !repro,
-                                        .repro = repro};
-    return crossgen2_launch(job->workspace, job->toolchain, job->input, command, result, error);
-}
-
-static char *describe_death(const struct launch_result *result)
-{
-    g_autofree char *end = process_describe_end(&result->process);
-    g_autofree char *complaint = crossgen2_complaint(text_of_bytes(result->standard_error));
-    return complaint ? g_strdup_printf("%s (crossgen2 %s)", complaint, end)
-                     : g_strdup_printf("crossgen2 %s", end);
-}
-
-/* With a JIT of another release, crossgen2 fails as it does for a bug in the JIT: it blames the
- * method. To tell the two apart, this tries a trivial method. If that fails too, nothing can work.
- */
-static bool check_toolchain(const struct compilation *compilation, GError **error)
-{
-    struct launch_result result;
-    bool works = launch(compilation, WORKSPACE_REFERENCES "/" CORE_LIBRARY_FILE, CONTROL_METHOD,
-                        &result, error);
-    if (works && !process_succeeded(&result.process)) {
-        g_autofree char *death = describe_death(&result);
-        if (result.process.signal == SIGKILL && !result.process.timed_out)
-            works = error_system(error, "%s on a trivial method too; the machine may lack memory",
-                                 death);
-        else if (text_find(text_of_bytes(result.standard_output), "Compiling "))
-            works = error_input(error,
-                                "%s cannot compile even System.Object's constructor, so it "
-                                "probably does not fit this crossgen2; take both from one build "
-                                "or release. %s",
-                                compilation->job->toolchain->jit, death);
-        else
-            works = error_input(error, "the engine refuses its arguments or references: %s", death);
-    }
-    launch_result_fini(&result);
-    return works;
-}
-
-static enum outcome outcome_of_death(const struct launch_result *result)
-{
-    if (result->process.timed_out)
-        return OUTCOME_HANG;
-    if (text_find(text_of_bytes(result->standard_error), "Assertion failed"))
-        return OUTCOME_ASSERT;
-    return result->process.signal ? OUTCOME_CRASH : OUTCOME_ERROR;
-}
 
 static int compare_repro(const void *left, const void *right)
 {
@@ -99,18 +41,24 @@ static void add_attempt(const struct compilation *compilation,
     g_autofree char *method = g_strndup(attempt->method.data, attempt->method.length);
     g_autofree char *reason = g_strndup(attempt->passed_over.data, attempt->passed_over.length);
     struct context_entry entry = {.context = context, .repro = repro, .method = method};
-    if (attempt->passed_over.length > 0) {
+    const struct pass *pass = &compilation->pass;
+    const struct crash *crash =
+        compilation->crashes ? crashes_find(compilation->crashes, attempt->repro) : NULL;
+    if (crash) {
+        entry.outcome = crash->outcome;
+        entry.note = crash->death;
+    } else if (attempt->passed_over.length > 0) {
         entry.outcome = OUTCOME_MISSED;
         entry.note = reason;
-    } else if (compilation->tie_failure) {
+    } else if (pass->tie_failure) {
         entry.outcome = OUTCOME_DAMAGED;
-        entry.note = compilation->tie_failure->message;
+        entry.note = pass->tie_failure->message;
     } else if (attempt->listing.length > 0) {
         entry.outcome = OUTCOME_COMPILED;
         entry.method = NULL;
-    } else if (attempt == compilation->culprit) {
-        entry.outcome = compilation->culprit_outcome;
-        entry.note = compilation->death;
+    } else if (attempt == pass_culprit(pass)) {
+        entry.outcome = pass->death_outcome;
+        entry.note = pass->death;
     } else {
         /* A Release JIT buffers its listings, so a crash loses the last few. */
         entry.outcome = OUTCOME_UNREACHED;
@@ -168,71 +116,89 @@ static bool read_missing(struct compilation *compilation, GError **error)
 }
 
 /* Hands over the methods of the log, and then those that a missing reference kept out of it. */
-static bool add_methods(struct compilation *compilation, GArray *attempts, GError **error)
+static void add_methods(struct compilation *compilation)
+{
+    const struct pass *pass = &compilation->pass;
+    compilation->handles =
+        handles_new(&(struct handle_sources){.arch = compilation->job->toolchain->target->arch,
+                                             .input = compilation->input,
+                                             .image = text_of_bytes(pass->image),
+                                             .map = text_of_bytes(pass->map),
+                                             .attempts = pass->attempts});
+    add_attempts(compilation, pass->attempts);
+    g_clear_pointer(&compilation->handles, handles_free);
+    if (!pass->death && compilation->left_out_note)
+        left_out_find(compilation->input, pass->attempts, add_left_out, compilation);
+}
+
+/* Even a pass that finishes lacks the methods that only a crashed one would reach. So the
+ * ending stays that of a death, and what is not there does not count as gone. */
+static bool handle_death(struct compilation *compilation, GError **error)
 {
     const struct engine_job *job = compilation->job;
-    bool finished = !compilation->death;
-    g_autofree char *path =
-        g_build_filename(job->workspace->folder, WORKSPACE_INPUT, job->input->name, NULL);
-    struct handle_sources sources = {.arch = job->toolchain->target->arch,
-                                     .image = text_of(""),
-                                     .map = text_of(""),
-                                     .attempts = attempts};
-    g_autoptr(GMappedFile) input = files_map(path, &sources.input, error);
-    if (!input || !read_missing(compilation, error))
+    struct pass *pass = &compilation->pass;
+    bool unreadable = pass->attempts->len == 0 && pass->death_outcome == OUTCOME_ERROR;
+    g_autofree char *first = g_strdup(pass->death);
+    if (!pass_check_toolchain(job, error) ||
+        !(compilation->crashes = crashes_get_past(job, pass, error)))
         return false;
-    g_autoptr(GBytes) image = NULL;
-    g_autoptr(GBytes) map = NULL;
-    /* If crossgen2 died, any image is that of check_toolchain(), and no handle gets a name. */
-    if (finished) {
-        if (!(image = workspace_read_output(job->workspace, CROSSGEN2_IMAGE, error)) ||
-            !(map = workspace_read_output(job->workspace, CROSSGEN2_MAP, error)))
-            return false;
-        sources.image = text_of_bytes(image);
-        sources.map = text_of_bytes(map);
-    }
-    compilation->handles = handles_new(&sources);
-    add_attempts(compilation, attempts);
-    g_clear_pointer(&compilation->handles, handles_free);
-    if (finished && compilation->left_out_note)
-        left_out_find(sources.input, attempts, add_left_out, compilation);
+    bool gave_up = pass->death && compilation->crashes->len > 0;
+    g_autofree char *message =
+        gave_up
+            ? g_strdup_printf("%s. It died in more than %d methods, so the rest were not tried.",
+                              first, CRASHES_MAX)
+            : g_strdup(first);
+    job->sink->set_ending(job->sink, unreadable ? ENDING_UNREADABLE : ENDING_DIED, message);
     return true;
 }
 
-static bool take_output(struct compilation *compilation, const struct launch_result *result,
-                        GError **error)
+static unsigned count_threads(const struct compilation *compilation)
 {
-    g_autoptr(GBytes) listings =
-        workspace_read_output(compilation->job->workspace, LISTING_FILE, error);
-    bool finished = process_succeeded(&result->process);
-    if (!listings || (!finished && !check_toolchain(compilation, error)))
-        return false;
+    size_t wanted = MIN(compilation->input.length / BYTES_PER_THREAD, SHIM_THREADS_MAX);
+    return MAX(MIN(wanted, compilation->job->workspace->threads), 1);
+}
 
-    g_autoptr(GArray) attempts = crossgen2_read_log(text_of_bytes(result->standard_output));
-    if (!finished) {
-        compilation->death = describe_death(result);
-        compilation->culprit_outcome = outcome_of_death(result);
-        if (attempts->len > 0)
-            compilation->culprit =
-                &g_array_index(attempts, struct crossgen2_attempt, attempts->len - 1);
-        bool unreadable = attempts->len == 0 && compilation->culprit_outcome == OUTCOME_ERROR;
-        compilation->job->sink->set_ending(compilation->job->sink,
-                                           unreadable ? ENDING_UNREADABLE : ENDING_DIED,
-                                           compilation->death);
+static bool wants_shim(const struct compilation *compilation)
+{
+    if (compilation->input.length < SHIM_FROM_BYTES)
+        return false;
+    g_autofree char *path = helpers_path(SHIM_FILE);
+    bool is_installed = files_is_plain(path);
+    if (!is_installed)
+        log_line("compiling %s without the shim: there is no %s", compilation->job->input->name,
+                 path);
+    return is_installed;
+}
+
+/* Only a pass without the shim can blame the JIT, and only one thread shows the method. */
+static bool run_passes(struct compilation *compilation, GError **error)
+{
+    struct pass *pass = &compilation->pass;
+    if (wants_shim(compilation)) {
+        struct crossgen2_shim shim = {.threads = count_threads(compilation)};
+        if (!pass_run(pass, compilation->job, &shim, error))
+            return false;
+        if (!pass->death && !pass->tie_failure)
+            return true;
+        log_line("compiling %s again without the shim: %s", compilation->job->input->name,
+                 pass->death ? pass->death : pass->tie_failure->message);
+        pass_fini(pass);
     }
-    crossgen2_tie_listings(attempts, text_of_bytes(listings), finished, &compilation->tie_failure);
-    return add_methods(compilation, attempts, error);
+    return pass_run(pass, compilation->job, NULL, error) &&
+           (!pass->death || handle_death(compilation, error));
 }
 
 bool crossgen2_compile(const struct engine_job *job, GError **error)
 {
     struct compilation compilation = {.job = job};
-    struct launch_result result;
-    bool done = launch(&compilation, NULL, NULL, &result, error) &&
-                take_output(&compilation, &result, error);
-    launch_result_fini(&result);
-    g_free(compilation.death);
+    g_autofree char *path =
+        g_build_filename(job->workspace->folder, WORKSPACE_INPUT, job->input->name, NULL);
+    g_autoptr(GMappedFile) input = files_map(path, &compilation.input, error);
+    bool done = input && read_missing(&compilation, error) && run_passes(&compilation, error);
+    if (done)
+        add_methods(&compilation);
+    pass_fini(&compilation.pass);
+    g_clear_pointer(&compilation.crashes, g_array_unref);
     g_free(compilation.left_out_note);
-    g_clear_error(&compilation.tie_failure);
     return done;
 }

@@ -1,11 +1,15 @@
 #include "jit/engines/crossgen2/crossgen2.h"
 
+#include "base/scan.h"
+#include "jit/engines/common/helpers.h"
 #include "jit/listing/listing_reader.h"
 
 #define COMPLAINT_MAX_BYTES 600
+#define SHIM_PATH WORKSPACE_HELPERS "/" SHIM_FILE
 
 struct tie {
     GArray *attempts;
+    unsigned thread;
     unsigned next;
     struct text listings;
 };
@@ -26,9 +30,28 @@ static void add_selection(GStrvBuilder *argv, const char *repro)
         g_strv_builder_add(argv, repro);
 }
 
+static void add_variable(GStrvBuilder *argv, const char *name, const char *value)
+{
+    g_autofree char *word = g_strconcat(name, "=", value, NULL);
+    g_strv_builder_add(argv, word);
+}
+
+/* Through env, so that the sandbox's own programs do not load the shim. */
+static void add_shim(GStrvBuilder *argv, const struct crossgen2_command *command)
+{
+    g_strv_builder_add(argv, "env");
+    add_variable(argv, "LD_PRELOAD", SHIM_PATH);
+    add_variable(argv, SHIM_JIT, command->jit);
+    add_variable(argv, SHIM_LISTINGS, command->listing_file);
+    if (command->shim->pass_over)
+        add_variable(argv, SHIM_PASS_OVER, command->shim->pass_over);
+}
+
 GStrv crossgen2_argv(const struct crossgen2_command *command)
 {
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
+    if (command->shim)
+        add_shim(argv, command);
     if (g_str_has_suffix(command->program, ".dll"))
         g_strv_builder_add(argv, "dotnet");
     g_strv_builder_add_many(argv, command->program, command->assembly, "-o", command->image, NULL);
@@ -36,10 +59,12 @@ GStrv crossgen2_argv(const struct crossgen2_command *command)
         g_autofree char *pattern = g_build_filename(*folder, "*.dll", NULL);
         g_strv_builder_add_many(argv, "-r", pattern, NULL);
     }
-    /* With a second thread, the lines of two listings would be mixed. */
-    g_strv_builder_add_many(argv, "--jitpath", command->jit, "--targetos", command->target->os,
-                            "--targetarch", command->target->arch_name,
-                            command->minopts ? "--Od" : "-O", "--parallelism", "1", NULL);
+    /* Without the shim, a second thread would mix the lines of two listings. */
+    g_autofree char *threads = g_strdup_printf("%u", command->shim ? command->shim->threads : 1);
+    g_strv_builder_add_many(argv, "--jitpath", command->shim ? SHIM_PATH : command->jit,
+                            "--targetos", command->target->os, "--targetarch",
+                            command->target->arch_name, command->minopts ? "--Od" : "-O",
+                            "--parallelism", threads, NULL);
     g_strv_builder_addv(argv, (const char **)command->arguments);
 
     if (command->writes_map)
@@ -76,24 +101,41 @@ static struct text text_past(struct text text, const char *marker)
     return text_after(text, found ? (size_t)(found - text.data) + strlen(marker) : text.length);
 }
 
-GArray *crossgen2_read_log(struct text log)
+/* What one thread has logged so far. */
+struct thread_log {
+    struct text method;
+    unsigned attempts_end; /* one past the index of its last attempt; 0 if it has none */
+};
+
+static void read_reason(struct text line, struct crossgen2_attempt *attempt)
+{
+    struct text reason = text_past(line, " was not compiled because");
+    while (reason.length > 0 && strchr(": ", reason.data[0]))
+        reason = text_after(reason, 1);
+    if (reason.length > 0)
+        attempt->passed_over = reason;
+}
+
+GArray *crossgen2_read_log(struct text log, unsigned threads)
 {
     GArray *attempts = g_array_new(FALSE, FALSE, sizeof(struct crossgen2_attempt));
-    struct crossgen2_attempt attempt = {0};
+    struct thread_log logs[SHIM_THREADS_MAX] = {0};
+    unsigned thread = 0;
     for (struct text line; text_next_line(&log, &line);) {
+        struct thread_log *own = &logs[thread];
+        uint64_t number;
         if (take_prefix(&line, "Compiling ")) {
-            attempt.method = line;
-        } else if (take_prefix(&line, "Single method repro args:")) {
-            attempt.repro = line;
-            g_array_append_val(attempts, attempt);
-        } else if (attempts->len > 0 && (take_prefix(&line, "Info: Method ") ||
-                                         take_prefix(&line, "Warning: Method "))) {
-            struct text reason = text_past(line, " was not compiled because");
-            while (reason.length > 0 && strchr(": ", reason.data[0]))
-                reason = text_after(reason, 1);
-            if (reason.length > 0)
-                g_array_index(attempts, struct crossgen2_attempt, attempts->len - 1).passed_over =
-                    reason;
+            own->method = line;
+        } else if (take_prefix(&line, CROSSGEN2_REPRO_LINE)) {
+            struct crossgen2_attempt attempt = {own->method, line, .thread = thread};
+            own->attempts_end = g_array_append_val(attempts, attempt)->len;
+        } else if (own->attempts_end > 0 && (take_prefix(&line, "Info: Method ") ||
+                                             take_prefix(&line, "Warning: Method "))) {
+            read_reason(line,
+                        &g_array_index(attempts, struct crossgen2_attempt, own->attempts_end - 1));
+        } else if (take_prefix(&line, SHIM_THREAD_LINE) && scan_integer(&line, 10, &number) &&
+                   number < threads) {
+            thread = (unsigned)number;
         }
     }
     return attempts;
@@ -122,7 +164,7 @@ static struct crossgen2_attempt *next_compiled(struct tie *tie)
     while (tie->next < tie->attempts->len) {
         struct crossgen2_attempt *attempt =
             &g_array_index(tie->attempts, struct crossgen2_attempt, tie->next++);
-        if (attempt->passed_over.length == 0)
+        if (attempt->thread == tie->thread && attempt->passed_over.length == 0)
             return attempt;
     }
     return NULL;
@@ -143,9 +185,10 @@ static bool tie_piece(const struct listing_piece *piece, void *data, GError **er
     return true;
 }
 
-bool crossgen2_tie_listings(GArray *attempts, struct text listings, bool finished, GError **error)
+bool crossgen2_tie_listings(GArray *attempts, unsigned thread, struct text listings, bool finished,
+                            GError **error)
 {
-    struct tie tie = {attempts, 0, listings};
+    struct tie tie = {attempts, thread, 0, listings};
     struct listing_reader *reader = listing_reader_new(tie_piece, &tie);
     bool tied =
         listing_reader_feed(reader, listings, error) && listing_reader_finish(reader, error);

@@ -153,7 +153,7 @@ static GStrv reproduce(const struct reproduction *reproduction)
 
 const struct engine crossgen2_engine = {
     .name = "crossgen2",
-    .output_version = 1,
+    .output_version = 2,
     .programs = (const char *const[]){"crossgen2", "crossgen2-published/crossgen2",
                                       "crossgen2/crossgen2.dll", "crossgen2/crossgen2",
                                       "crossgen2.dll", NULL},

@@ -19,7 +19,8 @@ struct handles {
 
     /* Of the listing in hand. */
     struct listed_code code;
-    GArray *targets; /* for each use of a handle, the address of its cell or 0 */
+    GArray *targets;   /* for each use of a handle, the address of its cell or 0 */
+    GHashTable *ranks; /* by a handle's number */
     GString *named;
 };
 
@@ -87,6 +88,7 @@ struct handles *handles_new(const struct handle_sources *sources)
         .leftovers = g_ptr_array_new(),
         .names = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .targets = g_array_new(FALSE, TRUE, sizeof(uint32_t)),
+        .ranks = g_hash_table_new(NULL, NULL),
         .named = g_string_new(NULL),
     };
     /* If this fails, string literals stay unnamed and are counted as such. */
@@ -112,6 +114,7 @@ void handles_free(struct handles *handles)
     g_hash_table_unref(handles->names);
     listed_code_fini(&handles->code);
     g_array_unref(handles->targets);
+    g_hash_table_unref(handles->ranks);
     g_string_free(handles->named, TRUE);
     g_free(handles);
 }
@@ -173,6 +176,39 @@ static const char *name_of_cell(struct handles *handles, uint32_t address)
     return name ? name : HANDLE_UNKNOWN;
 }
 
+static void append_rank(struct handles *handles, uint64_t handle)
+{
+    unsigned rank = GPOINTER_TO_UINT(g_hash_table_lookup(handles->ranks, GSIZE_TO_POINTER(handle)));
+    if (rank == 0) {
+        rank = g_hash_table_size(handles->ranks) + 1;
+        g_hash_table_insert(handles->ranks, GSIZE_TO_POINTER(handle), GUINT_TO_POINTER(rank));
+    }
+    for (int shift = (int)(g_bit_storage(rank) - 1) / 4 * 4; shift >= 0; shift -= 4)
+        g_string_append_c(handles->named, "0123456789abcdef"[rank >> shift & 15]);
+}
+
+/* How much of the listing in hand has been copied. */
+struct progress {
+    const char *text;
+    unsigned numbers;
+};
+
+static void copy_up_to(struct handles *handles, struct progress *copied, const char *end)
+{
+    const GArray *numbers = handles->code.numbers;
+    for (; copied->numbers < numbers->len; copied->numbers++) {
+        const struct handle_number *number =
+            &g_array_index(numbers, struct handle_number, copied->numbers);
+        if (number->digits.data >= end)
+            break;
+        g_string_append_len(handles->named, copied->text, number->digits.data - copied->text);
+        append_rank(handles, number->value);
+        copied->text = scan_end(number->digits);
+    }
+    g_string_append_len(handles->named, copied->text, end - copied->text);
+    copied->text = end;
+}
+
 struct text handles_name(struct handles *handles, const struct crossgen2_attempt *attempt)
 {
     listed_code_read(&handles->code, attempt->listing);
@@ -182,14 +218,13 @@ struct text handles_name(struct handles *handles, const struct crossgen2_attempt
     find_targets(handles, attempt);
 
     GString *named = g_string_truncate(handles->named, 0);
-    const char *copied = attempt->listing.data;
+    g_hash_table_remove_all(handles->ranks);
+    struct progress copied = {attempt->listing.data, 0};
     for (unsigned i = 0; i < uses->len; i++) {
-        const char *line_end = g_array_index(uses, struct handle_use, i).line_end;
-        g_string_append_len(named, copied, line_end - copied);
+        copy_up_to(handles, &copied, g_array_index(uses, struct handle_use, i).line_end);
         g_string_append(named, HANDLE_MARK);
         g_string_append(named, name_of_cell(handles, g_array_index(handles->targets, uint32_t, i)));
-        copied = line_end;
     }
-    g_string_append_len(named, copied, scan_end(attempt->listing) - copied);
+    copy_up_to(handles, &copied, scan_end(attempt->listing));
     return (struct text){named->str, named->len};
 }

@@ -21,5 +21,6 @@ struct handles *handles_new(const struct handle_sources *sources);
 void handles_free(struct handles *handles);
 
 /* The listing of one of the attempts, with a comment on each instruction that uses a handle; see
- * jit/normal/handle_names.h. Valid until the next call. */
+ * jit/normal/handle_names.h. The handles are numbered anew from 1, since crossgen2's numbers depend
+ * on what the thread compiled before. Valid until the next call. */
 struct text handles_name(struct handles *handles, const struct crossgen2_attempt *attempt);

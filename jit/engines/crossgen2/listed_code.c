@@ -17,10 +17,12 @@ struct instruction {
 
 void listed_code_init(struct listed_code *code, enum arch arch)
 {
-    *code = (struct listed_code){.arch = arch,
-                                 .bytes = g_byte_array_new(),
-                                 .is_final = g_byte_array_new(),
-                                 .uses = g_array_new(FALSE, FALSE, sizeof(struct handle_use))};
+    *code =
+        (struct listed_code){.arch = arch,
+                             .bytes = g_byte_array_new(),
+                             .is_final = g_byte_array_new(),
+                             .uses = g_array_new(FALSE, FALSE, sizeof(struct handle_use)),
+                             .numbers = g_array_new(FALSE, FALSE, sizeof(struct handle_number))};
 }
 
 void listed_code_fini(struct listed_code *code)
@@ -28,6 +30,7 @@ void listed_code_fini(struct listed_code *code)
     g_byte_array_unref(code->bytes);
     g_byte_array_unref(code->is_final);
     g_array_unref(code->uses);
+    g_array_unref(code->numbers);
 }
 
 static bool is_arm(const struct listed_code *code)
@@ -87,6 +90,20 @@ static bool names_a_label(struct text rest)
     return scan_find_rare(rest, "_M") || scan_find_rare(rest, "@RWD");
 }
 
+/* `rest` follows the word "reloc", and may start with "#0x0x". */
+static bool read_number(struct listed_code *code, struct text rest, uint64_t *value)
+{
+    scan_skip(&rest, "#");
+    while (scan_skip(&rest, "0x"))
+        continue;
+    const char *digits = rest.data;
+    if (!scan_integer(&rest, 16, value))
+        return false;
+    g_array_append_val(code->numbers,
+                       ((struct handle_number){scan_range(digits, rest.data), *value}));
+    return true;
+}
+
 /* These two functions return how many of the instruction's first bytes are final. */
 
 static unsigned read_x86(struct listed_code *code, const struct instruction *instruction)
@@ -102,6 +119,8 @@ static unsigned read_x86(struct listed_code *code, const struct instruction *ins
     if (!field)
         return instruction->length;
     const char *handle = scan_find_rare(rest, "(reloc ");
+    if (handle)
+        read_number(code, scan_range(handle + strlen("(reloc "), scan_end(rest)), &(uint64_t){0});
     if (handle && handle > rest.data && handle[-1] != '[')
         field = instruction->bytes + instruction->length - FIELD_BYTES;
     unsigned offset = field - instruction->bytes;
@@ -123,12 +142,8 @@ static unsigned read_arm(struct listed_code *code, const struct instruction *ins
     const char *mark = scan_find_rare(rest, "RELOC ");
     if (!mark)
         return names_a_label(rest) ? 0 : instruction->length;
-    struct text number = scan_range(mark + strlen("RELOC "), scan_end(rest));
     uint64_t handle;
-    scan_skip(&number, "#");
-    while (scan_skip(&number, "0x"))
-        continue;
-    if (!scan_integer(&number, 16, &handle))
+    if (!read_number(code, scan_range(mark + strlen("RELOC "), scan_end(rest)), &handle))
         return 0;
     if (text_starts_with(rest, "adrp") || text_starts_with(rest, "movw")) {
         struct handle_use use = {scan_end(rest), code->bytes->len, 0, handle};
@@ -146,6 +161,7 @@ void listed_code_read(struct listed_code *code, struct text listing)
     g_byte_array_set_size(code->bytes, 0);
     g_byte_array_set_size(code->is_final, 0);
     g_array_set_size(code->uses, 0);
+    g_array_set_size(code->numbers, 0);
     code->has_data = false;
     struct instruction instruction;
     for (struct text line; text_next_line(&listing, &line);) {

@@ -17,11 +17,18 @@ struct handle_use {
     uint64_t handle; /* its number; on arm only */
 };
 
+/* A handle's number, wherever an instruction shows one. */
+struct handle_number {
+    struct text digits; /* in the listing */
+    uint64_t value;
+};
+
 struct listed_code {
     enum arch arch;
     GByteArray *bytes;
     GByteArray *is_final; /* 1 for each byte that the image must have too, else 0 */
     GArray *uses;         /* of struct handle_use, in order */
+    GArray *numbers;      /* of struct handle_number, in order */
     bool has_data;        /* jump tables or constants, which on arm64 count in the method's size */
 };
 

@@ -59,7 +59,7 @@ static bool take_result(struct timing *timing, const struct timing_pass *pass,
                                         end, complaint ? complaint : "");
         return true;
     }
-    g_autoptr(GArray) attempts = crossgen2_read_log(text_of_bytes(result->standard_output));
+    g_autoptr(GArray) attempts = crossgen2_read_log(text_of_bytes(result->standard_output), 1);
     g_autoptr(GArray) rows = timing_read_log(timing, error);
     if (rows && !take_rows(timing, pass, attempts, rows))
         timing->death = g_strdup_printf("the %s side's " TIME_LOG_OPTION " file does not have the "
