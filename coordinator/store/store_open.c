@@ -20,7 +20,9 @@ static void finalize(void *statement)
 static void connect(struct store *store, const char *path)
 {
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
-    store_note_status(store, sqlite3_open(path, &store->database));
+    /* A store has one thread at a time, so SQLite need not lock it in every call. */
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    store_note_status(store, sqlite3_open_v2(path, &store->database, flags, NULL));
     sqlite3_busy_timeout(store->database, BUSY_TIMEOUT_MS);
 }
 

@@ -49,8 +49,8 @@ static bool matches_footer(const struct tally *tally, struct text footer)
 bool listing_adds_up(struct text listing)
 {
     const char *header = listing_find_last_mark(listing, LISTING_HEADER);
-    struct listing_cursor cursor = {.rest =
-                                        header ? scan_range(header, scan_end(listing)) : listing};
+    struct listing_cursor cursor = {
+        .rest = header ? scan_range(header, scan_end(listing)) : listing, .keeps_comments = true};
     struct tally tally = {0};
     for (struct listing_line line; listing_next_line(&cursor, &line);) {
         if (line.kind == LINE_FOOTER)

@@ -3,6 +3,7 @@
 #include "base/scan.h"
 
 #define OFFSET_DIGITS 6
+#define EIGHT_SPACES UINT64_C(0x2020202020202020)
 #define COLD_LINE "************** Beginning of cold code **************"
 
 static bool is_code_digit(char c)
@@ -10,16 +11,23 @@ static bool is_code_digit(char c)
     return scan_is_digit(c) || (c >= 'A' && c <= 'F');
 }
 
-static const char *skip_blanks(const char *at, const char *end)
+static inline const char *skip_blanks(const char *at, const char *end)
 {
-    while (end - at >= 4 && memcmp(at, "    ", 4) == 0)
-        at += 4;
+    /* Most of a listing is runs of spaces. This counts them eight at a time. */
+    for (uint64_t word; end - at >= (ptrdiff_t)sizeof word; at += sizeof word) {
+        memcpy(&word, at, sizeof word);
+        uint64_t others = GUINT64_FROM_LE(word) ^ EIGHT_SPACES;
+        if (others) {
+            at += __builtin_ctzll(others) / CHAR_BIT;
+            break;
+        }
+    }
     while (at < end && scan_is_blank(*at))
         at++;
     return at;
 }
 
-static struct text word_at(const char *at, const char *end)
+static inline struct text word_at(const char *at, const char *end)
 {
     const char *start = at;
     while (at < end && !scan_is_blank(*at))
@@ -50,11 +58,12 @@ static const char *find_comment(const char *start, const char *end)
     return semicolon - slash >= 2 && slash[1] == '/' ? slash : semicolon;
 }
 
-static void split_operation(struct listing_line *line, const char *at, const char *end)
+static void split_operation(struct listing_line *line, struct text mnemonic, bool keeps_comment)
 {
-    line->mnemonic = word_at(at, end);
-    at = skip_blanks(scan_end(line->mnemonic), end);
-    const char *comment = find_comment(at, end);
+    const char *end = scan_end(line->whole);
+    const char *at = skip_blanks(scan_end(mnemonic), end);
+    const char *comment = keeps_comment ? end : find_comment(at, end);
+    line->mnemonic = mnemonic;
     line->operands = scan_trim(scan_range(at, comment));
     line->comment = comment_text(comment, end);
 }
@@ -100,7 +109,7 @@ static enum line_kind read_data(struct listing_line *line, bool labelled)
         line->label = word_at(at, end);
         at = skip_blanks(scan_end(line->label), end);
     }
-    split_operation(line, at, end);
+    split_operation(line, word_at(at, end), false);
     return LINE_DATA;
 }
 
@@ -160,10 +169,11 @@ static enum line_kind read_instruction(struct listing_cursor *cursor, struct lis
         code_end = at;
         at = skip_blanks(at, end);
     }
-    if (!is_mnemonic(word_at(at, end)))
+    struct text mnemonic = word_at(at, end);
+    if (!is_mnemonic(mnemonic))
         return LINE_UNKNOWN;
     line->code_hex = scan_range(code, code_end);
-    split_operation(line, at, end);
+    split_operation(line, mnemonic, cursor->keeps_comments && !text_equals(mnemonic, "align"));
     cursor->indents |= indented && !cursor->seen_instruction;
     cursor->seen_instruction = true;
     return LINE_INSTRUCTION;

@@ -40,7 +40,8 @@ struct listing_cursor {
     enum line_kind previous;
     bool seen_instruction;
     bool indents; /* the first instruction was indented, so a line that is not is no instruction */
-    bool has_offsets; /* each instruction starts with its offset, as under JitGCDump */
+    bool has_offsets;    /* each instruction starts with its offset, as under JitGCDump */
+    bool keeps_comments; /* set it to leave comments in the operands, but for align's; quicker */
 };
 
 /* False when no line is left. Every line after the footer, blank or not, is a LINE_TRAILER. */
