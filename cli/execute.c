@@ -88,7 +88,9 @@ bool execute_plan(const struct execute_flags *flags, struct plan *plan, int64_t 
     struct embedded_farm_config config = {.state_folder = flags->source.state,
                                           .group = launch_flags_new_group(&flags->group),
                                           .on_progress = progress_view_show,
-                                          .data = &view};
+                                          .data = &view,
+                                          .mergers = flags->source.mergers};
+    g_ptr_array_set_size(config.mergers, 0);
     bool has_ended = embedded_farm_run(&config, plan, id, error);
     config.group->destroy(config.group);
     return has_ended;

@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "cli/print.h"
+#include "coordinator/results/merger.h"
 #include "coordinator/results/result.h"
 #include "dashboards/kinds/views.h"
 #include "dashboards/markdown/report_markdown.h"
@@ -119,15 +120,27 @@ static bool add_rows(const struct output_flags *flags, const struct stored_run *
     return result_add_rows_with_csv(run, report, csv_rows(flags), csv, error);
 }
 
+static struct report *build_report(const struct output_flags *flags, const struct stored_run *run,
+                                   GError **error)
+{
+    bool is_lean = !flags->out && !flags->write_more;
+    if (flags->merger && !flags->groupings && !flags->all_rows && merger_stop(flags->merger, run))
+        return merger_take_report(flags->merger, run, is_lean, flags->out, error);
+    struct report *report = report_new();
+    report->is_lean = is_lean;
+    if (!groupings_parse(flags->groupings, report->groupings, error) ||
+        !result_add_totals(run, report, error) || !add_rows(flags, run, report, error))
+        g_clear_pointer(&report, report_free);
+    return report;
+}
+
 int output_run(const struct output_flags *flags, const struct stored_run *run, GError **error)
 {
-    struct report *report = report_new();
-    report->is_lean = !flags->out && !flags->write_more;
+    struct report *report = build_report(flags, run, error);
+    if (!report)
+        return EXIT_OK;
     report->source_words = flags->source_words;
-    int status = EXIT_OK;
-    if (groupings_parse(flags->groupings, report->groupings, error) &&
-        result_add_totals(run, report, error) && add_rows(flags, run, report, error))
-        status = output_report(flags, report, NULL, NULL, error);
+    int status = output_report(flags, report, NULL, NULL, error);
     if (flags->write_more && !*error)
         flags->write_more(run, report, flags->more_data, error);
     report_free(report);
@@ -157,6 +170,7 @@ static int with_run(const struct output_flags *flags, struct source *source, int
     g_auto(GStrv) words = source_words(source);
     struct output_flags with_source = *flags;
     with_source.source_words = words;
+    with_source.merger = source->mergers->len ? source->mergers->pdata[0] : NULL;
     int status = run ? action(&with_source, run, error) : EXIT_OK;
     stored_run_free(run);
     return status;

@@ -19,7 +19,8 @@ struct output_flags {
     char *comment_bytes;
     output_more_fn write_more; /* for a command that has files of its own to write; or NULL */
     void *more_data;
-    GStrv source_words; /* for the commands that the summary prints; or NULL */
+    GStrv source_words;    /* for the commands that the summary prints; or NULL */
+    struct merger *merger; /* borrowed: it may have merged the run already; or NULL */
 };
 
 /* A table for command_parse() that stores into *flags. The caller frees it. */

@@ -1,6 +1,7 @@
 #include "cli/source.h"
 
 #include "coordinator/client/remote.h"
+#include "coordinator/results/merger.h"
 #include "coordinator/store/state.h"
 
 #define TOKEN_VARIABLE "JITFARM_TOKEN"
@@ -36,6 +37,7 @@ bool source_open(struct source *source, enum access access, GError **error)
 {
     g_autofree char *typed = source->state;
     source->state = command_state_folder(typed);
+    source->mergers = g_ptr_array_new_with_free_func((GDestroyNotify)merger_free);
     if (!(source->blobs = state_open_blobs(source->state, error)))
         return false;
     if (!source->url)
@@ -53,6 +55,7 @@ void source_fini(struct source *source)
 {
     g_autofree GOptionEntry *entries = source_entries(source);
     command_free_flags(entries);
+    g_clear_pointer(&source->mergers, g_ptr_array_unref);
     http_client_free(source->farm);
     blobs_unref(source->blobs);
 }

@@ -14,6 +14,7 @@ struct source {
     char *ca_file;
     struct http_client *farm; /* set by source_open() if there is a URL */
     struct blobs *blobs;      /* the state folder's; set by source_open() */
+    GPtrArray *mergers;       /* the struct merger of the last run here, if it has one; likewise */
 };
 
 /* A table for command_parse() that stores into *source. The caller frees it. */

@@ -88,6 +88,19 @@ static bool start_coordinator(struct embedded_farm *farm, const struct plan *pla
     return check_hosts(plan, error) && start_in_private(farm, config, error);
 }
 
+static bool submit(struct embedded_farm *farm, struct plan *plan, GError **error)
+{
+    const struct embedded_farm_config *config = farm->config;
+    bool is_merged = config->mergers && merge_suits(plan);
+    run_manager_leave_merging(farm->coordinator.manager);
+    if (!run_manager_submit(farm->coordinator.manager, plan, NULL, &farm->id, error))
+        return false;
+    if (is_merged)
+        g_ptr_array_add(config->mergers,
+                        merger_start(config->state_folder, farm->id, MERGER_AWAITED));
+    return true;
+}
+
 static void start_workers(struct embedded_farm *farm, const struct run_progress *progress)
 {
     struct worker_group *group = farm->config->group;
@@ -168,9 +181,7 @@ bool embedded_farm_run(const struct embedded_farm_config *config, struct plan *p
     struct embedded_farm farm = {.config = config};
     bool ended = scratch_init(&farm.scratch, config->state_folder, error) &&
                  start_coordinator(&farm, plan, error) &&
-                 run_manager_submit(farm.coordinator.manager, g_steal_pointer(&plan), NULL,
-                                    &farm.id, error) &&
-                 follow(&farm, error);
+                 submit(&farm, g_steal_pointer(&plan), error) && follow(&farm, error);
     coordinator_stop(&farm.coordinator);
     scratch_fini(&farm.scratch);
     g_free(farm.key_file);

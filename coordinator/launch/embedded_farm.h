@@ -3,6 +3,7 @@
 #pragma once
 
 #include "coordinator/launch/worker_group.h"
+#include "coordinator/results/merger.h"
 
 struct embedded_farm_config {
     const char *state_folder;
@@ -10,6 +11,8 @@ struct embedded_farm_config {
     /* Called about twenty times a second, and when the run ends. May be NULL. */
     void (*on_progress)(int64_t id, const struct run_progress *progress, void *data);
     void *data;
+    /* A large run adds a struct merger to it, from which to take the report. May be NULL. */
+    GPtrArray *mergers;
 };
 
 /* Takes ownership of the plan. True when the run has ended in the store, in whatever state; SIGINT,

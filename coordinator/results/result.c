@@ -15,22 +15,34 @@ struct walk {
     enum comparison_rows which;
     result_row_fn on_row;
     void *data;
+    unsigned *shards; /* the numbers of those that are finished */
 };
 
-static void *read_rows(unsigned shard, void *data, GError **error)
+/* `job` needs only its functions, which are given places in walk->shards. */
+static bool walk_finished(struct walk *walk, struct read_ahead job, GError **error)
+{
+    g_autofree unsigned *shards = g_new(unsigned, walk->run->plan->shards->len);
+    unsigned count = 0;
+    for (unsigned shard = 0; shard < walk->run->plan->shards->len; shard++)
+        if (digest_is_set(&walk->run->shards[shard].final))
+            shards[count++] = shard;
+    walk->shards = shards;
+    job.data = walk;
+    return read_ahead_run(&job, count, error);
+}
+
+static void *read_rows(unsigned place, void *data, GError **error)
 {
     const struct walk *walk = data;
-    if (!digest_is_set(&walk->run->shards[shard].final))
-        return NULL;
-    g_autoptr(GBytes) file = run_kind_read_table(walk->run, shard, error);
+    g_autoptr(GBytes) file = run_kind_read_table(walk->run, walk->shards[place], error);
     return file ? comparison_parse_rows(text_of_bytes(file), walk->which, error) : NULL;
 }
 
-static bool take_rows(unsigned shard, void *thing, void *data, GError **error)
+static bool take_rows(unsigned place, void *thing, void *data, GError **error)
 {
     const struct walk *walk = data;
     const GArray *rows = thing;
-    struct report_source source = plan_source_of(walk->run->plan, shard);
+    struct report_source source = plan_source_of(walk->run->plan, walk->shards[place]);
     for (unsigned i = 0; i < rows->len; i++)
         if (!walk->on_row(&source, &g_array_index(rows, struct row, i), walk->data, error))
             return false;
@@ -40,12 +52,12 @@ static bool take_rows(unsigned shard, void *thing, void *data, GError **error)
 bool result_each_row(const struct stored_run *run, enum comparison_rows which, result_row_fn on_row,
                      void *data, GError **error)
 {
-    struct walk walk = {run, which, on_row, data};
-    struct read_ahead job = {read_rows, take_rows, (GDestroyNotify)g_array_unref, &walk, 0};
-    return read_ahead_run(&job, run->plan->shards->len, error);
+    struct walk walk = {run, which, on_row, data, NULL};
+    struct read_ahead job = {read_rows, take_rows, .free = (GDestroyNotify)g_array_unref};
+    return walk_finished(&walk, job, error);
 }
 
-static void add_plan(const struct plan *plan, struct report *report)
+static void add_jits_and_notices(const struct plan *plan, struct report *report)
 {
     for (unsigned i = 0; i < plan->toolchains->len; i++) {
         const struct plan_toolchain *planned = plan->toolchains->pdata[i];
@@ -96,27 +108,16 @@ static void add_shard_notice(const struct plan *plan, unsigned shard, struct rep
     report_add_notice(report, kind, notice);
 }
 
-static struct comparison_head *read_head(const struct stored_run *run, unsigned shard,
-                                         GError **error)
+static void *read_head(unsigned place, void *data, GError **error)
 {
-    g_autoptr(GBytes) file = run_kind_read_table(run, shard, error);
+    const struct walk *walk = data;
+    g_autoptr(GBytes) file = run_kind_read_table(walk->run, walk->shards[place], error);
     return file ? comparison_read_head(text_of_bytes(file), error) : NULL;
 }
 
-static void *read_finished_head(unsigned shard, void *data, GError **error)
+static void add_head(const struct stored_run *run, unsigned shard,
+                     const struct comparison_head *head, struct report *report)
 {
-    const struct walk *walk = data;
-    if (!digest_is_set(&walk->run->shards[shard].final))
-        return NULL;
-    return read_head(walk->run, shard, error);
-}
-
-static bool add_head(unsigned shard, void *thing, void *data, GError **error G_GNUC_UNUSED)
-{
-    const struct comparison_head *head = thing;
-    const struct walk *walk = data;
-    const struct stored_run *run = walk->run;
-    struct report *report = walk->data;
     struct report_source source = plan_source_of(run->plan, shard);
     report_add_summary(report, &source, head->summary);
     report_add_costs(report, &source, head->costs);
@@ -132,28 +133,50 @@ static bool add_head(unsigned shard, void *thing, void *data, GError **error G_G
         else
             add_shard_notice(run->plan, shard, report, kind, text);
     }
+}
+
+static bool take_head(unsigned place, void *head, void *data, GError **error G_GNUC_UNUSED)
+{
+    const struct walk *walk = data;
+    for (struct report **report = walk->data; *report; report++)
+        add_head(walk->run, walk->shards[place], head, *report);
     return true;
 }
 
-bool result_add_totals(const struct stored_run *run, struct report *report, GError **error)
+void result_add_plan(const struct plan *plan, struct report *report)
 {
-    add_plan(run->plan, report);
+    add_jits_and_notices(plan, report);
+    for (unsigned shard = 0; shard < plan->shards->len; shard++)
+        add_planned_shard(plan, shard, report);
+}
+
+bool result_add_heads(const struct stored_run *run, struct report **reports, GError **error)
+{
+    struct walk walk = {.run = run, .data = reports};
+    struct read_ahead job = {read_head, take_head, .free = (GDestroyNotify)comparison_head_free};
+    return walk_finished(&walk, job, error);
+}
+
+void result_end_totals(const struct stored_run *run, struct report *report)
+{
     unsigned done = 0;
     for (unsigned shard = 0; shard < run->plan->shards->len; shard++) {
-        add_planned_shard(run->plan, shard, report);
         if (run->shards[shard].failure)
             add_shard_notice(run->plan, shard, report, NOTICE_FAILURE, run->shards[shard].failure);
         done += digest_is_set(&run->shards[shard].final);
     }
     report_set_progress(report, done, run->plan->shards->len);
-    struct walk walk = {.run = run, .data = report};
-    struct read_ahead job = {read_finished_head, add_head, (GDestroyNotify)comparison_head_free,
-                             &walk, 0};
-    if (!read_ahead_run(&job, run->plan->shards->len, error))
-        return false;
     coverage_check(report);
     report->run = run->id;
     views_attach(report, run->plan->kind, run->plan->settings);
+}
+
+bool result_add_totals(const struct stored_run *run, struct report *report, GError **error)
+{
+    result_add_plan(run->plan, report);
+    if (!result_add_heads(run, (struct report *[]){report, NULL}, error))
+        return false;
+    result_end_totals(run, report);
     return true;
 }
 
@@ -219,16 +242,17 @@ static void *join_targets(void *data)
     return error;
 }
 
-static bool add_rows(const struct stored_run *run, enum comparison_rows which,
-                     struct row_takers takers, GError **error)
+/* `takers` is NULL if the report has its rows. */
+static bool add_rows(const struct stored_run *run, struct report *report,
+                     enum comparison_rows which, struct row_takers *takers, GError **error)
 {
     /* The join gets its own thread: it reads every row again, and fills a part of the report that
      * nothing else touches. */
-    struct joining joining = {run, takers.report};
+    struct joining joining = {run, report};
     GThread *thread = g_thread_new("join", join_targets, &joining);
-    bool added = result_each_row(run, which, take_row, &takers, error);
+    bool added = !takers || result_each_row(run, which, take_row, takers, error);
     if (added)
-        finish_report(run, takers.report);
+        finish_report(run, report);
     g_autoptr(GError) failure = g_thread_join(thread);
     if (!added || !failure)
         return added;
@@ -236,10 +260,15 @@ static bool add_rows(const struct stored_run *run, enum comparison_rows which,
     return false;
 }
 
+bool result_finish(const struct stored_run *run, struct report *report, GError **error)
+{
+    return add_rows(run, report, ROWS_NOT_SAME, NULL, error);
+}
+
 bool result_add_rows(const struct stored_run *run, struct report *report, GError **error)
 {
-    return add_rows(run, report->on_row ? ROWS_ALL : ROWS_NOT_SAME,
-                    (struct row_takers){report, NULL}, error);
+    return add_rows(run, report, report->on_row ? ROWS_ALL : ROWS_NOT_SAME,
+                    &(struct row_takers){report, NULL}, error);
 }
 
 bool result_add_rows_with_csv(const struct stored_run *run, struct report *report,
@@ -248,7 +277,8 @@ bool result_add_rows_with_csv(const struct stored_run *run, struct report *repor
     struct contexts_csv *csv = contexts_csv_open(path, report, error);
     if (!csv)
         return false;
-    if (add_rows(run, report->on_row ? ROWS_ALL : which, (struct row_takers){report, csv}, error))
+    if (add_rows(run, report, report->on_row ? ROWS_ALL : which, &(struct row_takers){report, csv},
+                 error))
         return contexts_csv_close(csv, error);
     contexts_csv_abandon(csv);
     return false;

@@ -23,5 +23,12 @@ bool result_add_rows(const struct stored_run *run, struct report *report, GError
 bool result_add_rows_with_csv(const struct stored_run *run, struct report *report,
                               enum comparison_rows which, const char *path, GError **error);
 
+/* The parts of those steps, for merge.h: the plan; the finished shards' summaries and notices, for
+ * each of a NULL-ended list of reports; the rest of the first step; and the second without rows. */
+void result_add_plan(const struct plan *plan, struct report *report);
+bool result_add_heads(const struct stored_run *run, struct report **reports, GError **error);
+void result_end_totals(const struct stored_run *run, struct report *report);
+bool result_finish(const struct stored_run *run, struct report *report, GError **error);
+
 /* The enum listing_view in which a difference of this status can be seen. */
 unsigned result_view_of(enum status status);

@@ -3,6 +3,7 @@
 #include "coordinator/results/result.h"
 #include "coordinator/routes/routes.h"
 #include "coordinator/runs/status.h"
+#include "coordinator/store/pages.h"
 #include "dashboards/data/join_json.h"
 #include "dashboards/data/report_json.h"
 #include "dashboards/kinds/views.h"
@@ -71,6 +72,11 @@ static json_t *derive_report(const struct http_request *request, const struct st
 static bool reply_report(struct http_request *request, struct store *store, int64_t id,
                          GError **error)
 {
+    g_autofree char *page = pages_find(store, id, http_request_query(request, "detail"));
+    if (!store_check(store, error))
+        return false;
+    if (page)
+        return http_reply_text(request, "application/json", text_of(page));
     return reply_derived(request, store, id, derive_report, (const char *[]){"detail", NULL},
                          error);
 }

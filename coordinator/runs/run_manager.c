@@ -1,6 +1,7 @@
 #include "coordinator/runs/run_manager.h"
 
 #include "coordinator/kinds/kind.h"
+#include "coordinator/results/merger.h"
 #include "coordinator/runs/driver.h"
 
 #define ENDS_PER_TRANSACTION_MAX 512
@@ -15,10 +16,11 @@ struct run_manager {
     GAsyncQueue *ends; /* of struct task_end; the run manager itself means "stop" */
     GThread *thread;
 
-    GMutex writing; /* held from a change until its commit; guards the next three */
+    GMutex writing; /* held from a change until its commit; guards the next four */
     struct dispatcher *dispatcher;
     struct store *store;
     struct driver *driver;
+    GPtrArray *mergers; /* NULL if runs are left to the caller to merge */
 
     GMutex reading;        /* held briefly; guards the next two */
     GHashTable *snapshots; /* from a run's id to struct snapshot */
@@ -33,6 +35,7 @@ struct run_manager *run_manager_new(const char *state_folder, const char *owner,
     struct run_manager *manager = g_new0(struct run_manager, 1);
     manager->owner = g_strdup(owner);
     manager->store = store;
+    manager->mergers = g_ptr_array_new_with_free_func((GDestroyNotify)merger_free);
     manager->ends = g_async_queue_new_full((GDestroyNotify)task_end_free);
     manager->snapshots = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
     g_mutex_init(&manager->writing);
@@ -107,6 +110,31 @@ static void *take_ends(void *data)
     return NULL;
 }
 
+void run_manager_leave_merging(struct run_manager *manager)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&manager->writing);
+    g_clear_pointer(&manager->mergers, g_ptr_array_unref);
+}
+
+/* Call it with `writing` held. */
+static bool adopt(struct run_manager *manager, struct stored_run *run, GError **error)
+{
+    int64_t id = run->id;
+    bool is_merged = manager->mergers && merge_suits(run->plan);
+    dispatcher_begin_batch(manager->dispatcher);
+    driver_adopt(manager->driver, run);
+    dispatcher_end_batch(manager->dispatcher);
+    if (!commit(manager, error))
+        return false;
+    if (!is_merged)
+        return true;
+    for (unsigned i = manager->mergers->len; i-- > 0;)
+        if (merger_is_done(manager->mergers->pdata[i]))
+            g_ptr_array_remove_index_fast(manager->mergers, i);
+    g_ptr_array_add(manager->mergers, merger_start(manager->store->folder, id, MERGER_ALONE));
+    return true;
+}
+
 bool run_manager_start(struct run_manager *manager, struct dispatcher *dispatcher, GError **error)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&manager->writing);
@@ -117,10 +145,7 @@ bool run_manager_start(struct run_manager *manager, struct dispatcher *dispatche
     g_autoptr(GArray) ids = runs_unfinished(manager->store, manager->owner);
     for (unsigned i = 0; i < ids->len; i++) {
         struct stored_run *run = runs_load(manager->store, g_array_index(ids, int64_t, i), error);
-        if (!run)
-            return false;
-        driver_adopt(manager->driver, run);
-        if (!commit(manager, error))
+        if (!run || !adopt(manager, run, error))
             return false;
     }
     return store_check(manager->store, error);
@@ -138,6 +163,7 @@ void run_manager_free(struct run_manager *manager)
 {
     if (!manager)
         return;
+    g_clear_pointer(&manager->mergers, g_ptr_array_unref);
     driver_free(manager->driver);
     store_close(manager->store);
     g_async_queue_unref(manager->ends);
@@ -171,10 +197,7 @@ bool run_manager_submit(struct run_manager *manager, struct plan *plan, const ch
     if (!run)
         return false;
     *id = run->id;
-    dispatcher_begin_batch(manager->dispatcher);
-    driver_adopt(manager->driver, run);
-    dispatcher_end_batch(manager->dispatcher);
-    return commit(manager, error);
+    return adopt(manager, run, error);
 }
 
 bool run_manager_cancel(struct run_manager *manager, int64_t id, const char *reason, GError **error)

@@ -13,6 +13,8 @@ struct run_manager *run_manager_new(const char *state_folder, const char *owner,
 void run_manager_take_end(struct task_end *end, void *data);
 /* Also takes up the owner's unfinished runs. */
 bool run_manager_start(struct run_manager *manager, struct dispatcher *dispatcher, GError **error);
+/* Otherwise each large run gets a merger, which stores its pages. */
+void run_manager_leave_merging(struct run_manager *manager);
 /* Stop the run manager, then the dispatcher, then free the run manager. */
 void run_manager_stop(struct run_manager *manager);
 void run_manager_free(struct run_manager *manager);

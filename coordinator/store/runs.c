@@ -68,26 +68,12 @@ static bool load_record(struct store *store, struct stored_run *run, GError **er
     return run->plan != NULL;
 }
 
-static bool load_shards(struct store *store, struct stored_run *run, GError **error)
+static void load_results(struct store *store, struct stored_run *run, unsigned first, unsigned last)
 {
-    unsigned count = run->plan->shards->len;
-    run->shards = g_new0(struct stored_shard, count);
     sqlite3_stmt *row = store_query(store,
-                                    "SELECT number, file, failure FROM shards"
-                                    " LEFT JOIN comparisons ON comparisons.id = comparison"
-                                    " WHERE run = ? AND number BETWEEN 0 AND ? - 1",
-                                    "iu", run->id, count);
-    while (store_next(store, row)) {
-        struct stored_shard *shard = &run->shards[sqlite3_column_int(row, 0)];
-        if (store_column(row, 1) && !digest_parse(store_column(row, 1), &shard->final))
-            store_note_status(store, SQLITE_CORRUPT);
-        shard->failure = g_strdup(store_column(row, 2));
-    }
-    /* Read second, so that a shard that has just finished has all its results. */
-    row = store_query(store,
-                      "SELECT shard, name, file FROM shard_results"
-                      " WHERE run = ? AND shard BETWEEN 0 AND ? - 1",
-                      "iu", run->id, count);
+                                    "SELECT shard, name, file FROM shard_results"
+                                    " WHERE run = ? AND shard BETWEEN ? AND ?",
+                                    "iuu", run->id, first, last);
     while (store_next(store, row)) {
         struct digest file;
         if (digest_parse(store_column(row, 2), &file))
@@ -95,6 +81,39 @@ static bool load_shards(struct store *store, struct stored_run *run, GError **er
         else
             store_note_status(store, SQLITE_CORRUPT);
     }
+}
+
+/* Returns the numbers of the shards that it did not know to be finished. */
+static GArray *load_ends(struct store *store, struct stored_run *run)
+{
+    GArray *finished = g_array_new(FALSE, FALSE, sizeof(unsigned));
+    sqlite3_stmt *row = store_query(store,
+                                    "SELECT number, file, failure FROM shards"
+                                    " LEFT JOIN comparisons ON comparisons.id = comparison"
+                                    " WHERE run = ? AND number BETWEEN 0 AND ? - 1",
+                                    "iu", run->id, run->plan->shards->len);
+    while (store_next(store, row)) {
+        unsigned number = sqlite3_column_int(row, 0);
+        struct stored_shard *shard = &run->shards[number];
+        if (stored_shard_is_finished(shard))
+            continue;
+        if (store_column(row, 1) && !digest_parse(store_column(row, 1), &shard->final))
+            store_note_status(store, SQLITE_CORRUPT);
+        shard->failure = g_strdup(store_column(row, 2));
+        if (stored_shard_is_finished(shard))
+            g_array_append_val(finished, number);
+    }
+    return finished;
+}
+
+static bool load_shards(struct store *store, struct stored_run *run, GError **error)
+{
+    unsigned count = run->plan->shards->len;
+    run->shards = g_new0(struct stored_shard, count);
+    g_array_unref(load_ends(store, run));
+    /* Read second, so that a shard that has just finished has all its results. */
+    if (count > 0)
+        load_results(store, run, 0, count - 1);
     return store_check(store, error);
 }
 
@@ -106,6 +125,18 @@ struct stored_run *runs_load(struct store *store, int64_t id, GError **error)
     if (!load_record(store, run, error) || !load_shards(store, run, error))
         g_clear_pointer(&run, stored_run_free);
     return run;
+}
+
+bool runs_refresh(struct store *store, struct stored_run *run, GError **error)
+{
+    g_autofree char *state = store_text(store, "SELECT state FROM runs WHERE id = ?", "i", run->id);
+    run->state = MIN(run_state_named(state), RUN_CANCELLED);
+    g_autoptr(GArray) finished = load_ends(store, run);
+    for (unsigned i = 0; i < finished->len; i++) {
+        unsigned number = g_array_index(finished, unsigned, i);
+        load_results(store, run, number, number);
+    }
+    return store_check(store, error);
 }
 
 void stored_run_free(struct stored_run *run)

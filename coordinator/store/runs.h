@@ -37,6 +37,8 @@ struct stored_run *runs_add(struct store *store, struct plan *plan, const char *
                             const char *token);
 /* An `id` of 0 means the latest. It is an ERROR_INPUT if there is no such run. */
 struct stored_run *runs_load(struct store *store, int64_t id, GError **error);
+/* Updates its state, and then the shards that have finished since. Much quicker than a load. */
+bool runs_refresh(struct store *store, struct stored_run *run, GError **error);
 void stored_run_free(struct stored_run *run);
 /* Adds its inputs, tools and results to a set from plan_blobs_new_set(). */
 bool stored_run_collect_blobs(const struct stored_run *run, GHashTable *names, GError **error);

@@ -81,5 +81,9 @@ const char *const schema_steps[] = {
     "CREATE TABLE tokens (name TEXT PRIMARY KEY, digest TEXT NOT NULL UNIQUE,"
     "  max_priority TEXT NOT NULL, created_ms INTEGER NOT NULL) WITHOUT ROWID;"
     "ALTER TABLE runs ADD COLUMN token TEXT;",
+
+    /* Version 3. See pages.h. */
+    "CREATE TABLE pages (run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
+    "  name TEXT NOT NULL, build TEXT, content TEXT NOT NULL, PRIMARY KEY (run, name));",
     NULL,
 };

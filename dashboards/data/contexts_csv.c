@@ -8,7 +8,7 @@
 #define FIXED_METRICS 3
 
 struct contexts_csv {
-    struct draft draft;
+    struct draft draft; /* all zeroes if the lines stay in memory */
     GError *failure;    /* of the first write that failed */
     GPtrArray *metrics; /* interned names */
     GString *pending;
@@ -22,6 +22,12 @@ static void flush(struct contexts_csv *csv)
         draft_write(&csv->draft, (struct text){csv->pending->str, csv->pending->len},
                     &csv->failure);
     g_string_truncate(csv->pending, 0);
+}
+
+static void flush_if_long(struct contexts_csv *csv)
+{
+    if (csv->draft.path && csv->pending->len >= FLUSH_BYTES)
+        flush(csv);
 }
 
 /* Appends a field and a comma, for what needs no quoting. */
@@ -45,8 +51,7 @@ static void add_text(struct contexts_csv *csv, const char *text)
 static void end_line(struct contexts_csv *csv)
 {
     csv->pending->str[csv->pending->len - 1] = '\n';
-    if (csv->pending->len >= FLUSH_BYTES)
-        flush(csv);
+    flush_if_long(csv);
 }
 
 static int compare_names(const void *one, const void *other)
@@ -88,6 +93,18 @@ static void add_header(struct contexts_csv *csv)
     end_line(csv);
 }
 
+struct contexts_csv *contexts_csv_new(const struct report *report)
+{
+    struct contexts_csv *csv = g_new(struct contexts_csv, 1);
+    *csv = (struct contexts_csv){
+        .metrics = metrics_of(report),
+        .pending = g_string_new(""),
+        .scratch = g_string_new(""),
+        .estimates = g_string_new(""),
+    };
+    return csv;
+}
+
 struct contexts_csv *contexts_csv_open(const char *path, const struct report *report,
                                        GError **error)
 {
@@ -96,16 +113,28 @@ struct contexts_csv *contexts_csv_open(const char *path, const struct report *re
         draft_fini(&draft);
         return NULL;
     }
-    struct contexts_csv *csv = g_new(struct contexts_csv, 1);
-    *csv = (struct contexts_csv){
-        .draft = draft,
-        .metrics = metrics_of(report),
-        .pending = g_string_new(""),
-        .scratch = g_string_new(""),
-        .estimates = g_string_new(""),
-    };
+    struct contexts_csv *csv = contexts_csv_new(report);
+    csv->draft = draft;
     add_header(csv);
     return csv;
+}
+
+unsigned contexts_csv_count_metrics(const struct contexts_csv *csv)
+{
+    return csv->metrics->len;
+}
+
+GBytes *contexts_csv_take_lines(struct contexts_csv *csv)
+{
+    GBytes *lines = g_bytes_new(csv->pending->str, csv->pending->len);
+    g_string_truncate(csv->pending, 0);
+    return lines;
+}
+
+void contexts_csv_add_lines(struct contexts_csv *csv, struct text lines)
+{
+    g_string_append_len(csv->pending, lines.data, (gssize)lines.length);
+    flush_if_long(csv);
 }
 
 static const struct figure *find_interned(const struct metrics *metrics, const char *metric)

@@ -1,9 +1,15 @@
 /* report.json with less in it, for pages that show only part. */
 #include "dashboards/data/report_json.h"
 
+static const char *const names[] = {"glance", "totals", "page", "whole"};
+
+const char *report_detail_name(enum report_detail detail)
+{
+    return names[detail];
+}
+
 bool report_detail_parse(const char *name, enum report_detail *detail, GError **error)
 {
-    static const char *const names[] = {"glance", "totals", "page", "whole"};
     for (*detail = REPORT_BRIEF; *detail <= REPORT_WHOLE; (*detail)++)
         if (g_str_equal(names[*detail], name))
             return true;

@@ -18,6 +18,7 @@ enum report_detail {
     REPORT_WHOLE,
 };
 
+const char *report_detail_name(enum report_detail detail);
 bool report_detail_parse(const char *name, enum report_detail *detail, GError **error);
 json_t *report_to_json_in(const struct report *report, enum report_detail detail);
 
