@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time a diff of .NET 9's JIT against .NET 10's over the .NET 9 framework, for x64 and arm64,
 beside the bare engines and beside jitutils. It also checks the run's bytes against the listings
-that jit-dasm had the same engines print."""
+that jit-dasm had the same engines print. --row times just one thing, several times."""
 
 import argparse
 import csv
@@ -9,7 +9,9 @@ import json
 import os
 import re
 import shlex
+import shutil
 import sqlite3
+import statistics
 import subprocess
 import tempfile
 import time
@@ -19,6 +21,12 @@ from pathlib import Path
 
 SIDES = {"base": 9, "diff": 10}
 ARCHES = ("x64", "arm64")
+SIX = ("System.Collections", "System.Collections.Immutable", "System.Linq", "System.Net.Http",
+       "System.Text.Json", "System.Text.RegularExpressions")
+CORE_LIBRARY = "System.Private.CoreLib"
+# Each gives another diff side, so that only the base is cached.
+OPTIONS = ("JitEnableHeadTailMerge=0", "JitEnableCrossBlockLocalAssertionProp=0",
+           "JitRLCSEGreedy=1")
 # What jitfarm gives its engines.
 ENGINE_ENVIRONMENT = {"DOTNET_EnableDiagnostics": "0", "DOTNET_gcServer": "0",
                       "DOTNET_gcConcurrent": "0"}
@@ -43,28 +51,50 @@ class Benchmark:
         self.flags = flags
         self.jobs = flags.jobs
         self.folder = folder
+        self.arches = ("x64",) if flags.row == "long-pole" else ARCHES
+        self.patterns = {"six": SIX, "long-pole": [CORE_LIBRARY]}.get(flags.row, [flags.assembly])
+        if flags.releases:
+            (folder / "obtained").mkdir()
+            (folder / "obtained/releases").symlink_to(flags.releases.resolve())
         self.jitfarm("obtained", "--assembly", "System.Web.HttpUtility")
-        releases = folder / "obtained/releases"
+        self.releases = releases = folder / "obtained/releases"
         self.engines = {side: next(releases.glob(f"{number}/*crossgen2*/*/tools/crossgen2"))
                         for side, number in SIDES.items()}
         self.framework = next(releases.glob("9/*.app.runtime.*/*/runtimes/*/lib/net*"))
-        assemblies = sorted(self.framework.glob(f"{flags.assembly}.dll"),
+        assemblies = sorted((path for pattern in self.patterns
+                             for path in self.framework.glob(f"{pattern}.dll")),
                             key=lambda path: -path.stat().st_size)
         self.compiles = [(assembly, side, arch)
-                         for assembly in assemblies for side in SIDES for arch in ARCHES]
-        (folder / "state").mkdir()
-        (folder / "state/releases").symlink_to(releases)
+                         for assembly in assemblies for side in SIDES for arch in self.arches]
+        self.empty_state()
 
-    def jitfarm(self, state, *arguments):
+    def empty_state(self):
+        if (self.folder / "state").exists():
+            shutil.rmtree(self.folder / "state")
+        (self.folder / "state").mkdir()
+        (self.folder / "state/releases").symlink_to(self.releases)
+
+    def jitfarm(self, state, *arguments, base=9, environment=None):
         subprocess.run(
-            [self.flags.jitfarm, "diff", "--base", "dotnet:9", "--diff", "dotnet:10", "--jobs",
-             str(self.jobs), "--state", self.folder / state, "--out", self.folder / "out",
+            [self.flags.jitfarm, "diff", "--base", f"dotnet:{base}", "--diff", "dotnet:10",
+             "--jobs", str(self.jobs), "--state", self.folder / state, "--out", self.folder / "out",
              *arguments, "dotnet:9"],
-            check=True, capture_output=True,
+            check=True, capture_output=True, env={**os.environ, **(environment or {})},
         )
 
-    def diff(self, *arguments):
-        self.jitfarm("state", "--assembly", self.flags.assembly, *arguments)
+    def diff(self, *arguments, **settings):
+        self.jitfarm("state", *[f"--assembly={pattern}" for pattern in self.patterns],
+                     *[f"--target=linux-{arch}" for arch in self.arches], *arguments, **settings)
+
+    def step_seconds(self, step):
+        """Of the latest run, which has one shard."""
+        with sqlite3.connect(self.folder / "state/store.db") as store:
+            return store.execute("SELECT elapsed_ms / 1000.0 FROM steps WHERE step = ?"
+                                 " ORDER BY run DESC", [step]).fetchone()[0]
+
+    def write_all_rows(self, folder):
+        subprocess.run([self.flags.jitfarm, "report", "1", "--all-rows", "--state",
+                        self.folder / "state", "--out", folder], check=True, capture_output=True)
 
     def run_all(self, work, compiles):
         """Longest first, as many at a time as jitfarm has workers."""
@@ -78,9 +108,9 @@ class Benchmark:
         names = {shard["input"]["name"] for shard in plan["shards"]}
         self.run_all(self.run_engine, [each for each in self.compiles if each[0].name in names])
 
-    def run_engine(self, assembly, side, arch):
+    def run_engine(self, assembly, side, arch, *more):
         image = self.folder / f"{assembly.stem}.{side}.{arch}.ni"
-        options = ("JitDisasm=*", "JitDisasmWithCodeBytes=1", "JitStdOutFile=/dev/null")
+        options = ("JitDisasm=*", "JitDisasmWithCodeBytes=1", "JitStdOutFile=/dev/null", *more)
         subprocess.run(
             [self.engines[side], assembly, "-o", image, "-r", self.framework / "*.dll",
              "--targetos", "linux", "--targetarch", arch, "-O", "--parallelism", "1", "--verbose",
@@ -115,9 +145,7 @@ class Benchmark:
 
     def account(self):
         """Prints the statuses of the first run, and returns its bytes by side and architecture."""
-        subprocess.run([self.flags.jitfarm, "report", "1", "--all-rows", "--state",
-                        self.folder / "state", "--out", self.folder / "out"],
-                       check=True, capture_output=True)
+        self.write_all_rows(self.folder / "out")
         statuses, total = Counter(), Counter()
         with open(self.folder / "out/contexts.csv", newline="") as file:
             for row in csv.DictReader(file):
@@ -141,6 +169,39 @@ def measure_side_by_side(bench):
           f"engines alone {limit:.1f} s; ratio {cold / limit:.3f}", flush=True)
 
 
+def print_spread(name, ratios):
+    print(f"{name}: median {statistics.median(ratios):.3f}, "
+          f"from {min(ratios):.3f} to {max(ratios):.3f} in {len(ratios)} rounds", flush=True)
+
+
+def measure_cold(bench):
+    """Each round starts from an empty state folder."""
+    ratios = []
+    for _ in range(bench.flags.rounds):
+        bench.empty_state()
+        cold = timed("jitfarm, cold", bench.diff)
+        ratios.append(cold / timed("engines alone", bench.run_engines))
+    print_spread("cold / engines alone", ratios)
+
+
+def measure_long_pole(bench):
+    """.NET 10 on both sides. The base is compiled on one thread, which also shows how much of
+    that task more threads cannot share."""
+    bench.diff(base=10, environment={"JITFARM_THREADS": "1"})
+    alone_s = bench.step_seconds("base")
+    assembly = bench.framework / f"{CORE_LIBRARY}.dll"
+    ratios, serial_shares = [], []
+    for option in OPTIONS[:bench.flags.rounds]:
+        cached = timed(f"jitfarm, base cached, {option}",
+                       lambda: bench.diff("--diff-option", option, base=10))
+        limit = timed("one bare thread", lambda: bench.run_engine(assembly, "diff", "x64", option))
+        ratios.append(cached / limit)
+        speedup = alone_s / bench.step_seconds("diff")
+        serial_shares.append((bench.jobs / speedup - 1) / max(bench.jobs - 1, 1))
+    print_spread("base cached / one bare thread", ratios)
+    print_spread("the serial share of the compile task", serial_shares)
+
+
 def measure(bench):
     cold = timed("jitfarm, cold", bench.diff)
     again = timed("jitfarm, again", bench.diff)
@@ -158,6 +219,9 @@ def measure(bench):
         print(f"{side}, {arch}: {ours} bytes; the listings have {bench.listed_bytes(side, arch)}")
 
 
+ROWS = {"cold": measure_cold, "six": measure_cold, "long-pole": measure_long_pole}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jitfarm", help="an optimised build")
@@ -165,13 +229,23 @@ def main():
     parser.add_argument("--jit-analyze")
     parser.add_argument("--assembly", default="*", help="a pattern, without .dll")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--row", choices=ROWS, help="the framework or six assemblies, cold; or "
+                        "CoreLib for x64 with its base cached")
+    parser.add_argument("--rounds", type=int, choices=range(1, len(OPTIONS) + 1), default=3)
+    parser.add_argument("--keep", type=Path, help="a folder for a cold run's report, with all rows")
+    parser.add_argument("--releases", type=Path, help="a state folder's, to save obtaining them")
     flags = parser.parse_args()
     if bool(flags.jit_dasm) != bool(flags.jit_analyze):
         parser.error("--jit-dasm and --jit-analyze go together")
     with tempfile.TemporaryDirectory() as folder:
         bench = Benchmark(flags, Path(folder))
-        measure(bench)
-        measure_side_by_side(bench)
+        if flags.row:
+            ROWS[flags.row](bench)
+        else:
+            measure(bench)
+            measure_side_by_side(bench)
+        if flags.keep:
+            bench.write_all_rows(flags.keep)
 
 
 if __name__ == "__main__":
