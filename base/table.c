@@ -78,3 +78,13 @@ void table_append_row(GString *out, const char *const *fields, unsigned count)
     }
     g_string_append_c(out, '\n');
 }
+
+bool table_looks_like_formula(const char *text)
+{
+    return *text && strchr("=+-@\t\r", *text);
+}
+
+char *table_defuse(const char *text)
+{
+    return g_strconcat(table_looks_like_formula(text) ? "'" : "", text, NULL);
+}

@@ -16,3 +16,8 @@ bool table_read(struct text csv, table_row_fn on_row, void *data, GError **error
 
 /* Appends a row that ends in LF, quoting the fields that need it. NULL is an empty field. */
 void table_append_row(GString *out, const char *const *fields, unsigned count);
+
+/* Whether a spreadsheet would run the text as a formula. A leading quote prevents that. */
+bool table_looks_like_formula(const char *text);
+/* A copy, with that quote if it is needed. */
+char *table_defuse(const char *text);

@@ -152,6 +152,14 @@ static int output_if_ended_well(const struct output_flags *flags, const struct s
 {
     if (run->state == RUN_REFUSED)
         return error_input(error, "%s", run->message);
+    if (run->state == RUN_CANCELLED && views_of(run->plan->kind)->add_result) {
+        struct output_flags without_gates = *flags;
+        without_gates.gates = NULL;
+        output_run(&without_gates, run, error);
+        return !*error &&
+               error_system(error, "the run was stopped (%s); its report has what was finished",
+                            run->message);
+    }
     if (run->state == RUN_CANCELLED)
         return error_system(error,
                             "the run was stopped (%s); the same command carries on from the "

@@ -11,7 +11,8 @@
 static json_t *request_of(const struct slot *slot, const char *type)
 {
     struct cache_counts counts = cache_count(slot->runner.cache);
-    return json_pack("{s:s, s:o, s:s, s:o, s:o, s:I, s:I, s:I, s:I}", "type", type, "name",
+    return json_pack("{s:s, s:o*, s:o, s:s, s:o, s:o, s:I, s:I, s:I, s:I}", "type", type, "machine",
+                     slot->machine ? message_string(slot->machine) : NULL, "name",
                      message_string(slot->name), "host", target_host()->name, "cache",
                      message_string(cache_id(slot->runner.cache)), "key",
                      json_from_digest(&slot->key), "epoch", slot->epoch, "cache_hits",

@@ -15,6 +15,7 @@ struct slot_events {
 
 struct slot {
     char *name;
+    const char *machine; /* may be NULL */
     const struct slot_events *events;
     struct runner runner;
 

@@ -188,6 +188,7 @@ static bool open_slot(struct worker *worker, unsigned index, struct http_client_
     struct slot *slot = &worker->slots[index];
     slot->name = worker->slot_count == 1 ? g_strdup(config->name)
                                          : g_strdup_printf("%s.%u", config->name, index + 1);
+    slot->machine = config->machine;
     slot->events = &worker->events;
     slot->runner.run_job = config->run_job;
     slot->runner.limits = config->limits;

@@ -11,7 +11,8 @@ struct worker_config {
     const struct farm_key *key;
     const char *ca_file; /* may be NULL */
     const char *name;
-    unsigned jobs; /* how many tasks it does at once; 0 is 1 */
+    const char *machine; /* what its processors are shared by; may be NULL */
+    unsigned jobs;       /* how many tasks it does at once; 0 is 1 */
     const char *cache_folder;
     uint64_t cache_limit_bytes;
     struct engine_limits limits;

@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cli/bench_flags.h"
 #include "cli/execute.h"
 #include "cli/output.h"
 #include "cli/request_flags.h"
@@ -17,6 +18,8 @@ struct flags {
     struct execute_flags execute;
     struct output_flags output;
     struct timing_flags timing;
+    struct bench_flags bench;
+    gboolean is_bench;
     char *series;
     gboolean throughput;
     gboolean new_base;
@@ -118,6 +121,9 @@ static int nightly(struct flags *flags, GStrv collections, GError **error)
 {
     if (!flags->series)
         return error_input(error, "--series is missing; give the series a name, such as main");
+    if (flags->is_bench ? flags->throughput : bench_flags_are_given(&flags->bench))
+        return error_input(error,
+                           "the flags for benchmarks go with --bench, and --throughput without it");
     if (!timing_flags_apply(&flags->timing, NULL, error) ||
         !execute_flags_check(&flags->execute, error) || !output_flags_check(&flags->output, error))
         return EXIT_OK;
@@ -125,7 +131,9 @@ static int nightly(struct flags *flags, GStrv collections, GError **error)
     if (lock < 0)
         return EXIT_OK;
     struct plan_request request;
-    int status = read_request(&flags->request, collections, &request, error)
+    int status = read_request(&flags->request, collections, &request, error) &&
+                         (!flags->is_bench ||
+                          bench_flags_apply(&flags->bench, flags->output.gates, &request, error))
                      ? do_night(flags, &request, error)
                      : EXIT_OK;
     close(lock);
@@ -139,18 +147,22 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
         FLAG_TEXT("series", &flags.series, "NAME", "The series; its last JIT is the base"),
         FLAG_SWITCH("new-base", &flags.new_base, "Do not compare with the last night's JIT"),
         FLAG_SWITCH("throughput", &flags.throughput, "Then measure both JITs' time and memory"),
+        FLAG_SWITCH("bench", &flags.is_bench,
+                    "The collection is an assembly of benchmarks to time"),
         {0},
     };
     g_autofree GOptionEntry *request = request_flags_entries(&flags.request);
     g_autofree GOptionEntry *timing = timing_flags_entries(&flags.timing);
+    g_autofree GOptionEntry *bench = bench_flags_entries(&flags.bench);
     g_autofree GOptionEntry *output = output_flags_entries(&flags.output);
     g_autofree GOptionEntry *execute = execute_flags_entries(&flags.execute);
     g_auto(GStrv) collections = run_file_parse(
         &command_nightly, argv,
-        (const GOptionEntry *[]){own, request, timing, output, execute, NULL}, error);
+        (const GOptionEntry *[]){own, request, timing, bench, output, execute, NULL}, error);
     int status = collections ? nightly(&flags, collections, error) : EXIT_OK;
     command_free_flags(own);
     command_free_flags(timing);
+    bench_flags_fini(&flags.bench);
     request_flags_fini(&flags.request);
     execute_flags_fini(&flags.execute);
     output_flags_fini(&flags.output);

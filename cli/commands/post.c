@@ -97,7 +97,7 @@ static bool post(const struct post_flags *flags, GStrv folders, GError **error)
     g_autofree char *token = g_strstrip(g_strdup(first_set(NULL, "GITHUB_TOKEN", "")));
     if (g_strv_length(folders) != 1)
         return error_input(error,
-                           "name one folder: the --out of 'jitfarm diff' or 'jitfarm report'");
+                           "name one folder: the --out of 'jitfarm diff', 'bench' or 'report'");
     if (!pull_request_check(&request, error))
         return false;
     if (!g_regex_match_simple("^[!-~]+$", token, G_REGEX_RAW, 0))

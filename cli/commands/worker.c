@@ -6,12 +6,13 @@
 #include "base/process.h"
 #include "cli/command.h"
 
+#define BOOT_ID_FILE "/proc/sys/kernel/random/boot_id"
 #define MEGABYTE_SHIFT 20
 
 extern const struct command command_worker;
 
 struct flags {
-    char *url, *key_file, *ca_file, *cache, *name, *jobs;
+    char *url, *key_file, *ca_file, *cache, *name, *machine, *jobs;
     int cache_mb, time_s, hang_s, memory_mb, output_mb, idle_s, tries;
     gboolean no_sandbox, quiet;
 };
@@ -27,6 +28,9 @@ static bool parse(struct flags *flags, char **argv, GError **error)
                   "Folder for fetched files, on a local disk (~/.cache/jitfarm/worker)"),
         {"cache-mb", 0, 0, G_OPTION_ARG_INT, &flags->cache_mb, "The cache's size (20480)", "N"},
         FLAG_TEXT("name", &flags->name, "NAME", "The worker's name in logs (HOST-PID)"),
+        FLAG_TEXT(
+            "machine", &flags->machine, "NAME",
+            "Workers with the same one rest while one times a benchmark (the kernel's boot ID)"),
         {"time-limit-s", 0, 0, G_OPTION_ARG_INT, &flags->time_s,
          "The longest an engine may run (1800)", "N"},
         {"hang-limit-s", 0, 0, G_OPTION_ARG_INT, &flags->hang_s,
@@ -51,6 +55,11 @@ static bool parse(struct flags *flags, char **argv, GError **error)
     if (flags->cache_mb < 1 || flags->time_s < 1 || flags->hang_s < 1 || flags->output_mb < 1 ||
         flags->memory_mb < 0 || flags->idle_s < 0 || flags->tries < 0)
         return error_input(error, "sizes and limits must be positive");
+    /* Containers on one machine share this, as they share its processors. */
+    if (!flags->machine && !g_file_get_contents(BOOT_ID_FILE, &flags->machine, NULL, error)) {
+        g_prefix_error(error, "give --machine, since ");
+        return false;
+    }
     if (!flags->cache)
         flags->cache = g_build_filename(g_get_user_cache_dir(), "jitfarm", "worker", NULL);
     if (!flags->name)
@@ -76,6 +85,7 @@ static bool work(const struct flags *flags, GError **error)
         .key = &key,
         .ca_file = flags->ca_file,
         .name = flags->name,
+        .machine = flags->machine,
         .cache_folder = flags->cache,
         .cache_limit_bytes = (uint64_t)flags->cache_mb << MEGABYTE_SHIFT,
         .limits = {.time_ms = (uint64_t)flags->time_s * 1000,
@@ -101,6 +111,7 @@ static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)
     g_free(flags.key_file);
     g_free(flags.ca_file);
     g_free(flags.cache);
+    g_free(flags.machine);
     g_free(flags.name);
     g_free(flags.jobs);
     return EXIT_OK;

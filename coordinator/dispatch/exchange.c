@@ -7,7 +7,8 @@
 
 static struct caller caller_of(const struct exchange *exchange, const struct peer *peer)
 {
-    return (struct caller){peer->session, peer->host, peer->cache, uv_now(exchange->peers.loop)};
+    return (struct caller){peer->session, peer->host, peer->cache, uv_now(exchange->peers.loop),
+                           peer->machine};
 }
 
 static json_t *reply_of(const char *type)

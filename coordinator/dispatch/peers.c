@@ -13,6 +13,7 @@ static void peer_free(void *data)
     g_free(peer->name);
     g_free(peer->host);
     g_free(peer->cache);
+    g_free(peer->machine);
     g_free(peer->last_fault);
     g_free(peer);
 }
@@ -93,6 +94,7 @@ static struct peer *add_peer(struct peers *peers, const char *session, json_t *r
                           .name = g_strdup(name),
                           .host = g_strdup(host),
                           .cache = g_strdup(cache),
+                          .machine = json_copy_string(request, "machine"),
                           .joined_ms = uv_now(peers->loop)};
     g_hash_table_insert(peers->by_session, peer->session, peer);
     return peer;

@@ -10,6 +10,7 @@ struct peer {
     char *name;
     char *host;
     char *cache;
+    char *machine; /* may be NULL */
     uint64_t joined_ms;
     uint64_t heard_ms;
 

@@ -27,7 +27,9 @@ enum column {
 };
 
 #define IN_PLACE "series = ?1 AND (?2 IS NULL OR target = ?2) AND (?3 IS NULL OR collection = ?3)"
-#define OF_METRIC "iif(?4 IS NULL, metric IN ('bytes', 'perfscore', 'spills'), metric = ?4)"
+#define OF_METRIC                                                                                  \
+    "iif(?4 IS NULL, metric IN ('bytes', 'perfscore', 'spills', 'time_ns', 'allocation'), metric " \
+    "= ?4)"
 
 static const char totals_sql[] =
     "WITH chosen AS (SELECT * FROM nights JOIN history ON night = run"

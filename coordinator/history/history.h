@@ -25,7 +25,7 @@ struct history_query {
     const char *series;
     const char *target;
     const char *collection;
-    const char *metric; /* NULL for bytes, PerfScore and spills */
+    const char *metric; /* NULL for bytes, PerfScore and spills, or time and allocation */
     const char *method; /* a context, a method's name, or else part of one */
     unsigned nights;    /* how many of the latest nights; 0 for all */
 };

@@ -2,6 +2,7 @@
 #include "coordinator/history/history.h"
 #include "coordinator/kinds/kind.h"
 #include "coordinator/results/result.h"
+#include "dashboards/report/bench.h"
 #include "dashboards/report/coverage.h"
 #include "dashboards/report/throughput.h"
 
@@ -48,6 +49,35 @@ static void add_methods(struct store *store, int64_t night)
                   "i", night);
 }
 
+static void add_benchmark_figure(struct store *store, int64_t night,
+                                 const struct bench_entry *entry, const char *metric, double base,
+                                 double diff)
+{
+    char figures[2][G_ASCII_DTOSTR_BUF_SIZE];
+    store_execute(store,
+                  "INSERT OR IGNORE INTO history VALUES (?, ?, ?, ?, 0, 1, ?, ?, ?, ?, 0, 0)",
+                  "isssuuss", night, metric, entry->target, entry->name, (unsigned)(diff < base),
+                  (unsigned)(diff > base), g_ascii_dtostr(figures[0], sizeof figures[0], base),
+                  g_ascii_dtostr(figures[1], sizeof figures[1], diff));
+}
+
+/* Only what is known to have changed makes a step, so that noise neither is flagged nor adds up. */
+static void add_benchmarks(struct store *store, int64_t night, const struct bench *bench)
+{
+    for (unsigned i = 0; i < bench->entries->len; i++) {
+        const struct bench_entry *entry = bench->entries->pdata[i];
+        const struct benchmark *result = &entry->result;
+        struct benchmark_side base = benchmark_side_of(result, SIDE_BASE);
+        if (result->rounds->len == 0 || result->status == BENCHMARK_FAILED)
+            continue;
+        double ratio = result->status <= BENCHMARK_FASTER ? result->ratio.estimate : 1;
+        add_benchmark_figure(store, night, entry, "time_ns", base.ns, base.ns * ratio);
+        if (base.allocated >= 0)
+            add_benchmark_figure(store, night, entry, "allocation", (double)base.allocated,
+                                 (double)(base.allocated + benchmark_allocation_change(result)));
+    }
+}
+
 static void add_night(struct store *store, const struct stored_run *run,
                       const struct report *report)
 {
@@ -60,6 +90,10 @@ static void add_night(struct store *store, const struct stored_run *run,
     store_execute(store, "INSERT INTO nights VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", "isiisss",
                   run->id, plan->series, plan->follows, run->created_ms, jit->label,
                   jit->jit_version, plan->title);
+    if (run_kind_of(plan)->series_role == SERIES_BENCHMARKS) {
+        add_benchmarks(store, run->id, report->own);
+        return;
+    }
     add_totals(store, run->id, report);
     add_methods(store, run->id);
 }
@@ -97,6 +131,16 @@ static void add_timing(struct store *store, const struct stored_run *run,
     }
 }
 
+static char *find_shortfall(const struct stored_run *run, const struct report *report)
+{
+    if (run_kind_of(run->plan)->series_role != SERIES_BENCHMARKS)
+        return coverage_first_shortfall(report);
+    const struct bench *bench = report->own;
+    return bench->counts[BENCHMARK_FAILED] == bench->entries->len
+               ? g_strdup("every benchmark failed")
+               : NULL;
+}
+
 bool history_prepare(const struct stored_run *run, struct report **figures, char **refusal,
                      GError **error)
 {
@@ -107,7 +151,7 @@ bool history_prepare(const struct stored_run *run, struct report **figures, char
         return true;
     struct report *report = report_new();
     bool is_read = result_add_totals(run, report, error);
-    g_autofree char *shortfall = is_read ? coverage_first_shortfall(report) : NULL;
+    g_autofree char *shortfall = is_read ? find_shortfall(run, report) : NULL;
     if (shortfall)
         *refusal = g_strdup_printf("it is left out of its series, since %s", shortfall);
     else if (is_read)

@@ -1,7 +1,7 @@
 #include "coordinator/kinds/kind.h"
 
-static const struct run_kind *const kinds[] = {&diff_kind, &binary_kind, &replay_kind, &timing_kind,
-                                               &screened_kind};
+static const struct run_kind *const kinds[] = {&diff_kind,   &binary_kind,   &replay_kind,
+                                               &timing_kind, &screened_kind, &bench_kind};
 
 const struct run_kind *run_kind_of(const struct plan *plan)
 {

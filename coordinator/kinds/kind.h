@@ -4,7 +4,7 @@
 
 #include "coordinator/store/runs.h"
 
-#define STEP_FILES_MAX 3
+#define STEP_FILES_MAX 4
 /* The name of a step that does a whole shard. It is stored, and is in the timeline's JSON. */
 #define STEP_WHOLE_SHARD "joint"
 
@@ -12,13 +12,15 @@
 struct step {
     const char *name; /* a literal, unique among the shard's steps */
     json_t *job;
-    unsigned engine_runs; /* how many sides it compiles, for its cost */
+    unsigned engine_runs; /* how many sides it compiles or runs, for its cost */
     bool measures_cost;   /* its time is what one side of the shard takes */
+    bool needs_machine;   /* no other task may run on its machine meanwhile */
     enum side side;       /* whose JIT must be able to run on the worker, if it compiles */
     /* The keys of the job's result that name files, and the names that the shard keeps them by. */
     struct {
         const char *key;
         const char *name;
+        bool has_alternative; /* the result has just one such file, and is not cacheable */
     } files[STEP_FILES_MAX];
     bool is_cacheable;
     /* A task that does more, whose result serves instead if it is cached. May be unset. */
@@ -29,8 +31,9 @@ struct step {
 
 enum series_role {
     SERIES_NONE,
-    SERIES_NIGHT, /* a run is a night of its series */
-    SERIES_COSTS, /* a run adds costs to the night that it follows */
+    SERIES_NIGHT,      /* a run is a night of its series */
+    SERIES_BENCHMARKS, /* a run is a night, whose figures are times and allocations */
+    SERIES_COSTS,      /* a run adds costs to the night that it follows */
 };
 
 struct run_kind {
@@ -51,7 +54,8 @@ struct run_kind {
     GBytes *(*tabulate)(GBytes *result, GError **error);
 };
 
-extern const struct run_kind diff_kind, binary_kind, replay_kind, timing_kind, screened_kind;
+extern const struct run_kind diff_kind, binary_kind, replay_kind, timing_kind, screened_kind,
+    bench_kind;
 
 /* An ERROR_INPUT if this program has no such kind, or the plan lacks what its kind needs. */
 bool run_kind_check(const struct plan *plan, GError **error);

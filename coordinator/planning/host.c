@@ -152,6 +152,7 @@ bool host_plan_collection(struct planning *planning, const struct engine *engine
         .modes = request->modes,
         .contexts = request->contexts,
         .method_globs = planning->plan->methods,
+        .benchmark_globs = request->benchmark_globs,
         .diff_collection = collection.diff_name,
         .is_apart = request->is_apart,
         .workload_limit_s = request->workload_limit_s,
@@ -172,12 +173,19 @@ bool host_plan_collection(struct planning *planning, const struct engine *engine
         .store_tree = store_tree,
         .is_stored = is_stored,
     };
-    if (!(collection.is_workload ? engine->cut_workload : engine->cut)(&host.lent, collection.name,
-                                                                       error))
+    GPtrArray *collections = planning->plan->collections;
+    unsigned first = collections->len;
+    bool is_benchmarks = request->kind == &bench_kind;
+    __typeof__(engine->cut) cut = collection.is_workload ? engine->cut_workload : engine->cut;
+    if (!(is_benchmarks ? engine->cut_benchmarks : cut)(&host.lent, collection.name, error))
         return false;
-    host.collection->reference_folders = g_strv_builder_end(base_references);
-    host.collection->is_workload = collection.is_workload;
-    if (host.collection->diff_path)
-        host.collection->diff_reference_folders = g_strv_builder_end(diff_references);
+    g_auto(GStrv) base_folders = g_strv_builder_end(base_references);
+    g_auto(GStrv) diff_folders = g_strv_builder_end(diff_references);
+    for (unsigned i = first; i < collections->len; i++) {
+        struct plan_collection *added = collections->pdata[i];
+        added->reference_folders = g_strdupv(base_folders);
+        added->diff_reference_folders = added->diff_path ? g_strdupv(diff_folders) : NULL;
+        added->is_workload = collection.is_workload || is_benchmarks;
+    }
     return true;
 }

@@ -58,6 +58,8 @@ static bool plan_with(struct planner *planner, const struct engine *engine,
 static GStrv find_with(const struct planner *planner, const struct engine *engine,
                        struct named_collection named, GError **error)
 {
+    if (planner->planning.request->kind == &bench_kind)
+        return g_strdupv((char *[]){engine->cut_benchmarks ? (char *)named.name : NULL, NULL});
     if (named.is_workload)
         return g_strdupv((char *[]){engine->cut_workload ? (char *)named.name : NULL, NULL});
     if (engine->cut_workload && !planner->planning.request->is_pmi)
@@ -135,6 +137,7 @@ struct plan *planner_plan(const struct plan_request *request, const char *state_
     struct plan *plan = plan_new();
     if (request->kind)
         plan->kind = request->kind->name;
+    plan->settings = json_incref(request->settings);
     narrow_to_methods(plan, request->method_globs);
     g_autoptr(GPtrArray) targets = g_ptr_array_new();
     g_autoptr(GHashTable) globs = g_hash_table_new(NULL, NULL);

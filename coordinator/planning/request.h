@@ -24,6 +24,7 @@ struct plan_request {
     bool is_pmi;
     bool is_apart;
     unsigned workload_limit_s;
+    GStrv benchmark_globs;
     GStrv method_globs;
     GStrv instruction_sets;
     GStrv targets;
@@ -31,5 +32,6 @@ struct plan_request {
     GStrv references; /* folders, or dotnet:N */
     unsigned modes;   /* a set of enum compile_mode, for assemblies; 0 is MODE_FULLOPTS */
     const struct run_kind *kind; /* NULL for a diff */
+    json_t *settings;            /* for that kind; may be NULL */
     const char *contexts;        /* of each .mch: "5,10-99" or an .mcl file; NULL for all */
 };

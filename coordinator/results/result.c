@@ -166,9 +166,26 @@ void result_end_totals(const struct stored_run *run, struct report *report)
         done += digest_is_set(&run->shards[shard].final);
     }
     report_set_progress(report, done, run->plan->shards->len);
-    coverage_check(report);
+    if (!views_of(run->plan->kind)->add_result)
+        coverage_check(report);
     report->run = run->id;
     views_attach(report, run->plan->kind, run->plan->settings);
+}
+
+static bool add_own_results(const struct stored_run *run, struct report *report, GError **error)
+{
+    for (unsigned i = 0; report->views->add_result && i < run->plan->shards->len; i++) {
+        const struct stored_shard *shard = &run->shards[i];
+        struct report_source source = plan_source_of(run->plan, i);
+        g_autoptr(GBytes) result = NULL;
+        if (digest_is_set(&shard->final) &&
+            !(result = blobs_read(run->blobs, &shard->final, error)))
+            return false;
+        if ((result || shard->failure) &&
+            !report->views->add_result(report, &source, result, shard->failure, error))
+            return false;
+    }
+    return true;
 }
 
 bool result_add_totals(const struct stored_run *run, struct report *report, GError **error)
@@ -177,7 +194,7 @@ bool result_add_totals(const struct stored_run *run, struct report *report, GErr
     if (!result_add_heads(run, (struct report *[]){report, NULL}, error))
         return false;
     result_end_totals(run, report);
-    return true;
+    return add_own_results(run, report, error);
 }
 
 struct row_takers {

@@ -76,11 +76,16 @@ bool shard_results_take_new(const struct shard_at_work *shard, const struct step
                             const struct digest *key, const json_t *result, uint64_t elapsed_ms,
                             GError **error)
 {
-    struct digest files[STEP_FILES_MAX];
+    struct digest files[STEP_FILES_MAX] = {0};
     unsigned count = count_files(step);
+    bool may_lack = true;
     for (unsigned i = 0; i < count; i++) {
         bool is_there = false;
         const char *named = json_string_value(json_object_get(result, step->files[i].key));
+        if (!named && step->files[i].has_alternative && may_lack) {
+            may_lack = false;
+            continue;
+        }
         if (digest_parse(named, &files[i]) &&
             !blobs_claim(shard->run->blobs, &files[i], &is_there, error))
             return false;
@@ -88,7 +93,8 @@ bool shard_results_take_new(const struct shard_at_work *shard, const struct step
             return error_system(error, "the worker sent no %s", step->files[i].key);
     }
     for (unsigned i = 0; i < count; i++)
-        stored_shard_set(stored_of(shard), step->files[i].name, &files[i]);
+        if (digest_is_set(&files[i]))
+            stored_shard_set(stored_of(shard), step->files[i].name, &files[i]);
     if (!json_is_true(json_object_get(result, "reusable")))
         return true;
     if (step->is_cacheable)

@@ -43,6 +43,7 @@ struct task step_task(const struct stored_run *run, unsigned shard, const struct
         .data = step_data(plan, shard, step),
         .priority = plan->priority,
         .run = run->id,
+        .needs_machine = step->needs_machine,
         .finishes_shard = step->engine_runs == 0,
     };
 }

@@ -69,7 +69,8 @@ static int by_due_time(const void *left, const void *right, void *data G_GNUC_UN
 static void track_running(struct scheduler *scheduler, struct assignment *assignment)
 {
     g_clear_pointer(&assignment->in_running, g_sequence_remove);
-    if (assignment->holder_count == 0 || assignment->holder_count == HOLDERS_MAX)
+    if (assignment->holder_count == 0 || assignment->holder_count == HOLDERS_MAX ||
+        assignment->task->needs_machine)
         return;
     /* A task is reissued only if it is late, or the new holder should finish first. So the last
      * holder sets the due time. */
@@ -92,6 +93,8 @@ static void start_lease(struct scheduler *scheduler, struct member *member,
     worker_list_set_waiting(&scheduler->workers, member, false);
     member->lease = (struct lease){assignment, ++scheduler->epoch, now_ms};
     assignment->holders[assignment->holder_count++] = member;
+    member->machine->leases++;
+    member->machine->whole_leases += assignment->task->needs_machine;
     scheduler->leases++;
     track_running(scheduler, assignment);
 }
@@ -104,6 +107,8 @@ static void end_lease(struct scheduler *scheduler, struct member *member)
         if (assignment->holders[i] != member)
             assignment->holders[kept++] = assignment->holders[i];
     assignment->holder_count = kept;
+    member->machine->leases--;
+    member->machine->whole_leases -= assignment->task->needs_machine;
     scheduler->leases--;
     track_running(scheduler, assignment);
 }
@@ -304,14 +309,15 @@ static void announce_lease(const struct scheduler *scheduler, const struct membe
 
 static void serve(struct scheduler *scheduler, struct member *member, uint64_t now_ms)
 {
-    if (is_set_aside(scheduler, member, now_ms))
+    if (member->machine->whole_leases > 0 || is_set_aside(scheduler, member, now_ms))
         return;
     struct assignment *assignment = choose_disputed(scheduler, member);
     if (!assignment)
         assignment = choose_queued(scheduler, member);
     if (!assignment)
         assignment = choose_straggler(scheduler, member, now_ms);
-    if (!assignment)
+    /* Its workers take nothing else in its place, so a busy machine empties for such a task. */
+    if (!assignment || (assignment->task->needs_machine && member->machine->leases > 0))
         return;
     start_lease(scheduler, member, assignment, now_ms);
     announce_lease(scheduler, member);
@@ -354,7 +360,7 @@ void scheduler_advance(struct scheduler *scheduler, uint64_t now_ms)
 static struct member *hear(struct scheduler *scheduler, const struct caller *caller)
 {
     return worker_list_hear(&scheduler->workers, caller->id, caller->host, caller->cache,
-                            caller->now_ms);
+                            caller->machine, caller->now_ms);
 }
 
 void scheduler_ask(struct scheduler *scheduler, const struct caller *caller)

@@ -27,6 +27,8 @@ struct caller {
     const char *host;
     const char *cache; /* workers with the same one share their data */
     uint64_t now_ms;
+    const char
+        *machine; /* workers with the same one share their processors; NULL if it has its own */
 };
 
 struct scheduler;

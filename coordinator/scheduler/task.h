@@ -15,6 +15,7 @@ struct task {
     uint64_t cost_ms;
     enum plan_priority priority;
     int64_t run;         /* within a priority, the lowest number is served first */
+    bool needs_machine;  /* no other task runs on its machine meanwhile, and it is not reissued */
     bool finishes_shard; /* it goes ahead of its run's other tasks, so that results come early */
 };
 

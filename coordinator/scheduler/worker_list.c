@@ -9,6 +9,7 @@ void worker_list_init(struct worker_list *workers)
 {
     *workers = (struct worker_list){
         .members = g_hash_table_new(g_str_hash, g_str_equal),
+        .machines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .waiting_by_cache = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .standings = g_hash_table_new_full(NULL, NULL, NULL, g_free),
     };
@@ -18,6 +19,7 @@ void worker_list_fini(struct worker_list *workers)
 {
     g_assert(workers->heard.length == 0);
     g_hash_table_unref(workers->members);
+    g_hash_table_unref(workers->machines);
     g_hash_table_unref(workers->waiting_by_cache);
     g_hash_table_unref(workers->standings);
 }
@@ -39,8 +41,20 @@ static void count_standing(struct worker_list *workers, const struct member *mem
     }
 }
 
+static struct machine *join_machine(struct worker_list *workers, const char *name)
+{
+    struct machine *machine = g_hash_table_lookup(workers->machines, name);
+    if (!machine) {
+        machine = g_new0(struct machine, 1);
+        machine->name = g_strdup(name);
+        g_hash_table_insert(workers->machines, machine->name, machine);
+    }
+    machine->workers++;
+    return machine;
+}
+
 struct member *worker_list_hear(struct worker_list *workers, const char *id, const char *host,
-                                const char *cache, uint64_t now_ms)
+                                const char *cache, const char *machine, uint64_t now_ms)
 {
     struct member *member = g_hash_table_lookup(workers->members, id);
     if (member) {
@@ -50,6 +64,7 @@ struct member *worker_list_hear(struct worker_list *workers, const char *id, con
         *member = (struct member){.id = g_strdup(id),
                                   .host = g_intern_string(host),
                                   .cache = g_intern_string(cache),
+                                  .machine = join_machine(workers, machine ? machine : id),
                                   .standing = STANDING_NEW,
                                   .in_heard.data = member,
                                   .in_waiting.data = member,
@@ -68,6 +83,8 @@ void worker_list_remove(struct worker_list *workers, struct member *member)
     count_standing(workers, member, -1);
     g_queue_unlink(&workers->heard, &member->in_heard);
     g_hash_table_remove(workers->members, member->id);
+    if (--member->machine->workers == 0)
+        g_hash_table_remove(workers->machines, member->machine->name);
     g_free(member->id);
     g_free(member);
 }

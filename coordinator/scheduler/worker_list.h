@@ -22,10 +22,18 @@ struct lease {
     uint64_t start_ms;
 };
 
+struct machine {
+    char *name;
+    unsigned workers;
+    unsigned leases;
+    unsigned whole_leases; /* those of tasks that need it to themselves */
+};
+
 struct member {
     char *id;
     const char *host;  /* interned */
     const char *cache; /* interned */
+    struct machine *machine;
     enum standing standing;
     unsigned failures_in_a_row;
     uint64_t failed_ms;
@@ -39,6 +47,7 @@ struct member {
 
 struct worker_list {
     GHashTable *members;          /* by id */
+    GHashTable *machines;         /* by name */
     GQueue heard;                 /* the longest silent first */
     GQueue waiting;               /* the next to be served first */
     GHashTable *waiting_by_cache; /* cache -> GQueue */
@@ -51,7 +60,7 @@ void worker_list_fini(struct worker_list *workers);
 
 /* Finds or adds the worker, and notes that it was heard. */
 struct member *worker_list_hear(struct worker_list *workers, const char *id, const char *host,
-                                const char *cache, uint64_t now_ms);
+                                const char *cache, const char *machine, uint64_t now_ms);
 /* Frees it. */
 void worker_list_remove(struct worker_list *workers, struct member *member);
 

@@ -37,10 +37,9 @@ static void add_word(struct contexts_csv *csv, const char *word)
     g_string_append_c(csv->pending, ',');
 }
 
-/* A spreadsheet would run text that starts like a formula. No name that a JIT prints does. */
 static void add_text(struct contexts_csv *csv, const char *text)
 {
-    if (text && *text && strchr("=+-@\t\r", *text)) {
+    if (text && table_looks_like_formula(text)) {
         g_string_printf(csv->scratch, "'%s", text);
         text = csv->scratch->str;
     }

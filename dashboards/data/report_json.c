@@ -296,5 +296,7 @@ json_t *report_to_json(const struct report *report)
         json_array_append_new(joins,
                               join_to_json(report->joins->pdata[i], JOIN_VIEW_DISAGREEMENTS));
     json_object_set_new(json, "joins", joins);
+    if (report->extend_json)
+        report->extend_json(report, json);
     return json;
 }

@@ -20,14 +20,19 @@ static const struct kind_views diff_views = {
     .csv_name = "contexts.csv",
 };
 
-static const struct kind_views *const own_views[] = {&replay_views, &timing_views};
+static const struct kind_views *const own_views[] = {&replay_views, &timing_views, &bench_views};
+
+const struct kind_views *views_of(const char *kind)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(own_views); i++)
+        if (g_strcmp0(own_views[i]->kind, kind) == 0)
+            return own_views[i];
+    return &diff_views;
+}
 
 void views_attach(struct report *report, const char *kind, const json_t *settings)
 {
-    report->views = &diff_views;
-    for (size_t i = 0; i < G_N_ELEMENTS(own_views); i++)
-        if (g_strcmp0(own_views[i]->kind, kind) == 0)
-            report->views = own_views[i];
+    report->views = views_of(kind);
     if (g_strcmp0(kind, PLAN_SCREENED_KIND) == 0)
         screening_add_notices(report);
     if (report->views->begin)

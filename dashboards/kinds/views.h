@@ -8,6 +8,11 @@ struct kind_views {
     /* Optional. Called after a report has its totals and before it gets its rows. `settings` are
      * the plan's. */
     void (*begin)(struct report *report, const json_t *settings);
+    /* Optional, for a kind whose verdict is in its results and not in their rows. Called after
+     * begin() for each shard that has its final result, or else a failure. The report of such a
+     * kind is worth having even if its run is stopped. */
+    bool (*add_result)(struct report *report, const struct report_source *source, GBytes *result,
+                       const char *failure, GError **error);
 
     /* These take a finished report. */
     char *(*to_text)(const struct report *report, bool colour);
@@ -18,8 +23,9 @@ struct kind_views {
     const char *csv_name;  /* written by the caller while it reads the rows */
 };
 
-/* Sets report->views, and calls their begin(). A kind with no views of its own, or NULL, is shown
- * as a diff. */
+/* A kind with no views of its own, or NULL, is shown as a diff. */
+const struct kind_views *views_of(const char *kind);
+/* Sets report->views, and calls their begin(). */
 void views_attach(struct report *report, const char *kind, const json_t *settings);
 
-extern const struct kind_views replay_views, timing_views;
+extern const struct kind_views replay_views, timing_views, bench_views;

@@ -200,6 +200,10 @@ void gates_check(const GArray *gates, struct report *report)
 {
     for (unsigned i = 0; i < gates->len; i++) {
         const struct gate *gate = &g_array_index(gates, struct gate, i);
+        if (report->check_gate) {
+            report->check_gate(gate, report);
+            continue;
+        }
         unsigned places = 0;
         for (unsigned j = 0; j < report->targets->len; j++)
             places += check_target(gate, report, report->targets->pdata[j]);

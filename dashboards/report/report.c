@@ -335,6 +335,8 @@ void report_finish(struct report *report, report_diff_fn diff_of, void *data)
             choose_embedded_diffs(target, EMBEDDED_DIFFS_MAX / report->targets->len, diff_of, data);
     }
     families_finish(&report->families, diff_of, data);
+    if (report->on_finish)
+        report->on_finish(report, diff_of, data);
 }
 
 void report_note_lost_diffs(struct report *report, GError *failure)

@@ -15,6 +15,8 @@
 #include "jit/model/notice.h"
 #include "protocol/results/cost.h"
 
+struct gate;
+
 /* Which JIT ran, for one side of one target. */
 struct report_jit {
     enum side side;
@@ -93,9 +95,12 @@ struct report {
         source_words; /* borrowed: the flags that another command needs to find the run; or NULL */
     const struct kind_views *views;
     const char *own_verdict; /* replaces the verdict if the run compares no code; or NULL */
-    void *own;               /* the views' private state; may be NULL, like the next two */
+    void *own;               /* the views' private state; may be NULL, like the rest */
     GDestroyNotify free_own;
     void (*on_row)(void *own, const struct report_source *source, const struct row *row);
+    void (*on_finish)(struct report *report, report_diff_fn diff_of, void *data);
+    void (*check_gate)(const struct gate *gate, struct report *report); /* in place of the usual */
+    void (*extend_json)(const struct report *report, json_t *json);
 };
 
 struct report *report_new(void);

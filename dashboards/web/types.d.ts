@@ -50,6 +50,7 @@ interface Status {
 interface ListedRun { status: Status; brief?: Report }
 
 interface Report {
+    bench?: { threshold_percent: number; benchmarks: Benchmark[] };
     verdict: string;
     title: string;
     failed: boolean;
@@ -58,6 +59,26 @@ interface Report {
     jits: Jit[];
     targets: Target[];
     throughput?: {rounds: number; collections: Timed[]};
+}
+
+interface Benchmark {
+    benchmark: string;
+    target: string;
+    status: string;
+    reason: string | null;
+    processor: string | null;
+    ratio: number | null;
+    ratio_low: number | null;
+    ratio_high: number | null;
+    base_ns: number | null;
+    diff_ns: number | null;
+    base_allocated: number | null;
+    diff_allocated: number | null;
+    allocation_change: number | null;
+    rounds: number;
+    samples: { base_ns: number; diff_ns: number }[];
+    changed_methods: number;
+    methods: (Row & { hunks: string | null })[];
 }
 
 interface Timed {

@@ -13,6 +13,9 @@
  *
  * "shortlist" is a compile, and "screened-compare" a compare, that also names a "screen": those
  * verdicts. The diff's shortlist also names the "base" pack.
+ * "bench-trial" is a "both" with settings. In place of the comparison it gives a "benchmark", or a
+ * "trial" if that has yet to be timed. "bench-time" takes the sides, the settings, that trial and
+ * the number of "benchmarks", and gives the "benchmark".
  * A job that gives rows may also hold "methods", the globs of those to keep.
  * A result may also hold "reusable", the number of "contexts", and "blame" with "blame_text". */
 #pragma once
@@ -56,6 +59,8 @@ static inline int job_spec_screen_version(const struct engine *engine)
 #define JOB_REPLAY "replay" /* one JIT, for its failures only */
 #define JOB_TIMING "timing" /* measures each JIT's time and memory */
 #define JOB_SCREEN "screen" /* the engine's own comparison of two quick JITs, without listings */
+#define JOB_BENCH_TRIAL "bench-trial"
+#define JOB_BENCH_TIME "bench-time"
 #define JOB_SHORTLIST "shortlist"
 #define JOB_SCREENED_COMPARE "screened-compare"
 

@@ -15,6 +15,7 @@
 #define PLAN_FORMAT 2
 #define PLAN_DEFAULT_KIND "diff"
 #define PLAN_SCREENED_KIND "screened"
+#define PLAN_BENCH_KIND "bench"
 #define PLAN_MAX_SHARDS 1000000
 
 enum plan_priority {

@@ -55,7 +55,8 @@ static void add(const char *name)
 
 static struct caller caller(const char *worker)
 {
-    return (struct caller){worker, g_str_equal(worker, "arm") ? "arm64" : "x64", worker, now_ms};
+    return (struct caller){worker, g_str_equal(worker, "arm") ? "arm64" : "x64", worker, now_ms,
+                           NULL};
 }
 
 static void ask(const char *worker)

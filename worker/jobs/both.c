@@ -1,4 +1,6 @@
 /* The job in which an engine compiles both sides, whose listings are then compared. */
+#include "worker/jobs/both.h"
+
 #include "protocol/plan/job_spec.h"
 #include "worker/jobs/align.h"
 #include "worker/jobs/compare.h"
@@ -64,12 +66,11 @@ static bool publish(const struct both *both, const struct workspace *workspace, 
     FOR_EACH_SIDE (side)
         if (!workspace_publish(workspace, both->files[side], result, side_name(side), error))
             return false;
-    g_autoptr(GBytes) bytes = comparison_writer_bytes(both->comparison);
-    return workspace_publish(workspace, bytes, result, "comparison", error);
+    return true;
 }
 
-bool both_job(const json_t *job, const struct workspace *workspace, json_t *result,
-              struct blame *blame, GError **error)
+GBytes *both_compare(const json_t *job, const struct workspace *workspace, json_t *result,
+                     struct blame *blame, struct benchmark_trial *trial, GError **error)
 {
     struct both both = {.comparison = comparison_writer_new()};
     both.pair = (struct engine_pair){.workspace = &workspace->lent,
@@ -90,6 +91,17 @@ bool both_job(const json_t *job, const struct workspace *workspace, json_t *resu
         toolchain_fini(&both.toolchains[side]);
         shard_input_fini(&both.inputs[side]);
     }
+    GBytes *comparison = done ? comparison_writer_bytes(both.comparison) : NULL;
     comparison_writer_free(both.comparison);
-    return done;
+    *trial = both.pair.trial;
+    return comparison;
+}
+
+bool both_job(const json_t *job, const struct workspace *workspace, json_t *result,
+              struct blame *blame, GError **error)
+{
+    struct benchmark_trial unused;
+    g_autoptr(GBytes) comparison = both_compare(job, workspace, result, blame, &unused, error);
+    g_free(unused.failure);
+    return comparison && workspace_publish(workspace, comparison, result, "comparison", error);
 }

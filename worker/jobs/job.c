@@ -6,11 +6,18 @@ static const struct {
     const char *kind;
     job_kind_fn *run;
 } kinds[] = {
-    {JOB_COMPILE, compile_job},     {JOB_COMPARE, compare_job},
-    {JOB_BINARY, binary_job},       {JOB_REPLAY, replay_job},
-    {JOB_TIMING, timing_job},       {JOB_ALIGN, align_job},
-    {JOB_BOTH, both_job},           {JOB_SCREEN, screen_job},
-    {JOB_SHORTLIST, shortlist_job}, {JOB_SCREENED_COMPARE, screened_compare_job},
+    {JOB_COMPILE, compile_job},
+    {JOB_COMPARE, compare_job},
+    {JOB_BINARY, binary_job},
+    {JOB_REPLAY, replay_job},
+    {JOB_TIMING, timing_job},
+    {JOB_ALIGN, align_job},
+    {JOB_BOTH, both_job},
+    {JOB_BENCH_TRIAL, bench_trial_job},
+    {JOB_BENCH_TIME, bench_time_job},
+    {JOB_SCREEN, screen_job},
+    {JOB_SHORTLIST, shortlist_job},
+    {JOB_SCREENED_COMPARE, screened_compare_job},
 };
 
 json_t *job_run(const json_t *job, const struct workspace *workspace, GError **error)

@@ -14,7 +14,7 @@ typedef bool job_kind_fn(const json_t *job, const struct workspace *workspace, j
                          struct blame *blame, GError **error);
 
 job_kind_fn compile_job, replay_job, align_job, compare_job, both_job, binary_job, timing_job;
-job_kind_fn screen_job, shortlist_job, screened_compare_job;
+job_kind_fn screen_job, shortlist_job, screened_compare_job, bench_trial_job, bench_time_job;
 
 /* A result that is cached under a version must come from code of that version. */
 bool job_check_version(const json_t *job, int version, GError **error);

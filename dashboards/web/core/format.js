@@ -18,6 +18,9 @@ const METRIC_TITLES = new Map([
 const BADGES = new Map([
     ["improved", ["good", "▼"]],
     ["regressed", ["bad", "▲"]],
+    ["faster", ["good", "▼"]],
+    ["slower", ["bad", "▲"]],
+    ["inconclusive", ["warn", "?"]],
     ["mixed", ["warn", "◆"]],
     ["no diffs", ["plain", "="]],
     ["no data", ["warn", "?"]],

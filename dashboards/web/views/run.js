@@ -57,7 +57,8 @@ async function runView(visit, id, [tab = "", ...place]) {
 
     /** @type {Map<string, (page: RunPage, place: string[]) => Content | Promise<Content>>} */
     const views = new Map();
-    views.set("", page.totals.throughput ? timingView : summaryView)
+    const ownView = page.totals.bench ? benchView : summaryView;
+    views.set("", page.totals.throughput ? timingView : ownView)
         .set("contexts", place.length ? contextView : contextsView);
     if (status)
         views.set("cross", crossView).set("timeline", runTimelineView);

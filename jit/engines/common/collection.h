@@ -19,9 +19,10 @@ struct collection_host {
     GPtrArray *targets; /* empty to leave the choice to the engine */
     GStrv file_globs;
     GStrv references;
-    unsigned modes;              /* a set of enum compile_mode; 0 is MODE_FULLOPTS */
-    const char *contexts;        /* the only ones to compile; NULL for all */
-    GStrv method_globs;          /* an engine may leave out what cannot match these */
+    unsigned modes;       /* a set of enum compile_mode; 0 is MODE_FULLOPTS */
+    const char *contexts; /* the only ones to compile; NULL for all */
+    GStrv method_globs;   /* an engine may leave out what cannot match these */
+    GStrv benchmark_globs;
     const char *diff_collection; /* the diff side's build of this collection; NULL if it has none */
     bool is_apart;               /* each side is to have its own processes */
     unsigned workload_limit_s;

@@ -2,6 +2,7 @@
  * docs/architecture.md says how to add one. */
 #pragma once
 
+#include "jit/engines/common/benchmark.h"
 #include "jit/engines/common/collection.h"
 #include "jit/engines/common/contexts.h"
 #include "jit/engines/common/release.h"
@@ -54,6 +55,7 @@ struct engine_pair {
     /* The engine sets these. */
     bool is_repeatable; /* the same job would give the same again, so it may be cached */
     enum renaming renaming;
+    struct benchmark_trial trial; /* if the shard is a benchmark */
 };
 
 /* One context, to be compiled by hand with the user's own files. */
@@ -108,6 +110,9 @@ struct engine {
     /* Like cut(), for a program and its arguments. May be NULL. An engine that has it is asked for
      * other collections only under --pmi. */
     bool (*cut_workload)(struct collection_host *host, const char *command, GError **error);
+    /* Like cut(), for an assembly of benchmarks; it adds a collection for each. May be NULL,
+     * together with time_benchmark(). */
+    bool (*cut_benchmarks)(struct collection_host *host, const char *assembly, GError **error);
     /* Whether its contexts are numbered records. They can then be selected by number and replayed.
      * Otherwise each piece is a file that reports name. */
     bool has_numbered_contexts;
@@ -124,6 +129,7 @@ struct engine {
     /* Runs one process. If that dies, it sets timing->death and returns true. May be NULL. */
     bool (*time_pass)(struct timing *timing, struct timing_pass *pass, GError **error);
     bool counts_under_wrapper; /* it reports the instructions that --wrapper counts */
+    bool (*time_benchmark)(struct benchmark_pass *pass, GError **error);
 
     /* One context again. */
     GStrv (*reproduce)(const struct reproduction *reproduction);

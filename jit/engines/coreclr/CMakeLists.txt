@@ -7,10 +7,12 @@ add_executable(jitfarm-host ${host})
 set_target_properties(jitfarm-host PROPERTIES ENABLE_EXPORTS ON)
 jitfarm_helper(jitfarm-host)
 
-# The driver is installed as source, so that building jitfarm needs no .NET SDK.
-file(GLOB driver CONFIGURE_DEPENDS driver/*.cs)
-foreach(source ${driver})
-  get_filename_component(name ${source} NAME)
-  configure_file(${source} ${PROJECT_BINARY_DIR}/lib/jitfarm/driver/${name} COPYONLY)
+# The drivers are installed as source, so that building jitfarm needs no .NET SDK.
+foreach(folder driver benchmark_driver)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cs)
+  foreach(source ${sources})
+    get_filename_component(name ${source} NAME)
+    configure_file(${source} ${PROJECT_BINARY_DIR}/lib/jitfarm/${folder}/${name} COPYONLY)
+  endforeach()
+  install(FILES ${sources} DESTINATION lib/jitfarm/${folder})
 endforeach()
-install(FILES ${driver} DESTINATION lib/jitfarm/driver)

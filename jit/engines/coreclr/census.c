@@ -1,6 +1,7 @@
 #include "jit/engines/coreclr/census.h"
 
 #include "base/scan.h"
+#include "jit/engines/coreclr/benchmark.h"
 #include "jit/engines/coreclr/workload.h"
 #include "jit/listing/listing.h"
 
@@ -39,7 +40,8 @@ void census_report(struct engine_pair *pair, enum side side, const struct findin
             target->name, (int)census.platform.length, census.platform.data);
         pair->add_notice(pair, NOTICE_NOTE, text);
     }
-    if (side == SIDE_BASE && workload_is(&pair->inputs[side])) {
+    if (side == SIDE_BASE && workload_is(&pair->inputs[side]) &&
+        !benchmark_is(&pair->inputs[side])) {
         g_autofree char *name = workload_describe_input(&pair->inputs[side]);
         g_autofree char *text =
             g_strdup_printf("For %s, the base compiled %u methods of '%s' at "

@@ -7,8 +7,9 @@
 #include "base/process.h"
 #include "jit/engines/common/helpers.h"
 #include "jit/engines/common/references.h"
+#include "jit/engines/coreclr/runtime.h"
 
-#define SDK_NEEDED "--pmi, and two builds of a workload, need a .NET SDK of 8 or later: "
+#define SDK_NEEDED "--pmi, benchmarks and two builds of a workload need a .NET SDK of 8 or later: "
 
 /* Each line of the list is "10.0.100 [FOLDER]", and the latest is last. */
 static char *find_compiler(GError **error)
@@ -27,29 +28,66 @@ static char *find_compiler(GError **error)
                            parts[0]);
 }
 
-static GStrv find_sources(GError **error)
+/* What a driver is made of. */
+struct recipe {
+    const char *file;
+    GPtrArray *sources;
+    GPtrArray *libraries; /* those that it is made for, and those that merely let it compile */
+    GPtrArray *framework;
+};
+
+static struct recipe recipe_new(const char *file)
 {
-    g_autofree char *first = helpers_path("driver/Program.cs");
-    g_autofree char *folder = g_path_get_dirname(first);
-    GStrv names = files_list(folder, error);
-    for (GStrv name = names; name && *name; name++) {
-        g_autofree char *bare = *name;
-        *name = g_build_filename(folder, bare, NULL);
-    }
-    return names;
+    return (struct recipe){file, g_ptr_array_new_with_free_func(g_free),
+                           g_ptr_array_new_with_free_func(g_free),
+                           g_ptr_array_new_with_free_func(g_free)};
 }
 
-static bool add_to_digest(struct digester *digester, const char *path, GError **error)
+static void recipe_fini(struct recipe *recipe)
 {
-    struct text content;
-    g_autoptr(GMappedFile) file = files_map(path, &content, error);
-    if (file)
+    g_ptr_array_unref(recipe->sources);
+    g_ptr_array_unref(recipe->libraries);
+    g_ptr_array_unref(recipe->framework);
+}
+
+static bool add_matching(GPtrArray *paths, const char *folder, const char *glob, GError **error)
+{
+    g_auto(GStrv) names = files_list(folder, error);
+    for (GStrv name = names; name && *name; name++)
+        if (g_pattern_match_simple(glob, *name))
+            g_ptr_array_add(paths, g_build_filename(folder, *name, NULL));
+    return names != NULL;
+}
+
+static bool add_sources(struct recipe *recipe, const char *main_file, GError **error)
+{
+    g_autofree char *path = helpers_path(main_file);
+    g_autofree char *folder = g_path_get_dirname(path);
+    return add_matching(recipe->sources, folder, "*.cs", error);
+}
+
+static bool add_to_digest(struct digester *digester, const GPtrArray *paths, GError **error)
+{
+    for (unsigned i = 0; i < paths->len; i++) {
+        struct text content;
+        g_autoptr(GMappedFile) file = files_map(paths->pdata[i], &content, error);
+        if (!file)
+            return false;
         digester_add(digester, content);
-    return file != NULL;
+    }
+    return true;
+}
+
+static void add_references(GStrvBuilder *argv, const GPtrArray *paths)
+{
+    for (unsigned i = 0; i < paths->len; i++) {
+        g_autofree char *word = g_strdup_printf("-reference:\"%s\"", (char *)paths->pdata[i]);
+        g_strv_builder_add(argv, word);
+    }
 }
 
 /* The driver appears only when it is whole. */
-static bool compile(GStrv sources, const char *core_library, const char *folder, GError **error)
+static bool compile(const struct recipe *recipe, const char *folder, GError **error)
 {
     g_autofree char *compiler = find_compiler(error);
     if (!compiler) {
@@ -57,12 +95,15 @@ static bool compile(GStrv sources, const char *core_library, const char *folder,
         return error_blame_input(error);
     }
     g_autofree char *scratch = g_strdup_printf("%s.%d", folder, getpid());
-    g_autofree char *reference = g_strdup_printf("-reference:\"%s\"", core_library);
+    g_autofree char *output = g_strconcat("-out:", recipe->file, NULL);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "dotnet", compiler, "-nologo", "-noconfig", "-nostdlib",
-                            "-optimize", "-unsafe", "-deterministic", "-nullable:enable",
-                            "-out:" DRIVER_FILE, reference, NULL);
-    g_strv_builder_addv(builder, (const char **)sources);
+                            "-optimize", "-unsafe", "-deterministic", "-nullable:enable", "-warn:0",
+                            output, NULL);
+    add_references(builder, recipe->libraries);
+    add_references(builder, recipe->framework);
+    for (unsigned i = 0; i < recipe->sources->len; i++)
+        g_strv_builder_add(builder, recipe->sources->pdata[i]);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_autofree char *printed = files_make_folder(scratch, 0777, error)
                                    ? process_capture((const char *const *)argv, scratch, error)
@@ -76,34 +117,73 @@ static bool compile(GStrv sources, const char *core_library, const char *folder,
     return done;
 }
 
-/* One driver serves every release from that of its core library on, and the earlier ones too. */
-static char *obtain(const struct collection_host *host, GError **error)
+/* Returns its path. `release` tells apart drivers that only some runtimes can load. */
+static char *obtain(const struct collection_host *host, const struct recipe *recipe,
+                    unsigned release, GError **error)
 {
-    g_auto(GStrv) sources = find_sources(error);
-    if (!sources)
-        return NULL;
     struct digester *digester = digester_new();
-    bool read = true;
-    for (GStrv source = sources; read && *source; source++)
-        read = add_to_digest(digester, *source, error);
-    g_autofree char *folder = g_strdup_printf("%s/releases/driver-%.16s", host->state_folder,
-                                              digester_finish(digester).hex);
-    g_autofree char *runtime = g_path_get_dirname(host->programs[SIDE_BASE]);
-    g_autofree char *core_library = g_build_filename(runtime, CORE_LIBRARY_FILE, NULL);
-    return read && (files_is_folder(folder) || compile(sources, core_library, folder, error))
-               ? g_steal_pointer(&folder)
+    bool is_read = add_to_digest(digester, recipe->sources, error) &&
+                   add_to_digest(digester, recipe->libraries, error);
+    g_autofree char *folder = g_strdup_printf("%s/releases/driver-%u-%.16s", host->state_folder,
+                                              release, digester_finish(digester).hex);
+    return is_read && (files_is_folder(folder) || compile(recipe, folder, error))
+               ? g_build_filename(folder, recipe->file, NULL)
                : NULL;
 }
 
-bool driver_add(struct collection_host *host, GHashTable *files, GError **error)
+bool driver_add_file(struct collection_host *host, const char *path, GHashTable *files,
+                     GError **error)
 {
-    g_autofree char *folder = obtain(host, error);
-    if (!folder)
-        return false;
+    g_autofree char *folder = g_path_get_dirname(path);
     FOR_EACH_SIDE (side)
         host->add_reference_folder(host, side, folder);
-    g_autofree char *path = g_build_filename(folder, DRIVER_FILE, NULL);
     struct digest *digest = g_new(struct digest, 1);
-    g_hash_table_insert(files, g_strdup(DRIVER_FILE), digest);
+    g_hash_table_insert(files, g_path_get_basename(path), digest);
     return host->store_file(host, path, digest, error);
+}
+
+/* It needs only the core library, whose version no runtime checks, so one serves every release. */
+bool driver_add(struct collection_host *host, GHashTable *files, GError **error)
+{
+    struct recipe recipe = recipe_new(DRIVER_FILE);
+    g_autofree char *runtime = g_path_get_dirname(host->programs[SIDE_BASE]);
+    g_ptr_array_add(recipe.framework, g_build_filename(runtime, CORE_LIBRARY_FILE, NULL));
+    g_autofree char *path =
+        add_sources(&recipe, "driver/Program.cs", error) ? obtain(host, &recipe, 0, error) : NULL;
+    recipe_fini(&recipe);
+    return path && driver_add_file(host, path, files, error);
+}
+
+/* A runtime loads no library of a later version, so this gives the earlier side's if both run it.
+ */
+static char *choose_framework(const struct collection_host *host, enum side side)
+{
+    g_autofree char *own = g_path_get_dirname(host->programs[side]);
+    g_autofree char *other = g_path_get_dirname(host->programs[!side]);
+    return !host->diff_collection && runtime_release_in(other) < runtime_release_in(own)
+               ? g_steal_pointer(&other)
+               : g_steal_pointer(&own);
+}
+
+char *driver_for_benchmarks(const struct collection_host *host, enum side side, const char *folder,
+                            GError **error)
+{
+    static const char *const framework_files[] = {
+        CORE_LIBRARY_FILE,    "System.Runtime.dll", "System.Collections.dll",
+        "System.Console.dll", "System.Linq.dll",    "System.Collections.Immutable.dll",
+        "netstandard.dll"};
+    struct recipe recipe = recipe_new(BENCHMARK_DRIVER_FILE);
+    g_autofree char *runtime = choose_framework(host, side);
+    for (size_t i = 0; i < G_N_ELEMENTS(framework_files); i++)
+        g_ptr_array_add(recipe.framework, g_build_filename(runtime, framework_files[i], NULL));
+    g_ptr_array_add(recipe.sources, helpers_path("driver/Shim.cs"));
+    char *path =
+        add_sources(&recipe, "benchmark_driver/Program.cs", error) &&
+                add_matching(recipe.libraries, folder, BENCHMARK_LIBRARY, error) &&
+                add_matching(recipe.libraries, folder, "BenchmarkDotNet.Annotations.dll", error) &&
+                add_matching(recipe.libraries, folder, "Perfolizer.dll", error)
+            ? obtain(host, &recipe, runtime_release_in(runtime), error)
+            : NULL;
+    recipe_fini(&recipe);
+    return path;
 }

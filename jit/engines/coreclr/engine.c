@@ -1,6 +1,7 @@
 /* coreclr is the runtime itself. It compiles what a workload runs, or under --pmi every method of
  * some assemblies, with a shim in place of its JIT; see shim/shim.h. */
 #include "jit/engines/common/helpers.h"
+#include "jit/engines/coreclr/benchmark.h"
 #include "jit/engines/coreclr/command.h"
 #include "jit/engines/coreclr/driver.h"
 #include "jit/engines/coreclr/pmi.h"
@@ -53,6 +54,8 @@ static bool compile_both(struct engine_pair *pair, GError **error)
             return error_input(error,
                                "--workload and --pmi take no engine arguments; give a setting of "
                                "the runtime as an option, such as --option TieredPGO=0");
+    if (benchmark_is(&pair->inputs[SIDE_BASE]))
+        return benchmark_try(pair, error);
     return workload_is(&pair->inputs[SIDE_BASE]) ? workload_compile(pair, error)
                                                  : pmi_compile(pair, error);
 }
@@ -115,8 +118,10 @@ const struct engine coreclr_engine = {
     .cut = pmi_cut,
     .takes_two_builds = true,
     .cut_workload = workload_cut,
+    .cut_benchmarks = benchmark_cut,
     .describe_piece = describe_piece,
     .may_hold = may_hold,
     .compile_both = compile_both,
+    .time_benchmark = benchmark_time,
     .reproduce = reproduce,
 };

@@ -15,11 +15,11 @@
 #define TAIL_LINES 6
 #define TAIL_LINE_BYTES 200
 
-static const char *const tool_folders[SIDE_COUNT] = {"in/base", "in/diff"};
+const char *const session_tool_folders[SIDE_COUNT] = {"in/base", "in/diff"};
 
 const char *session_runtime(const struct session *session)
 {
-    return tool_folders[session->sides[0]];
+    return session_tool_folders[session->sides[0]];
 }
 
 char *session_context_name(const struct session *session, const char *identity)
@@ -125,6 +125,16 @@ static bool check_start(struct session *session, const struct host_process *proc
         side_name(session->sides[0]), end, side_name(session->sides[0]), tail);
 }
 
+bool session_start_host(const struct engine_workspace *workspace, struct launch launch,
+                        struct host_process *process, GError **error)
+{
+    /* Otherwise .NET 8 and 9 map their code through a file far larger than a worker allows. */
+    launch.environment = (GStrv)(const char *[]){"DOTNET_EnableWriteXorExecute=0", NULL};
+    launch.has_extra_output = true;
+    *process = (struct host_process){0};
+    return workspace->run(workspace, &launch, &process->result, error);
+}
+
 bool session_launch(struct session *session, const char *order, struct launch launch,
                     struct host_process *process, GError **error)
 {
@@ -138,17 +148,13 @@ bool session_launch(struct session *session, const char *order, struct launch la
                                    .words = launch.argv};
     for (unsigned i = 0; i < session->jit_count; i++) {
         command.toolchains[i] = &pair->toolchains[session->sides[i]];
-        g_ptr_array_add(paths, g_build_filename(tool_folders[session->sides[i]],
+        g_ptr_array_add(paths, g_build_filename(session_tool_folders[session->sides[i]],
                                                 command.toolchains[i]->jit, NULL));
         command.jits[i] = paths->pdata[i];
     }
     g_auto(GStrv) argv = host_command_argv(&command);
-    /* Otherwise .NET 8 and 9 map their code through a file far larger than a worker allows. */
-    launch.environment = (GStrv)(const char *[]){"DOTNET_EnableWriteXorExecute=0", NULL};
     launch.argv = argv;
-    launch.has_extra_output = true;
-    *process = (struct host_process){0};
-    if (!pair->workspace->run(pair->workspace, &launch, &process->result, error))
+    if (!session_start_host(pair->workspace, launch, process, error))
         return false;
     records_read(&process->records, text_of_bytes(process->result.extra_output));
     if (pair->renaming != RENAMING_NONE)
@@ -191,8 +197,8 @@ static bool inspect_sides(struct session *session, const char **reason, GError *
     const struct engine_pair *pair = session->pair;
     const struct toolchain *base = &pair->toolchains[SIDE_BASE];
     const struct toolchain *diff = &pair->toolchains[SIDE_DIFF];
-    g_autofree char *path =
-        g_build_filename(pair->workspace->folder, tool_folders[SIDE_BASE], base->program, NULL);
+    g_autofree char *path = g_build_filename(pair->workspace->folder,
+                                             session_tool_folders[SIDE_BASE], base->program, NULL);
     struct text runtime;
     g_autoptr(GMappedFile) file = files_map(path, &runtime, error);
     if (!file)
@@ -219,7 +225,8 @@ static bool start_run(struct session *session, enum side first, unsigned jit_cou
         findings_free(session->findings[i]);
         session->findings[i] = findings_new();
     }
-    g_autofree char *runtime = g_build_filename(workspace->folder, tool_folders[first], NULL);
+    g_autofree char *runtime =
+        g_build_filename(workspace->folder, session_tool_folders[first], NULL);
     session->release = runtime_release_in(runtime);
     if (session->release == 0)
         return error_input(error, "the %s side's runtime has no core library beside it",
@@ -283,7 +290,8 @@ bool session_carry_out(struct engine_pair *pair, session_run_fn *run, unsigned r
     if (!helpers_add(workspace, HOST_FILE, error) || !helpers_add(workspace, SHIM_FILE, error))
         return false;
     FOR_EACH_SIDE (side)
-        if (!workspace->add_tools(workspace, &pair->toolchains[side], tool_folders[side], error))
+        if (!workspace->add_tools(workspace, &pair->toolchains[side], session_tool_folders[side],
+                                  error))
             return false;
     bool has_two_builds =
         json_is_true(json_object_get(pair->inputs[SIDE_BASE].settings, "two_builds"));

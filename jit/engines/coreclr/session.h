@@ -33,6 +33,13 @@ typedef bool session_run_fn(struct session *session, GError **error);
 bool session_carry_out(struct engine_pair *pair, session_run_fn *run, unsigned runs_apart,
                        GError **error);
 
+/* Where each side's runtime and JIT are in the workspace. */
+extern const char *const session_tool_folders[SIDE_COUNT];
+
+/* Runs a whole command line, outside any session. It reads no records. */
+bool session_start_host(const struct engine_workspace *workspace, struct launch launch,
+                        struct host_process *process, GError **error);
+
 /* For a session_run_fn. */
 
 static inline const struct shard_input *session_input(const struct session *session)

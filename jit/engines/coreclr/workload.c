@@ -38,11 +38,10 @@ static void add_strings(GStrvBuilder *words, const char *flag, const char *folde
     }
 }
 
-void workload_add_words(GStrvBuilder *words, const struct shard_input *input, const char *folder,
+void workload_add_flags(GStrvBuilder *words, const struct shard_input *input, const char *folder,
                         const char *runtime, GStrv reference_folders)
 {
     const json_t *settings = input->settings;
-    g_autofree char *program = g_build_filename(folder, input->name, NULL);
     g_strv_builder_add_many(words, "--folder", folder, "--native", folder, NULL);
     add_strings(words, "--native", folder, json_object_get(settings, "native_folders"));
     add_strings(words, "--property", NULL, json_object_get(settings, "properties"));
@@ -52,8 +51,27 @@ void workload_add_words(GStrvBuilder *words, const struct shard_input *input, co
     g_strv_builder_add_many(words, "--assemblies", folder, "--assemblies", runtime, NULL);
     for (; *reference_folders; reference_folders++)
         g_strv_builder_add_many(words, "--assemblies", *reference_folders, NULL);
+}
+
+void workload_add_words(GStrvBuilder *words, const struct shard_input *input, const char *folder,
+                        const char *runtime, GStrv reference_folders)
+{
+    const char *driver = json_string_value(json_object_get(input->settings, "driver"));
+    g_autofree char *program =
+        driver && *reference_folders
+            ? g_build_filename(reference_folders[g_strv_length(reference_folders) - 1], driver,
+                               NULL)
+            : g_build_filename(folder, input->name, NULL);
+    workload_add_flags(words, input, folder, runtime, reference_folders);
     g_strv_builder_add(words, program);
-    add_strings(words, NULL, NULL, json_object_get(settings, "arguments"));
+    add_strings(words, NULL, NULL, json_object_get(input->settings, "arguments"));
+}
+
+void workload_add_worker_words(GStrvBuilder *words, const struct shard_input *input,
+                               const char *runtime)
+{
+    workload_add_words(words, input, APP_COPY, runtime,
+                       (GStrv)(const char *[]){WORKSPACE_REFERENCES, NULL});
 }
 
 static bool copy_folder(const struct launch *launch, GError **error)
@@ -64,10 +82,17 @@ static bool copy_folder(const struct launch *launch, GError **error)
     return app_folder_copy(flat, copy, error);
 }
 
-static uint64_t limit_s(const struct session *session)
+static uint64_t limit_s(const struct shard_input *input)
 {
-    return (uint64_t)json_integer_value(
-        json_object_get(session_input(session)->settings, "limit_s"));
+    return (uint64_t)json_integer_value(json_object_get(input->settings, "limit_s"));
+}
+
+struct launch workload_prepare_launch(const struct engine_workspace *workspace,
+                                      const struct shard_input *input)
+{
+    return (struct launch){.time_limit_ms = 1000 * limit_s(input),
+                           .prepare = copy_folder,
+                           .data = (char *)workspace->folder};
 }
 
 static bool launch(struct session *session, struct host_process *process, GError **error)
@@ -78,14 +103,12 @@ static bool launch(struct session *session, struct host_process *process, GError
                             NULL);
     if (session->pair->renaming != RENAMING_NONE)
         g_strv_builder_add_many(builder, "--hook", WORKSPACE_REFERENCES "/" DRIVER_FILE, NULL);
-    workload_add_words(builder, session_input(session), APP_COPY, session_runtime(session),
-                       (GStrv)(const char *[]){WORKSPACE_REFERENCES, NULL});
+    workload_add_worker_words(builder, session_input(session), session_runtime(session));
     g_auto(GStrv) words = g_strv_builder_end(builder);
     const char *order = session->jit_count == 1 ? "0" : session->is_checked_runtime ? "10" : "010";
-    struct launch launch = {.argv = words,
-                            .time_limit_ms = 1000 * limit_s(session),
-                            .prepare = copy_folder,
-                            .data = (char *)session->pair->workspace->folder};
+    struct launch launch =
+        workload_prepare_launch(session->pair->workspace, session_input(session));
+    launch.argv = words;
     return session_launch(session, order, launch, process, error);
 }
 
@@ -100,6 +123,11 @@ static GBytes *read_perf_map(const struct engine_workspace *workspace, GError **
             return workspace_read_output(workspace, path, error);
     }
     return names ? g_bytes_new(NULL, 0) : NULL;
+}
+
+GBytes *workload_launch(struct session *session, struct host_process *process, GError **error)
+{
+    return launch(session, process, error) ? read_perf_map(session->pair->workspace, error) : NULL;
 }
 
 /* Whether tiering was on, and nothing got past its first tiers. */
@@ -136,7 +164,7 @@ static char *describe_trouble(const struct session *session, const struct host_p
     if (result->timed_out)
         return g_strdup_printf("ran past its time limit. Make it end by itself, or raise "
                                "--workload-limit from %u seconds",
-                               (unsigned)limit_s(session));
+                               (unsigned)limit_s(session_input(session)));
     if (result->signal == SIGXFSZ)
         return g_strdup("printed more than 1 GB, or had more than that in listings. Make it print "
                         "less, or split it into several workloads");
@@ -178,8 +206,7 @@ static void report_trouble(struct session *session, const struct host_process *p
 static bool run(struct session *session, GError **error)
 {
     struct host_process process;
-    g_autoptr(GBytes) perf_map =
-        launch(session, &process, error) ? read_perf_map(session->pair->workspace, error) : NULL;
+    g_autoptr(GBytes) perf_map = workload_launch(session, &process, error);
     if (perf_map && !session->has_misfit) {
         workload_contexts_take(session, &process, text_of_bytes(perf_map));
         report_trouble(session, &process);

@@ -55,25 +55,31 @@ static void remove_runtime(void)
     rmdir(made_folder);
 }
 
-char *layout_make_runtime(const struct options *options, struct list assemblies, const char *shim)
+static void add_link(const char *path, const char *name)
 {
-    const char *temporary = getenv("TMPDIR");
-    made_folder = format("%s/jitfarm-runtime-XXXXXX", temporary ? temporary : "/tmp");
+    if (find_named(links, name))
+        return;
+    char *link = format("%s/%s", made_folder, name);
+    if (symlink(path, link) != 0)
+        err(HOST_FAILED, "cannot make %s", link);
+    list_add(&links, link);
+}
+
+char *layout_make_runtime(const struct options *options, struct list assemblies, const char *jit,
+                          const char *jit_name)
+{
+    made_folder = format("%s/jitfarm-runtime-XXXXXX", getenv("TMPDIR"));
     if (!mkdtemp(made_folder) || atexit(remove_runtime) != 0)
         err(HOST_FAILED, "cannot make %s", made_folder);
     const char *core_library = find_named(assemblies, CORE_LIBRARY);
     if (!core_library)
         errx(HOST_FAILED, "%s has no " CORE_LIBRARY, options->runtime);
+    add_link(core_library, CORE_LIBRARY);
+    add_link(jit, jit_name);
 
-    struct list files = {0};
-    list_add(&files, core_library);
-    list_add(&files, shim);
-    add_files(&files, options->runtime, "lib*.so");
-    for (size_t i = 0; i < files.count; i++) {
-        char *link = format("%s/%s", made_folder, name_of(files.items[i]));
-        if (symlink(files.items[i], link) != 0)
-            err(HOST_FAILED, "cannot make %s", link);
-        list_add(&links, link);
-    }
+    struct list libraries = {0};
+    add_files(&libraries, options->runtime, "lib*.so");
+    for (size_t i = 0; i < libraries.count; i++)
+        add_link(libraries.items[i], name_of(libraries.items[i]));
     return made_folder;
 }

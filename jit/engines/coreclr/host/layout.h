@@ -7,5 +7,7 @@
 struct list layout_find_assemblies(const struct options *options);
 
 /* The runtime takes its JITs and its core library only from its own folder. This makes a temporary
- * one of links, which is removed when the process ends normally. */
-char *layout_make_runtime(const struct options *options, struct list assemblies, const char *shim);
+ * one of links, with `jit` under the name `jit_name`. It is removed when the process ends normally.
+ */
+char *layout_make_runtime(const struct options *options, struct list assemblies, const char *jit,
+                          const char *jit_name);

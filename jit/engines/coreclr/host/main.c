@@ -53,7 +53,8 @@ static char *join_paths(struct list paths)
 
 static void add_properties(struct options *options, struct list assemblies, const char *runtime)
 {
-    const char *own_folder = dirname(format("%s", options->command[0]));
+    const char *own_folder =
+        options->folder ? options->folder : dirname(format("%s", options->command[0]));
     list_add(&options->native_folders, runtime);
     struct list *properties = &options->properties;
     list_add(properties, format("TRUSTED_PLATFORM_ASSEMBLIES=%s", join_paths(assemblies)));
@@ -119,6 +120,20 @@ static void make_temporary_folder_absolute(void)
         err(HOST_FAILED, "cannot use TMPDIR");
 }
 
+/* Returns its path. */
+static const char *start_shim(const struct options *options, const char *host)
+{
+    const char *shim = format("%s/" SHIM_FILE, dirname(format("%s", host)));
+    shim_start_fn *start;
+    *(void **)&start = find_function(shim, SHIM_START);
+    if (!start(&options->shim))
+        errx(HOST_FAILED, "the program was not started");
+    add_setting("JitName=" SHIM_FILE);
+    add_setting("AltJitName=" SHIM_FILE);
+    add_setting("AltJit=*");
+    return shim;
+}
+
 int main(int argc, char **argv)
 {
     static struct options options;
@@ -126,23 +141,17 @@ int main(int argc, char **argv)
     const char *host = realpath("/proc/self/exe", NULL);
     if (!host)
         err(HOST_FAILED, "cannot find this program");
-    const char *shim = format("%s/" SHIM_FILE, dirname(format("%s", host)));
     make_temporary_folder_absolute();
     if (options.shim.records_path)
         fcntl(RECORDS_FILENO, F_SETFD, FD_CLOEXEC); /* if that is where they go */
-
     for (size_t i = 0; i < options.settings.count; i++)
         add_setting(options.settings.items[i]);
-    shim_start_fn *start_shim;
-    *(void **)&start_shim = find_function(shim, SHIM_START);
-    if (!start_shim(&options.shim))
-        errx(HOST_FAILED, "the program was not started");
-    add_setting("JitName=" SHIM_FILE);
-    add_setting("AltJitName=" SHIM_FILE);
-    add_setting("AltJit=*");
 
     struct list assemblies = layout_find_assemblies(&options);
-    const char *runtime = layout_make_runtime(&options, assemblies, shim);
+    const char *runtime =
+        options.is_plain
+            ? layout_make_runtime(&options, assemblies, options.shim.jits[0].path, "libclrjit.so")
+            : layout_make_runtime(&options, assemblies, start_shim(&options, host), SHIM_FILE);
     add_properties(&options, assemblies, runtime);
     if (options.folder && chdir(options.folder) != 0)
         err(HOST_FAILED, "cannot enter %s", options.folder);

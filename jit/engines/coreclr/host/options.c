@@ -14,6 +14,7 @@ static const char usage[] =
     "  --release N       Its major version\n"
     "  --jit FILE        A JIT; there may be two\n"
     "  --option K=V      An option of the JIT before it\n"
+    "  --plain           Run the first JIT as it is, with no shim, listings or --option\n"
     "  --order DIGITS    The JITs that compile each method, from 0; the last one's code runs\n"
     "  --host-jit FILE   The JITs are for another target, and this one's code runs\n"
     "  --forget-inlining Keep no verdicts on inlinees from one method to the next\n"
@@ -27,14 +28,23 @@ static const char usage[] =
     "  --folder DIR      The folder to run in";
 
 static const struct option flags[] = {
-    {"runtime", required_argument, NULL, 'r'},   {"release", required_argument, NULL, 'R'},
-    {"jit", required_argument, NULL, 'j'},       {"option", required_argument, NULL, 'o'},
-    {"order", required_argument, NULL, 'O'},     {"host-jit", required_argument, NULL, 'h'},
-    {"forget-inlining", no_argument, NULL, 'i'}, {"list", required_argument, NULL, 'l'},
-    {"records", required_argument, NULL, 'w'},   {"assemblies", required_argument, NULL, 'a'},
-    {"native", required_argument, NULL, 'n'},    {"setting", required_argument, NULL, 's'},
-    {"property", required_argument, NULL, 'p'},  {"folder", required_argument, NULL, 'f'},
-    {"hook", required_argument, NULL, 'k'},      {0},
+    {"runtime", required_argument, NULL, 'r'},
+    {"release", required_argument, NULL, 'R'},
+    {"jit", required_argument, NULL, 'j'},
+    {"option", required_argument, NULL, 'o'},
+    {"order", required_argument, NULL, 'O'},
+    {"host-jit", required_argument, NULL, 'h'},
+    {"forget-inlining", no_argument, NULL, 'i'},
+    {"list", required_argument, NULL, 'l'},
+    {"records", required_argument, NULL, 'w'},
+    {"assemblies", required_argument, NULL, 'a'},
+    {"native", required_argument, NULL, 'n'},
+    {"setting", required_argument, NULL, 's'},
+    {"property", required_argument, NULL, 'p'},
+    {"folder", required_argument, NULL, 'f'},
+    {"hook", required_argument, NULL, 'k'},
+    {"plain", no_argument, NULL, 'P'},
+    {0},
 };
 
 char *format(const char *layout, ...)
@@ -79,6 +89,8 @@ static void take_flag(struct options *options, struct list jit_options[SHIM_JITS
         shim->jits[shim->jit_count++].path = absolute(optarg);
     else if (flag == 'o' && shim->jit_count > 0)
         list_add(&jit_options[shim->jit_count - 1], optarg);
+    else if (flag == 'P')
+        options->is_plain = true;
     else if (flag == 'O')
         shim->order = optarg;
     else if (flag == 'h')

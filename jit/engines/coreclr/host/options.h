@@ -16,6 +16,7 @@ struct list {
 
 struct options {
     struct shim_settings shim;
+    bool is_plain; /* the runtime loads the JIT itself, with no shim */
     const char *runtime;
     const char *folder; /* to run in; may be NULL */
     struct list assemblies;
