@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from browser import Browser
 from csharp import build_for
 from harness import PROGRAM, SHARED, TINY, Jitfarm
 from manual import run_page
@@ -147,6 +148,16 @@ def test_the_diff_names_what_changed(changed, target):
         lines = changed.run("show", "--target", target, method).stdout.splitlines()
         assert any(line.startswith("-") and old in line for line in lines)
         assert any(line.startswith("+") and new in line for line in lines)
+
+
+def test_the_page_lists_new_and_removed_code(changed, tmp_path):
+    browser = Browser(tmp_path)
+    try:
+        browser.open((changed.folder / "report.html").as_uri())
+        assert "Added" in browser.text("#new-code") and "Removed" in browser.text("#removed-code")
+        assert browser.console() == []
+    finally:
+        browser.driver.quit()
 
 
 def test_repro_compiles_each_sides_own_build(changed):

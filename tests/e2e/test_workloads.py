@@ -7,6 +7,7 @@ from collections import Counter
 
 import pytest
 
+from browser import Browser
 from csharp import PROGRAMS, build_for
 from farm import Farm
 from faulty_jit import ASSERT, build_faulty_jit
@@ -175,6 +176,19 @@ def test_reports_are_read_by_tier_with_tier1_first(merged):
                                   "--target", "linux-x64", "--limit", "0", "--json").stdout)
     assert found["total"] == tiers[0]["contexts"]
     assert {row["tier"] for row in found["rows"]} == {"Tier1"}
+
+
+def test_the_page_lists_tiers(merged, tmp_path):
+    browser = Browser(tmp_path)
+    try:
+        browser.open((merged.folder / "report.html").as_uri())
+        [tier, count, *_] = browser.rows("#tiers")[0]
+        assert tier == "Tier1"
+        browser.click("#tiers a")
+        assert "tier=Tier1" in browser.fragment and len(browser.rows("main")) == int(count)
+        assert browser.console() == []
+    finally:
+        browser.driver.quit()
 
 
 def test_show_join_and_repro(merged):

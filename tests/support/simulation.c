@@ -242,7 +242,7 @@ static void hear_result(struct simulation *sim, const struct caller *caller,
 static void hear(struct simulation *sim, const struct event *request)
 {
     struct worker *worker = request->worker;
-    struct caller caller = {worker->id, worker->host, worker->id, sim->now_ms};
+    struct caller caller = {worker->id, worker->host, worker->id, sim->now_ms, NULL};
     worker->heard = request->number;
     if (request->state == BUSY) {
         struct digest key = digest_of_number(request->task);

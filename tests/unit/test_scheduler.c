@@ -56,7 +56,7 @@ static void add(const char *name)
 static struct caller caller(const char *worker)
 {
     return (struct caller){worker, g_str_equal(worker, "arm") ? "arm64" : "x64", worker, now_ms,
-                           NULL};
+                           g_str_has_prefix(worker, "core") ? "shared" : NULL};
 }
 
 static void ask(const char *worker)
@@ -336,6 +336,54 @@ UNIT_TEST(in_any_order_the_sound_workers_decide)
     }
 }
 
+UNIT_TEST(a_task_that_needs_a_machine_waits_until_it_is_empty_and_keeps_it_so)
+{
+    start(true);
+    add("a1");
+    ask("core1");
+    add_like("b9", (struct task){.needs_machine = true});
+    add("c1");
+    ask("core2");
+    expect("core1:a1#1");
+    report("core1", "a1", 1, CLAIM_DONE);
+    ask("core1");
+    advance(1000);
+    expect("core1:b9#2");
+    work("other", CLAIM_DONE);
+    ask("other");
+    advance(LEASE_MS - 2000);
+    expect("other:c1#3");
+    add("d1");
+    scheduler_leave(scheduler, "other");
+    scheduler_leave(scheduler, "core1");
+    advance(1);
+    expect("core2:b9#4");
+}
+
+UNIT_TEST(in_any_order_no_task_shares_a_machine_with_one_that_needs_it)
+{
+    static const char *const workers[] = {"core1", "core2", "core3"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(18);
+    start(true);
+    for (int turn = 0; turn < 3000 || scheduler_count(scheduler).queued > 0; turn++) {
+        assert_in_range(turn, 0, 10000);
+        g_autofree char *name = g_strdup_printf("t%d.%d", g_rand_int_range(random, 1, 9), turn);
+        if (turn < 3000 && g_rand_int_range(random, 0, 8) == 0)
+            add_like(name, (struct task){.needs_machine = g_rand_boolean(random)});
+        const char *worker = workers[g_rand_int_range(random, 0, 3)];
+        const struct task *task = scheduler_view(scheduler, worker, now_ms).task;
+        if (task)
+            report(worker, task->key.hex, heartbeat(worker, task->key.hex), CLAIM_DONE);
+        else
+            ask(worker);
+        advance(100);
+        for (size_t i = 0; i < G_N_ELEMENTS(workers); i++) {
+            task = scheduler_view(scheduler, workers[i], now_ms).task;
+            assert_true(!task || !task->needs_machine || scheduler_count(scheduler).leases == 1);
+        }
+    }
+}
+
 int main(void)
 {
     trace = g_string_new(NULL);
@@ -353,6 +401,8 @@ int main(void)
         cmocka_unit_test(a_faulty_worker_cannot_fail_a_task_that_a_slow_one_is_doing),
         cmocka_unit_test(a_lone_worker_confirms_its_own_blame_or_gives_up),
         cmocka_unit_test(in_any_order_the_sound_workers_decide),
+        cmocka_unit_test(a_task_that_needs_a_machine_waits_until_it_is_empty_and_keeps_it_so),
+        cmocka_unit_test(in_any_order_no_task_shares_a_machine_with_one_that_needs_it),
         cmocka_unit_test(a_straggler_is_reissued_only_if_that_is_wanted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -70,5 +70,5 @@ char *benchmark_answer_explain(const struct benchmark_answer *answer,
         return NULL;
     g_autofree char *end = host_process_describe_end(process);
     g_autofree char *tail = host_process_tail(process);
-    return g_strdup_printf("its process %s too early. Its output ends: %s", end, tail);
+    return g_strdup_printf("its process %s before it was done. Its output ends: %s", end, tail);
 }

@@ -43,9 +43,11 @@ static bool open_suite(struct suite *suite, const char *assembly, GError **error
 static bool store_suite(struct collection_host *host, struct suite *suite, enum side side,
                         GError **error)
 {
-    g_autofree char *driver = driver_for_benchmarks(host, side, suite->build.folder, error);
+    /* A nightly's base may be only in the store by now. */
+    enum side lister = host->diff_collection ? side : SIDE_DIFF;
+    g_autofree char *driver = driver_for_benchmarks(host, lister, suite->build.folder, error);
     if (!driver || !workload_build_store(host, &suite->build, side, driver, error) ||
-        !(suite->cases = benchmark_list(host, &suite->build, side, driver, error)))
+        !(suite->cases = benchmark_list(host, &suite->build, lister, driver, error)))
         return false;
     json_object_set_new(suite->build.input.settings, "driver", json_string(BENCHMARK_DRIVER_FILE));
     suite->classes = g_hash_table_new(g_str_hash, g_str_equal);

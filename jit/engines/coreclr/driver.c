@@ -32,7 +32,7 @@ static char *find_compiler(GError **error)
 struct recipe {
     const char *file;
     GPtrArray *sources;
-    GPtrArray *libraries; /* those that it is made for, and those that merely let it compile */
+    GPtrArray *libraries; /* other builds of these need another driver */
     GPtrArray *framework;
 };
 
@@ -146,7 +146,7 @@ bool driver_add_file(struct collection_host *host, const char *path, GHashTable 
 bool driver_add(struct collection_host *host, GHashTable *files, GError **error)
 {
     struct recipe recipe = recipe_new(DRIVER_FILE);
-    g_autofree char *runtime = g_path_get_dirname(host->programs[SIDE_BASE]);
+    g_autofree char *runtime = g_path_get_dirname(host->programs[SIDE_DIFF]);
     g_ptr_array_add(recipe.framework, g_build_filename(runtime, CORE_LIBRARY_FILE, NULL));
     g_autofree char *path =
         add_sources(&recipe, "driver/Program.cs", error) ? obtain(host, &recipe, 0, error) : NULL;
@@ -160,9 +160,9 @@ static char *choose_framework(const struct collection_host *host, enum side side
 {
     g_autofree char *own = g_path_get_dirname(host->programs[side]);
     g_autofree char *other = g_path_get_dirname(host->programs[!side]);
-    return !host->diff_collection && runtime_release_in(other) < runtime_release_in(own)
-               ? g_steal_pointer(&other)
-               : g_steal_pointer(&own);
+    unsigned other_release = host->diff_collection ? 0 : runtime_release_in(other);
+    return other_release > 0 && other_release < runtime_release_in(own) ? g_steal_pointer(&other)
+                                                                        : g_steal_pointer(&own);
 }
 
 char *driver_for_benchmarks(const struct collection_host *host, enum side side, const char *folder,

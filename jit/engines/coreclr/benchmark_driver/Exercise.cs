@@ -25,7 +25,7 @@ internal static class Exercise
     private const int RestMs = 10;
     private const int LongestMs = 15_000;
 
-    private delegate object? Caller(object target, object?[] arguments, IntPtr entry);
+    private delegate Task? Caller(object target, object?[] arguments, IntPtr entry);
 
     internal static void Run(BenchmarkCase found)
     {
@@ -52,7 +52,7 @@ internal static class Exercise
         Program.Answer("finished");
     }
 
-    /// <summary>It is optimised at once, so that what it calls is inlined, and never compiled as the case's.</summary>
+    /// <summary>It is optimised at once and calls little, so that next to nothing is compiled but the case's code.</summary>
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private static bool Repeat(Action before, Action work, Action after, out double callMs)
     {
@@ -61,6 +61,7 @@ internal static class Exercise
         for (long compiled = -1, quietSince = start, calls = 0; Environment.TickCount64 - start < LongestMs;)
         {
             long burstStart = Stopwatch.GetTimestamp();
+            long burstTicks;
             long callsBefore = calls;
             do
             {
@@ -68,11 +69,12 @@ internal static class Exercise
                 work();
                 after();
                 calls++;
-            } while (Stopwatch.GetElapsedTime(burstStart).TotalMilliseconds < BurstMs);
-            callMs = Math.Min(callMs, Stopwatch.GetElapsedTime(burstStart).TotalMilliseconds / (calls - callsBefore));
+                burstTicks = Stopwatch.GetTimestamp() - burstStart;
+            } while (burstTicks * 1000 < BurstMs * Stopwatch.Frequency);
+            double burstCallMs = 1000.0 * burstTicks / Stopwatch.Frequency / (calls - callsBefore);
+            callMs = burstCallMs < callMs ? burstCallMs : callMs;
             Thread.Sleep(RestMs);
-            // A compile that has begun holds up a record, so a slow one is not taken for quiet.
-            Shim.Record("burst");
+            Shim.WaitForCompiles();
             if (JitInfo.GetCompiledMethodCount() != compiled)
             {
                 (compiled, quietSince, calls) = (JitInfo.GetCompiledMethodCount(), Environment.TickCount64, 0);
@@ -93,13 +95,13 @@ internal static class Exercise
         }
         Caller call = MakeCaller(method, arguments);
         IntPtr entry = method.MethodHandle.GetFunctionPointer();
-        return () => (call(target, arguments, entry) as Task)?.Wait();
+        return () => call(target, arguments, entry)?.Wait();
     }
 
     /// <summary>It calls through a pointer, so that the method is not inlined. It returns any task.</summary>
     private static Caller MakeCaller(MethodInfo method, object?[] arguments)
     {
-        var caller = new DynamicMethod("Jitfarm.Call", typeof(object), [typeof(object), typeof(object[]), typeof(IntPtr)]);
+        var caller = new DynamicMethod("Jitfarm.Call", typeof(Task), [typeof(object), typeof(object[]), typeof(IntPtr)]);
         ILGenerator il = caller.GetILGenerator();
         Type[] types = [.. method.GetParameters().Select(parameter => parameter.ParameterType)];
         if (!method.IsStatic)

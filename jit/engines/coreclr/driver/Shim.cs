@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace Jitfarm;
@@ -37,6 +38,14 @@ internal static unsafe class Shim
         {
             Record(start);
         }
+    }
+
+    /// <summary>A compile that has begun holds up any record, even an empty one.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal static void WaitForCompiles()
+    {
+        byte end = 0;
+        Record(&end);
     }
 
     internal static string Hex(IntPtr address) => ((ulong)address).ToString("x", null);
