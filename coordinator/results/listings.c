@@ -62,5 +62,8 @@ bool listings_read(struct listings *listings, unsigned shard, const char *contex
             !pack_read_printed(pack, out->entries[side], &out->printed[side], error))
             return false;
     }
+    /* A cached base also has the contexts that were screened out. */
+    if (!out->entries[SIDE_DIFF] && g_str_equal(listings->run->plan->kind, PLAN_SCREENED_KIND))
+        *out = (struct context_listings){.printed = {text_of(""), text_of("")}};
     return true;
 }

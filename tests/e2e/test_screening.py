@@ -88,6 +88,7 @@ def test_with_a_cached_base_the_figures_are_those_of_a_whole_run(builds):
     assert again.rows() == out.rows() and builds.compiles() == [0, 0]
     assert "4 of 4 compiles" in again.process.stderr
     assert "+       mov      dword ptr" in builds.jitfarm.run("show", 3).stdout
+    assert "do not differ" in builds.jitfarm.run("show", screened_out(out)[0]).stdout
 
 
 def test_without_a_cached_base_only_the_sizes_are_whole_and_the_report_says_so(jitfarm):

@@ -31,7 +31,8 @@ struct engine_comparison {
     const struct toolchain *toolchains; /* one for each side */
     const struct shard_input *input;
     bool mask_addresses;
-    struct context_sink *sinks[SIDE_COUNT]; /* for the contexts that it lists */
+    /* For the contexts that it lists. If they have no add(), it lists none. */
+    struct context_sink *sinks[SIDE_COUNT];
     void (*on_row)(const struct row *row, void *data);
     void *data;
 };
