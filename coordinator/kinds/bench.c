@@ -21,8 +21,9 @@ static struct step trial_step(const struct plan *plan, unsigned number)
         .side = SIDE_DIFF,
         .files = {{"base", "base"},
                   {"diff", "diff"},
-                  {"trial", RESULT_TRIAL, .has_alternative = true},
-                  {"benchmark", RESULT_NAME, .has_alternative = true}},
+                  {"trial", RESULT_TRIAL},
+                  {"benchmark", RESULT_NAME}},
+        .ends_in_choice = true,
     };
     json_object_update_new(step.job, json_pack("{ss si sb sO*}", "kind", JOB_BENCH_TRIAL, "version",
                                                job_spec_both_version(plan_engine_of(plan, number)),

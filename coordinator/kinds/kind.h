@@ -20,8 +20,8 @@ struct step {
     struct {
         const char *key;
         const char *name;
-        bool has_alternative; /* the result has just one such file, and is not cacheable */
     } files[STEP_FILES_MAX];
+    bool ends_in_choice; /* the result has just one of the last two files, and is not cacheable */
     bool is_cacheable;
     /* A task that does more, whose result serves instead if it is cached. May be unset. */
     struct digest wider_key;

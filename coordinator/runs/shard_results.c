@@ -78,11 +78,11 @@ bool shard_results_take_new(const struct shard_at_work *shard, const struct step
 {
     struct digest files[STEP_FILES_MAX] = {0};
     unsigned count = count_files(step);
-    bool may_lack = true;
+    bool may_lack = step->ends_in_choice;
     for (unsigned i = 0; i < count; i++) {
         bool is_there = false;
         const char *named = json_string_value(json_object_get(result, step->files[i].key));
-        if (!named && step->files[i].has_alternative && may_lack) {
+        if (!named && may_lack && i + 2 >= count) {
             may_lack = false;
             continue;
         }

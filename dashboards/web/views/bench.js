@@ -92,7 +92,7 @@ async function benchView(page) {
             note(`A benchmark is no-change if its interval lies within ${threshold}%.`)),
         shown.map((one, i) => hasMoved(one)
             ? el("section", {class: "benchmark"},
-                el("h2", {class: "named"}, one.benchmark, " ", badge(one.status)),
+                el("h2", {}, one.benchmark, " ", badge(one.status)),
                 benchDetails(page, one))
             : disclosure(`rounds-${i}`, `Rounds of ${one.benchmark}`, benchDetails(page, one))),
         timed.length > shown.length &&
