@@ -85,6 +85,10 @@ static void refuse_as_ambiguous(const struct plan *plan, const struct search *se
         g_string_append_printf(list, "\n  %s  %s  %s  %s  ", found->row.context, source.target,
                                source.collection, status_name(found->row.status));
         printable_append(list, text_of(found->row.method ? found->row.method : ""));
+        if (found->row.tier && plan_collection_of(plan, found->shard)->is_workload) {
+            g_string_append(list, "  ");
+            printable_append(list, text_of(found->row.tier));
+        }
     }
     error_input(error,
                 "%" G_GUINT64_FORMAT " contexts match '%s'; name one of them, with --collection if "

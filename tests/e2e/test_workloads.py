@@ -195,6 +195,7 @@ def test_show_join_and_repro(merged):
     [row] = rows_of(merged.out, "Checks", target="linux-x64", tier="Tier1")
     shown = merged.run("show", "--run", "1", "--target", "linux-x64", row["context"]).stdout
     assert "+       call     [System.Console:Write(int)]" in shown
+    assert ":int  Tier1\n" in merged.run("show", "--run", "1", "Small:Checks", status=2).stderr
     assert row["context"] in merged.run("join", "1", "--json", "--all").stdout
 
     script = merged.run("repro", "--run", "1", "--target", "linux-x64", row["context"]).stdout

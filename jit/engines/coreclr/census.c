@@ -44,9 +44,9 @@ void census_report(struct engine_pair *pair, enum side side, const struct findin
         !benchmark_is(&pair->inputs[side])) {
         g_autofree char *name = workload_describe_input(&pair->inputs[side]);
         g_autofree char *text =
-            g_strdup_printf("For %s, the base compiled %u methods of '%s' at "
-                            "Tier1, %u for OSR and %u at other tiers.",
-                            target->name, census.tier1, name, census.osr, census.others);
+            g_strdup_printf("For %s, the base's contexts of '%s' are %u at Tier1, %u for OSR and "
+                            "%u at other tiers.",
+                            target->name, name, census.tier1, census.osr, census.others);
         pair->add_notice(pair, NOTICE_NOTE, text);
     }
 }
