@@ -34,13 +34,7 @@ struct row_walk {
 
 bool merge_suits(const struct plan *plan)
 {
-    if (plan->shards->len < SHARDS_MIN)
-        return false;
-    struct report *empty = report_new();
-    views_attach(empty, plan->kind, plan->settings);
-    bool suits = !empty->views->begin;
-    report_free(empty);
-    return suits;
+    return plan->shards->len >= SHARDS_MIN && !views_of(plan->kind)->begin;
 }
 
 struct merge *merge_new(const struct stored_run *run, bool keeps_csv)
