@@ -97,8 +97,10 @@ static bool work(const struct flags *flags, GError **error)
         .tries_max = (unsigned)flags->tries,
         .run_job = job_run,
     };
-    return read_jobs(flags->jobs, &config.jobs, error) && key_load(flags->key_file, &key, error) &&
-           worker_run(&config, error);
+    if (!read_jobs(flags->jobs, &config.jobs, error))
+        return false;
+    config.limits.threads = config.jobs;
+    return key_load(flags->key_file, &key, error) && worker_run(&config, error);
 }
 
 static int run(int argc G_GNUC_UNUSED, char **argv, GError **error)

@@ -1,52 +1,15 @@
 """A JIT that brings crossgen2 down costs the methods that it fails in, and no others."""
 
 import re
-import subprocess
 from collections import Counter
 
 import pytest
 from engines import WatchedSide, compile_directly
-from harness import ROOT, SMALL
+from faulty_jit import ASSERT, CRASH, ERROR, build_faulty_jit
+from harness import SMALL
 
 ONLY_SMALL = ("--target", "linux-x64", "--all-rows", "--assembly", SMALL, "dotnet:10")
 CRASHES_MAX = 16
-
-FAULTY_JIT = """
-#include <dlfcn.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include "jit/engines/common/jit_interface.h"
-
-static struct jit_compiler compiler;
-static struct jit_compiler_functions functions;
-static const struct jit_compiler_functions *real;
-
-static unsigned compile(struct jit_compiler *self, void *runtime, struct jit_method *method,
-                        unsigned flags, uint8_t **code, uint32_t *code_bytes)
-{
-    unsigned size = method->il_bytes;
-    FAULTS;
-    return real->compile_method(self, runtime, method, flags, code, code_bytes);
-}
-
-void jitStartup(struct jit_host *host)
-{
-    void *library = dlopen(REAL, RTLD_LAZY);
-    ((jit_startup_fn *)dlsym(library, "jitStartup"))(host);
-    real = ((jit_get_fn *)dlsym(library, "getJit"))()->functions;
-    functions = *real;
-    functions.compile_method = compile;
-    compiler.functions = &functions;
-}
-
-struct jit_compiler *getJit(void)
-{
-    return &compiler;
-}
-"""
-CRASH = "*(volatile int *)0 = 0"
-ASSERT = r'{ fputs("Assertion failed \'size != 0\'\n", stderr); abort(); }'
-ERROR = "return 0x80000003"
 
 
 def faulty_side(folder, release, faults):
@@ -54,10 +17,7 @@ def faulty_side(folder, release, faults):
     side = WatchedSide(folder, release)
     jit = folder / release.x64_jit.name
     jit.unlink()
-    subprocess.run(
-        ["cc", "-shared", "-fPIC", "-fexceptions", f"-I{ROOT}", f'-DREAL="{release.x64_jit}"',
-         f"-DFAULTS={faults}", "-o", jit, "-xc", "-", "-ldl"],
-        input=FAULTY_JIT, text=True, check=True)
+    build_faulty_jit(jit, release.x64_jit, faults)
     return side
 
 
