@@ -153,7 +153,7 @@ def test_the_diff_names_what_changed(changed, target):
 def test_the_page_lists_new_and_removed_code(changed, tmp_path):
     browser = Browser(tmp_path)
     try:
-        browser.open((changed.folder / "report.html").as_uri())
+        browser.open((changed.out.folder / "report.html").as_uri())
         assert "Added" in browser.text("#new-code") and "Removed" in browser.text("#removed-code")
         assert browser.console() == []
     finally:

@@ -181,7 +181,7 @@ def test_reports_are_read_by_tier_with_tier1_first(merged):
 def test_the_page_lists_tiers(merged, tmp_path):
     browser = Browser(tmp_path)
     try:
-        browser.open((merged.folder / "report.html").as_uri())
+        browser.open((merged.out.folder / "report.html").as_uri())
         [tier, count, *_] = browser.rows("#tiers")[0]
         assert tier == "Tier1"
         browser.click("#tiers a")
