@@ -144,6 +144,12 @@ def test_a_setting_of_the_runtime_is_timed_whatever_the_code(jitfarm, suite):
     assert "</code>|`" not in (jitfarm.folder / "out/bench.md").read_text()
 
 
+def test_code_that_never_left_tier0_is_not_called_the_same(jitfarm, suite):
+    rows, _ = bench(jitfarm, *TEN, *ON_THE_HEAP, "--option", "TC_CallCountingDelayMs=FFFF",
+                    *BRIEFLY, "--filter", SMALL, suite)
+    assert rows[SMALL]["rounds"] == "2" and "had not settled" in rows[SMALL]["reason"]
+
+
 def test_other_libraries_are_timed_whatever_the_code(jitfarm, suite, releases):
     runtime = jitfarm.folder / "runtime"
     for folder in [releases(10).framework, releases(10).native]:

@@ -35,6 +35,8 @@ static void take_fields(struct benchmark_answer *answer, GStrv fields)
         answer->is_whole |= g_str_equal(fields[0], "listed") || g_str_equal(fields[0], "finished");
     } else if (count == 3 && g_str_equal(fields[0], "benchmark")) {
         g_ptr_array_add(answer->cases, g_strdupv(fields + 1));
+    } else if (count == 2 && g_str_equal(fields[0], "method") && !answer->method) {
+        answer->method = g_strdup(fields[1]);
     } else if (count == 2 && g_str_equal(fields[0], "failure") && !answer->failure) {
         answer->failure =
             g_utf8_make_valid(fields[1], (gssize)MIN(strlen(fields[1]), FAILURE_MAX_BYTES));
@@ -56,6 +58,7 @@ void benchmark_answer_fini(struct benchmark_answer *answer)
 {
     g_ptr_array_unref(answer->cases);
     g_array_unref(answer->iterations_ns);
+    g_free(answer->method);
     g_free(answer->failure);
 }
 

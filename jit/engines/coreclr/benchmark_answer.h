@@ -3,7 +3,8 @@
  *   list       debug                  the assembly was built without optimisation
  *              benchmark CLASS NAME   one case
  *              listed                 that was all
- *   exercise   exercising             set-up is over
+ *   exercise   method NAME            the benchmark's own
+ *              exercising             set-up is over
  *              call NANOSECONDS       about what a call took, at the end
  *              settled                the JIT had nothing more to do
  *              finished               clean-up is over
@@ -26,6 +27,7 @@ struct benchmark_answer {
     bool is_debug;
     bool has_settled;
     bool is_whole;
+    char *method;
     char *failure;
 };
 

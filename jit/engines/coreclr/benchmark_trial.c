@@ -25,6 +25,22 @@ static void drop_startup_code(struct records *records, unsigned startup_count)
     }
 }
 
+/* A quiet JIT proves nothing by itself: the runtime may have put off its work. */
+static bool reached_last_tier(const struct records *records, const char *name)
+{
+    g_autofree char *wanted = g_strdup_printf(":%s(", name ? name : "");
+    for (unsigned i = 0; i < records->compiles->len; i++) {
+        struct text method;
+        struct text tier;
+        if (listing_read_name(compile_first_listing(records_compile_at(records, i)), &method,
+                              &tier) &&
+            text_find(method, wanted) &&
+            (text_equals(tier, "Tier1") || text_find(tier, "FullOpts")))
+            return true;
+    }
+    return false;
+}
+
 static void take_answer(struct session *session, struct host_process *process)
 {
     struct benchmark_trial *trial = &session->pair->trial;
@@ -50,8 +66,8 @@ static void take_answer(struct session *session, struct host_process *process)
     trial->call_ns = answer.call_ns;
     if (session->jit_count == 1)
         trial->doubt = "the sides cannot share a process";
-    else if (!answer.has_settled)
-        trial->doubt = "the JIT was still at work on it when its trial ended";
+    else if (!answer.has_settled || !reached_last_tier(&process->records, answer.method))
+        trial->doubt = "its code had not settled at its last tier when its trial ended";
     benchmark_answer_fini(&answer);
 }
 

@@ -20,7 +20,9 @@ internal static class Exercise
 {
     /// <summary>A method moves up two tiers, each after 30 calls and a pause of 100 ms.</summary>
     private const int QuietCalls = 70;
-    private const int QuietMs = 300;
+    private const int QuietMs = 400;
+    /// <summary>The first pause is longer, and with tiering off nothing ever follows it.</summary>
+    private const int FirstQuietMs = 3000;
     private const int BurstMs = 3;
     private const int RestMs = 10;
     private const int LongestMs = 15_000;
@@ -43,6 +45,7 @@ internal static class Exercise
         Action after = Bind(descriptor.IterationCleanupMethod, target, []);
         Bind(descriptor.GlobalSetupMethod, target, [])();
 
+        Program.Answer("method", descriptor.WorkloadMethod.Name);
         Program.Answer("exercising");
         bool hasSettled = Repeat(before, work, after, out double callMs);
         Shim.Stop();
@@ -57,6 +60,7 @@ internal static class Exercise
     private static bool Repeat(Action before, Action work, Action after, out double callMs)
     {
         long start = Environment.TickCount64;
+        long promotedBefore = CompiledElsewhere();
         callMs = double.MaxValue;
         for (long compiled = -1, quietSince = start, calls = 0; Environment.TickCount64 - start < LongestMs;)
         {
@@ -79,13 +83,17 @@ internal static class Exercise
             {
                 (compiled, quietSince, calls) = (JitInfo.GetCompiledMethodCount(), Environment.TickCount64, 0);
             }
-            else if (calls >= QuietCalls && Environment.TickCount64 - quietSince >= QuietMs)
+            else if (calls >= QuietCalls && Environment.TickCount64 - quietSince >= (CompiledElsewhere() > promotedBefore ? QuietMs : FirstQuietMs))
             {
                 return true;
             }
         }
         return false;
     }
+
+    /// <summary>The runtime moves methods up a tier on a thread of its own.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static long CompiledElsewhere() => JitInfo.GetCompiledMethodCount() - JitInfo.GetCompiledMethodCount(currentThread: true);
 
     private static Action Bind(MethodInfo? method, object target, object?[] arguments)
     {

@@ -51,7 +51,7 @@ struct list layout_find_assemblies(const struct options *options)
 static void remove_runtime(void)
 {
     for (size_t i = 0; i < links.count; i++)
-        unlink(links.items[i]);
+        (void)unlink(links.items[i]);
     rmdir(made_folder);
 }
 
