@@ -154,7 +154,8 @@ def test_the_page_lists_new_and_removed_code(changed, tmp_path):
     browser = Browser(tmp_path)
     try:
         browser.open((changed.out.folder / "report.html").as_uri())
-        assert "Added" in browser.text("#new-code") and "Removed" in browser.text("#removed-code")
+        assert "Added" in browser.text("#new-code")
+        assert browser.rows("#removed-code")[0][1] == f"{TINY}.dll"
         assert browser.console() == []
     finally:
         browser.driver.quit()

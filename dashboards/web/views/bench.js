@@ -4,7 +4,7 @@
 const BENCH_DETAILS_MAX = 50;
 
 /** @param {number | null} ns */
-function formatTime(ns) {
+function formatNanoseconds(ns) {
     const units = ["ns", "µs", "ms", "s"];
     const unit = Math.min(Math.max(Math.floor(Math.log10(ns) / 3), 0), units.length - 1);
     return ns !== null && `${(ns / 1000 ** unit).toPrecision(3)} ${units[unit]}`;
@@ -38,8 +38,8 @@ function benchTable(benchmarks) {
             cell: (one) => one.ratio !== null && formatRatio(one.ratio)},
         {title: "Interval", style: "number", cell: (one) => one.ratio !== null &&
             `${formatRatio(one.ratio_low)} to ${formatRatio(one.ratio_high)}`},
-        {title: "Base", style: "number group", cell: (one) => formatTime(one.base_ns)},
-        {title: "Diff", style: "number", cell: (one) => formatTime(one.diff_ns)},
+        {title: "Base", style: "number group", cell: (one) => formatNanoseconds(one.base_ns)},
+        {title: "Diff", style: "number", cell: (one) => formatNanoseconds(one.diff_ns)},
         {title: "Allocated", style: "number group", cell: allocationOf},
     ], benchmarks);
 }
@@ -50,8 +50,8 @@ function roundsPlot({benchmark, samples}) {
      * @param {string} pointStyle */
     const side = (label, key, tone, pointStyle) => ({
         label, pointStyle, pointRadius: 4, backgroundColor: colour(tone), borderColor: colour(tone),
-        data: samples.map((round, i) => ({x: i + 1, y: round[key], href: /** @type {false} */ (false),
-            tip: `${label}, round ${i + 1}: ${formatTime(round[key])}`})),
+        data: samples.map((round, i) => ({x: i + 1, y: round[key], href: "",
+            tip: `${label}, round ${i + 1}: ${formatNanoseconds(round[key])}`})),
     });
     return chart(`The time of each round of ${benchmark}`, 200, {
         type: "scatter",
@@ -72,7 +72,8 @@ function benchDetails(page, one) {
                 ? link(runAddress(page.id, ["contexts"], {target, collection}), count) : count,
             " differently."]),
         roundsPlot(one),
-        first && el("ul", {}, one.methods.map((row) => el("li", {}, methodLink(page, target, row)))),
+        first && el("ul", {},
+            one.methods.map((row) => el("li", {}, methodLink(page, target, row)))),
         first && first.hunks && diffTable(first.hunks, {isUnified: true}),
     ];
 }
