@@ -14,11 +14,7 @@ static bool visit(struct flags *flags, GStrv operands, context_fn on_context, vo
 {
     if (g_strv_length(operands) != 1 || !*operands[0])
         return error_input(error, "name one context, or a method by any part of its name");
-    int64_t id;
-    if (!command_read_run(flags->run, &id, error) ||
-        !source_open(&flags->source, ACCESS_READ, error))
-        return false;
-    struct stored_run *run = source_load(&flags->source, id, error);
+    struct stored_run *run = source_open_named(&flags->source, flags->run, error);
     struct lookup lookup = {operands[0], flags->target, flags->collection};
     g_autoptr(GArray) matches = run ? lookup_rows(run, &lookup, error) : NULL;
     bool done = matches != NULL;
@@ -36,7 +32,7 @@ bool context_flags_visit(const struct command *command, char **argv, const GOpti
 {
     struct flags flags = {0};
     const GOptionEntry entries[] = {
-        FLAG_TEXT("run", &flags.run, "RUN", "The run's number (the latest)"),
+        FLAG_TEXT("run", &flags.run, "RUN", "The run's number or fingerprint (the latest)"),
         FLAG_TEXT("target", &flags.target, "OS-ARCH", "Only this target (all that have it)"),
         FLAG_TEXT("collection", &flags.collection, "NAME", "Only this collection"),
         {0},

@@ -7,6 +7,7 @@
 #include "cli/print.h"
 #include "coordinator/results/merger.h"
 #include "coordinator/results/result.h"
+#include "coordinator/store/run_names.h"
 #include "dashboards/kinds/views.h"
 #include "dashboards/markdown/report_markdown.h"
 #include "dashboards/report/gates.h"
@@ -140,6 +141,8 @@ int output_run(const struct output_flags *flags, const struct stored_run *run, G
     if (!report)
         return EXIT_OK;
     report->source_words = flags->source_words;
+    struct run_fingerprint fingerprint = run_fingerprint_of(run);
+    report->fingerprint = fingerprint.text;
     int status = output_report(flags, report, NULL, NULL, error);
     if (flags->write_more && !*error)
         flags->write_more(run, report, flags->more_data, error);

@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/printable.h"
 #include "dashboards/format/format.h"
 
 #define BAR_CELLS 20
@@ -25,9 +26,14 @@ static void append_figures(GString *line, const struct progress_view *view,
                            const struct run_progress *progress)
 {
     g_string_append_printf(line, "%u/%u shards", progress->shards_done, progress->shards_total);
-    if (progress->contexts_compiled > 0 && progress->work_done_at_ms > 0)
+    if (*progress->waiting) {
+        g_string_append(line, ", waiting: ");
+        printable_append(line, text_of(progress->waiting));
+    } else if (progress->contexts_compiled > 0 && run_progress_worked_ms(progress) > 0) {
         g_string_append_printf(line, ", %" G_GUINT64_FORMAT " contexts/s",
-                               progress->contexts_compiled * 1000 / progress->work_done_at_ms);
+                               progress->contexts_compiled * 1000 /
+                                   run_progress_worked_ms(progress));
+    }
     uint64_t left_ms;
     if (run_progress_time_left(progress, view->workers, &left_ms)) {
         g_string_append(line, ", about ");

@@ -2,6 +2,7 @@
 
 #include "coordinator/client/remote.h"
 #include "coordinator/results/merger.h"
+#include "coordinator/store/run_names.h"
 #include "coordinator/store/state.h"
 
 #define TOKEN_VARIABLE "JITFARM_TOKEN"
@@ -88,11 +89,38 @@ struct stored_run *source_load(struct source *source, int64_t id, GError **error
     return client_load_run(&client, id, error);
 }
 
-struct stored_run *source_open_run(struct source *source, GStrv operands, GError **error)
+static bool find_fingerprint(const struct source *source, const char *fingerprint, int64_t *id,
+                             GError **error)
+{
+    if (source->farm) {
+        g_autofree char *path = g_strconcat("/api/v1/runs/", fingerprint, NULL);
+        json_auto_t *status = http_client_json(source->farm, "GET", path, NULL, error);
+        *id = json_integer_value(json_object_get(status, "id"));
+        return status != NULL;
+    }
+    struct store *store = store_open_to_read(source->state, error);
+    bool is_searched = store && run_names_find(store, fingerprint, id, error);
+    store_close(store);
+    return is_searched &&
+           (*id || error_input(error,
+                               "%s has no run %s; give the --state or --farm that the run had, or "
+                               "run it again if gc has removed it",
+                               source->state, fingerprint));
+}
+
+struct stored_run *source_open_named(struct source *source, const char *name, GError **error)
 {
     int64_t id;
-    bool is_open = (g_strv_length(operands) <= 1 || error_input(error, "name one run")) &&
-                   command_read_run(operands[0], &id, error) &&
-                   source_open(source, ACCESS_READ, error);
-    return is_open ? source_load(source, id, error) : NULL;
+    bool is_found =
+        run_fingerprint_is_valid(name)
+            ? source_open(source, ACCESS_READ, error) && find_fingerprint(source, name, &id, error)
+            : command_read_run(name, &id, error) && source_open(source, ACCESS_READ, error);
+    return is_found ? source_load(source, id, error) : NULL;
+}
+
+struct stored_run *source_open_run(struct source *source, GStrv operands, GError **error)
+{
+    return g_strv_length(operands) <= 1 || error_input(error, "name one run")
+               ? source_open_named(source, operands[0], error)
+               : NULL;
 }

@@ -31,3 +31,5 @@ struct client source_client(const struct source *source);
 struct stored_run *source_load(struct source *source, int64_t id, GError **error);
 /* For a command whose operands are [RUN]: opens the source for reading, and loads that run. */
 struct stored_run *source_open_run(struct source *source, GStrv operands, GError **error);
+/* The same for a run's number or fingerprint, "latest" or NULL. */
+struct stored_run *source_open_named(struct source *source, const char *name, GError **error);

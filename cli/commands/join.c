@@ -37,9 +37,9 @@ static bool join_targets(const struct flags *flags, const struct stored_run *run
     if (!command_read_amount("--limit", flags->limit, INT32_MAX, &limit, error) ||
         !query_check_metric(run, flags->metric, error))
         return false;
-    struct join *join =
-        cross_target_join(run, named > 0 ? flags->targets[0] : NULL,
-                          named > 1 ? flags->targets[1] : NULL, flags->metric, limit, error);
+    struct join *join = cross_target_join(run, named > 0 ? flags->targets[0] : NULL,
+                                          named > 1 ? flags->targets[1] : NULL, flags->metric,
+                                          &(struct join_page){.most = limit}, error);
     bool printed = join && print_join(flags, join, error);
     join_free(join);
     return printed;

@@ -19,7 +19,11 @@ static json_t *local_runs(const char *state_folder, int64_t id, GError **error)
     struct store *store = store_open_to_read(state_folder, error);
     if (!store)
         return NULL;
-    json_t *runs = id < 0 ? status_of_runs(store, NULL, INT64_MAX, RUNS_LISTED, error)
+    json_t *runs = id < 0 ? status_of_runs(store, NULL,
+                                           &(struct run_search){.count = RUNS_LISTED,
+                                                                .before = INT64_MAX,
+                                                                .until_ms = INT64_MAX},
+                                           error)
                           : json_pack("[o]", status_of_run(store, NULL, id, error));
     store_close(store);
     return runs;

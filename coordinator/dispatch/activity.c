@@ -2,66 +2,62 @@
 
 #include "base/log.h"
 
-#define ATTEMPTS_KEPT 10000
+static const char *const end_names[ATTEMPT_END_COUNT] = {"done", "failed", "lost", "dropped"};
 
-static const char *const end_names[ATTEMPT_END_COUNT] = {"done", "failed", "lost"};
-
-struct attempt {
-    char *label;
-    char *worker;
-    char *reason;
-    int64_t run;
-    enum attempt_end end;
-    uint64_t cost_ms;
-    int64_t start_unix_ms;
-    uint64_t elapsed_ms;
-};
-
-static void attempt_free(void *data)
+void activity_init(struct activity *activity)
 {
-    struct attempt *attempt = data;
-    g_free(attempt->label);
-    g_free(attempt->worker);
-    g_free(attempt->reason);
-    g_free(attempt);
+    *activity = (struct activity){.ended = json_array()};
 }
 
 void activity_fini(struct activity *activity)
 {
-    g_queue_clear_full(&activity->attempts, attempt_free);
+    json_decref(activity->ended);
+    json_decref(activity->counts_taken);
 }
 
-static json_int_t unix_ms_before(uint64_t elapsed_ms)
+static json_t *attempt_to_json(const struct peer *peer, const char *outcome, uint64_t elapsed_ms,
+                               const char *reason)
 {
-    return g_get_real_time() / 1000 - (int64_t)elapsed_ms;
+    const struct task *task = peer->attempt.task;
+    return json_pack("{sI so sI ss ss so sI sI sI}", "id", (json_int_t)peer->attempt.id, "label",
+                     json_from_string(task->label), "run", (json_int_t)task->run, "worker",
+                     peer->name, "outcome", outcome, "reason", json_from_string(reason), "cost_ms",
+                     (json_int_t)task->cost_ms, "start_unix_ms",
+                     (json_int_t)(g_get_real_time() / 1000 - (int64_t)elapsed_ms), "elapsed_ms",
+                     (json_int_t)elapsed_ms);
 }
 
-void activity_record(struct activity *activity, struct peer *peer, const struct task *task,
-                     enum attempt_end end, uint64_t elapsed_ms, const char *reason)
+void activity_begin(struct activity *activity, struct peer *peer, const struct task *task,
+                    uint64_t now_ms)
 {
-    log_line("%s: %s on worker %s after %" G_GUINT64_FORMAT " ms%s%s", task->label, end_names[end],
-             peer->name, elapsed_ms, reason ? ": " : "", reason ? reason : "");
+    if (peer->attempt.task && digest_equal(&peer->attempt.task->key, &task->key))
+        return;
+    activity_end(activity, peer, ATTEMPT_DROPPED, now_ms - peer->attempt.start_ms, NULL);
+    /* Microseconds keep the ids of one store apart, whichever coordinator made them. */
+    activity->last_id = MAX(activity->last_id + 1, g_get_real_time());
+    peer->attempt =
+        (struct attempt){.task = task_copy(task), .id = activity->last_id, .start_ms = now_ms};
+}
+
+void activity_end(struct activity *activity, struct peer *peer, enum attempt_end end,
+                  uint64_t elapsed_ms, const char *reason)
+{
+    if (!peer->attempt.task)
+        return;
+    log_line("%s: %s on worker %s after %" G_GUINT64_FORMAT " ms%s%s", peer->attempt.task->label,
+             end_names[end], peer->name, elapsed_ms, reason ? ": " : "", reason ? reason : "");
     activity->counts[end]++;
     activity->busy_ms += elapsed_ms;
     peer->busy_ms += elapsed_ms;
-    *(end == ATTEMPT_DONE ? &peer->done_count : &peer->failed_count) += 1;
-    if (reason) {
+    peer->done_count += end == ATTEMPT_DONE;
+    peer->failed_count += end == ATTEMPT_FAILED || end == ATTEMPT_LOST;
+    if (reason && end != ATTEMPT_DROPPED) {
         g_free(peer->last_fault);
         peer->last_fault = g_strdup(reason);
     }
-
-    struct attempt *attempt = g_new(struct attempt, 1);
-    *attempt = (struct attempt){.label = g_strdup(task->label),
-                                .worker = g_strdup(peer->name),
-                                .reason = g_strdup(reason),
-                                .run = task->run,
-                                .end = end,
-                                .cost_ms = task->cost_ms,
-                                .start_unix_ms = unix_ms_before(elapsed_ms),
-                                .elapsed_ms = elapsed_ms};
-    g_queue_push_tail(&activity->attempts, attempt);
-    if (activity->attempts.length > ATTEMPTS_KEPT)
-        attempt_free(g_queue_pop_head(&activity->attempts));
+    json_array_append_new(activity->ended,
+                          attempt_to_json(peer, end_names[end], elapsed_ms, reason));
+    g_clear_pointer(&peer->attempt.task, g_free);
 }
 
 static void catch_up(uint64_t *of_farm, json_int_t *of_worker, const json_t *stated)
@@ -80,72 +76,59 @@ void activity_count_cache(struct activity *activity, struct peer *peer, const js
              json_object_get(request, "fetched_bytes"));
 }
 
-static json_t *attempt_to_json(const struct attempt *attempt)
+json_t *activity_counts(const struct activity *activity, uint64_t reissues)
 {
-    return json_pack("{s:o, s:I, s:s, s:s, s:o, s:I, s:I, s:I}", "label",
-                     json_from_string(attempt->label), "run", (json_int_t)attempt->run, "worker",
-                     attempt->worker, "outcome", end_names[attempt->end], "reason",
-                     json_from_string(attempt->reason), "cost_ms", (json_int_t)attempt->cost_ms,
-                     "start_unix_ms", (json_int_t)attempt->start_unix_ms, "elapsed_ms",
-                     (json_int_t)attempt->elapsed_ms);
-}
-
-static const char *state_name(const struct worker_view *view)
-{
-    if (!view->is_alive)
-        return "gone";
-    if (view->task)
-        return "busy";
-    return view->is_set_aside ? "set-aside" : "idle";
-}
-
-static json_t *worker_to_json(const struct peer *peer, const struct scheduler *scheduler,
-                              uint64_t now_ms)
-{
-    struct worker_view view = scheduler_view(scheduler, peer->session, now_ms);
-    json_t *task =
-        view.task
-            ? json_pack("{s:o, s:I, s:I, s:I}", "label", json_from_string(view.task->label), "run",
-                        (json_int_t)view.task->run, "cost_ms", (json_int_t)view.task->cost_ms,
-                        "start_unix_ms", unix_ms_before(now_ms - view.start_ms))
-            : json_null();
-    return json_pack("{s:s, s:s, s:s, s:o, s:o, s:I, s:I, s:I, s:I, s:I, s:I, s:I}", "name",
-                     peer->name, "host", peer->host, "state", state_name(&view), "reason",
-                     json_from_string(view.is_set_aside ? peer->last_fault : NULL), "task", task,
-                     "joined_unix_ms", unix_ms_before(now_ms - peer->joined_ms), "done",
-                     (json_int_t)peer->done_count, "failed", (json_int_t)peer->failed_count,
-                     "busy_ms", (json_int_t)peer->busy_ms, "cache_hits", peer->cache_hits,
-                     "cache_misses", peer->cache_misses, "fetched_bytes", peer->fetched_bytes);
-}
-
-static int by_name(const void *left, const void *right)
-{
-    return strcmp(((const struct peer *)left)->name, ((const struct peer *)right)->name);
-}
-
-json_t *activity_snapshot(const struct activity *activity, const struct peers *peers,
-                          const struct scheduler *scheduler, unsigned attempts_max)
-{
-    json_t *workers = json_array();
-    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(peers->by_session), by_name);
-    for (const GList *link = sorted; link; link = link->next)
-        json_array_append_new(workers,
-                              worker_to_json(link->data, scheduler, uv_hrtime() / 1000000));
-
-    json_t *attempts = json_array();
-    for (const GList *link = activity->attempts.tail;
-         link && json_array_size(attempts) < attempts_max; link = link->prev)
-        json_array_append_new(attempts, attempt_to_json(link->data));
-
-    struct scheduler_counts counts = scheduler_count(scheduler);
-    json_t *snapshot = json_pack(
-        "{s:o, s:o, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:I}", "workers", workers, "attempts",
-        attempts, "queued", (json_int_t)counts.queued, "leases", (json_int_t)counts.leases,
-        "reissued", (json_int_t)counts.reissues, "busy_ms", (json_int_t)activity->busy_ms,
-        "refused_messages", (json_int_t)peers->refused_count, "cache_hits",
-        (json_int_t)activity->cache_hits, "cache_misses", (json_int_t)activity->cache_misses,
-        "fetched_bytes", (json_int_t)activity->fetched_bytes);
+    json_t *counts =
+        json_pack("{sI sI sI sI sI}", "reissued", (json_int_t)reissues, "busy_ms",
+                  (json_int_t)activity->busy_ms, "cache_hits", (json_int_t)activity->cache_hits,
+                  "cache_misses", (json_int_t)activity->cache_misses, "fetched_bytes",
+                  (json_int_t)activity->fetched_bytes);
     for (enum attempt_end end = 0; end < ATTEMPT_END_COUNT; end++)
-        json_object_set_new(snapshot, end_names[end], json_integer(activity->counts[end]));
-    return snapshot;
+        json_object_set_new(counts, end_names[end],
+                            json_integer((json_int_t)activity->counts[end]));
+    return counts;
+}
+
+static void add_open_attempts(json_t *attempts, const struct peers *peers, uint64_t now_ms)
+{
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, peers->by_session);
+    for (void *value; g_hash_table_iter_next(&iterator, NULL, &value);) {
+        struct peer *peer = value;
+        const char *state = peers_is_silent(peers, peer, now_ms) ? "silent" : "running";
+        if (!peer->attempt.task || g_strcmp0(state, peer->attempt.told_state) == 0)
+            continue;
+        peer->attempt.told_state = state;
+        json_array_append_new(attempts,
+                              attempt_to_json(peer, state, now_ms - peer->attempt.start_ms, NULL));
+    }
+}
+
+static json_t *take_counts(struct activity *activity, uint64_t reissues)
+{
+    json_auto_t *before = activity->counts_taken;
+    activity->counts_taken = activity_counts(activity, reissues);
+    json_t *gains = json_object();
+    const char *name;
+    json_t *count;
+    json_object_foreach (activity->counts_taken, name, count) {
+        json_int_t gain =
+            json_integer_value(count) - json_integer_value(json_object_get(before, name));
+        if (gain)
+            json_object_set_new(gains, name, json_integer(gain));
+    }
+    return gains;
+}
+
+json_t *activity_take_news(struct activity *activity, const struct peers *peers, uint64_t reissues,
+                           uint64_t now_ms)
+{
+    json_auto_t *attempts = activity->ended;
+    activity->ended = json_array();
+    if (peers)
+        add_open_attempts(attempts, peers, now_ms);
+    json_auto_t *counts = take_counts(activity, reissues);
+    return json_array_size(attempts) + json_object_size(counts) > 0
+               ? json_pack("{sO sO}", "attempts", attempts, "counts", counts)
+               : NULL;
 }

@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 
 #include "base/loop.h"
-#include "coordinator/dispatch/exchange.h"
+#include "coordinator/dispatch/survey.h"
 
 #define TICK_MAX_MS 200
 
@@ -184,12 +184,28 @@ void dispatcher_settle(struct dispatcher *dispatcher, const struct digest *key)
     send_order(dispatcher, (struct order){.kind = ORDER_SETTLE, .key = *key});
 }
 
-json_t *dispatcher_snapshot(struct dispatcher *dispatcher, unsigned attempts_max)
+/* The loop's clock, for other threads. Read it with the lock held. */
+static uint64_t loop_time_ms(void)
 {
-    g_mutex_lock(&dispatcher->lock);
-    const struct exchange *exchange = &dispatcher->exchange;
-    json_t *snapshot =
-        activity_snapshot(&exchange->activity, &exchange->peers, exchange->scheduler, attempts_max);
-    g_mutex_unlock(&dispatcher->lock);
-    return snapshot;
+    return uv_hrtime() / 1000000;
+}
+
+json_t *dispatcher_snapshot(struct dispatcher *dispatcher)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&dispatcher->lock);
+    return survey_farm(&dispatcher->exchange, loop_time_ms());
+}
+
+char *dispatcher_why_waiting(struct dispatcher *dispatcher, int64_t run, const char *const *hosts)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&dispatcher->lock);
+    return survey_why_waiting(&dispatcher->exchange, run, hosts, loop_time_ms());
+}
+
+json_t *dispatcher_take_news(struct dispatcher *dispatcher, bool with_open)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&dispatcher->lock);
+    struct exchange *exchange = &dispatcher->exchange;
+    return activity_take_news(&exchange->activity, with_open ? &exchange->peers : NULL,
+                              scheduler_count(exchange->scheduler).reissues, loop_time_ms());
 }

@@ -50,6 +50,14 @@ void dispatcher_withdraw(struct dispatcher *dispatcher, const struct digest *key
 /* The task's end is stored: acknowledge it, and forget the task. */
 void dispatcher_settle(struct dispatcher *dispatcher, const struct digest *key);
 
-/* The workers, the queue, counters and the latest attempts, as docs/protocol.md describes
- * /api/v1/farm. It waits for the message that the loop is handling. */
-json_t *dispatcher_snapshot(struct dispatcher *dispatcher, unsigned attempts_max);
+/* The rest wait for the message that the loop is handling. */
+
+/* The workers, the queue and the counts since the start, as in docs/protocol.md's /api/v1/farm. */
+json_t *dispatcher_snapshot(struct dispatcher *dispatcher);
+/* Why no worker is at work for a run that needs `hosts`, a list that ends in NULL. NULL if one is,
+ * or is about to be. */
+char *dispatcher_why_waiting(struct dispatcher *dispatcher, int64_t run, const char *const *hosts);
+/* What has happened since the last call, or NULL: "attempts" that ended, and by how much the
+ * "counts" rose. `with_open` adds the open attempts that are new or changed; each comes again under
+ * the same "id" when it ends. */
+json_t *dispatcher_take_news(struct dispatcher *dispatcher, bool with_open);

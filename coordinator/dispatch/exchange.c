@@ -33,17 +33,26 @@ static void on_grant(const char *session, const struct task *task, uint64_t epoc
     json_object_set_new(reply, "epoch", json_integer((json_int_t)epoch));
     json_object_set_new(reply, "label", message_string(task->label));
     json_object_set_new(reply, "job", json_from_string(task->job));
-    peers_reply(&exchange->peers, peers_find(&exchange->peers, session), reply);
+    struct peer *peer = peers_find(&exchange->peers, session);
+    activity_begin(&exchange->activity, peer, task, uv_now(exchange->peers.loop));
+    peers_reply(&exchange->peers, peer, reply);
 }
 
-static void on_loss(const char *session, const struct task *task, uint64_t elapsed_ms, bool gave_up,
-                    void *data)
+/* For an attempt whose worker does not say how long it took. */
+static void end_attempt(struct exchange *exchange, struct peer *peer, enum attempt_end end,
+                        const char *reason)
+{
+    activity_end(&exchange->activity, peer, end,
+                 uv_now(exchange->peers.loop) - peer->attempt.start_ms, reason);
+}
+
+static void on_loss(const char *session, const struct task *task, bool gave_up, void *data)
 {
     struct exchange *exchange = data;
     struct peer *peer = peers_find(&exchange->peers, session);
     log_line("worker %s fell silent", peer->name);
-    if (task)
-        activity_record(&exchange->activity, peer, task, ATTEMPT_LOST, elapsed_ms, NULL);
+    peer->was_lost = true;
+    end_attempt(exchange, peer, ATTEMPT_LOST, NULL);
     if (gave_up)
         error_system(&end_task(exchange, &task->key, peer->name)->failure,
                      "its workers kept dying or falling silent, the last being %s", peer->name);
@@ -52,6 +61,8 @@ static void on_loss(const char *session, const struct task *task, uint64_t elaps
 static void ask(struct exchange *exchange, struct peer *peer)
 {
     struct caller caller = caller_of(exchange, peer);
+    if (!scheduler_view(exchange->scheduler, peer->session, caller.now_ms).task)
+        end_attempt(exchange, peer, ATTEMPT_DROPPED, NULL);
     scheduler_ask(exchange->scheduler, &caller);
 }
 
@@ -59,6 +70,9 @@ static void hear_heartbeat(struct exchange *exchange, struct peer *peer, const s
 {
     struct caller caller = caller_of(exchange, peer);
     uint64_t epoch = scheduler_heartbeat(exchange->scheduler, &caller, key);
+    if (epoch)
+        activity_begin(&exchange->activity, peer, scheduler_find(exchange->scheduler, key),
+                       caller.now_ms);
     json_t *reply = reply_of(epoch ? "continue" : "drop");
     json_object_set_new(reply, "epoch", json_integer((json_int_t)epoch));
     peers_reply(&exchange->peers, peer, reply);
@@ -121,10 +135,13 @@ static void hear_result(struct exchange *exchange, struct peer *peer, const stru
     struct caller caller = caller_of(exchange, peer);
     enum ruling ruling = scheduler_report(exchange->scheduler, &caller, key, outcome.epoch,
                                           outcome.claim, &outcome.blame);
-    if (ruling != RULING_IGNORED)
-        activity_record(&exchange->activity, peer, scheduler_find(exchange->scheduler, key),
-                        outcome.result ? ATTEMPT_DONE : ATTEMPT_FAILED, outcome.elapsed_ms,
-                        outcome.reason);
+    if (ruling != RULING_IGNORED) {
+        /* After a restart, a result may be the first that is heard of its attempt. */
+        activity_begin(&exchange->activity, peer, scheduler_find(exchange->scheduler, key),
+                       caller.now_ms);
+        activity_end(&exchange->activity, peer, outcome.result ? ATTEMPT_DONE : ATTEMPT_FAILED,
+                     outcome.elapsed_ms, outcome.reason);
+    }
     if (ruling == RULING_ENDED || ruling == RULING_UNSETTLED)
         end_with(exchange, peer, key, &outcome, ruling);
     if (g_strcmp0(g_hash_table_lookup(exchange->awaiting, key->hex), peer->session) == 0)
@@ -140,6 +157,7 @@ static void on_request(struct peer *peer, json_t *request, void *data)
         log_line("worker %s is here, on %s", peer->name, peer->host);
     activity_count_cache(&exchange->activity, peer, request);
     peer->awaited = (struct digest){0};
+    peer->was_lost = false;
 
     const char *type = json_string_value(json_object_get(request, "type"));
     struct digest key;
@@ -152,6 +170,7 @@ static void on_request(struct peer *peer, json_t *request, void *data)
         hear_result(exchange, peer, &key, request);
     } else if (g_strcmp0(type, "leave") == 0) {
         log_line("worker %s left", peer->name);
+        end_attempt(exchange, peer, ATTEMPT_DROPPED, "its worker left");
         scheduler_leave(exchange->scheduler, peer->session);
         peers_reply(&exchange->peers, peer, reply_of("farewell"));
         scheduler_advance(exchange->scheduler, uv_now(exchange->peers.loop));
@@ -165,6 +184,7 @@ bool exchange_init(struct exchange *exchange, const struct dispatcher_config *co
                    uv_loop_t *loop, uv_poll_cb on_readable, GError **error)
 {
     exchange->key = *config->key;
+    activity_init(&exchange->activity);
     uint64_t lease_ms = config->lease_ms ? config->lease_ms : DISPATCHER_DEFAULT_LEASE_MS;
     exchange->scheduler = scheduler_new(&(struct scheduler_config){
         .lease_ms = lease_ms,

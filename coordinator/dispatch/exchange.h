@@ -4,6 +4,7 @@
 
 #include "coordinator/dispatch/activity.h"
 #include "coordinator/dispatch/dispatcher.h"
+#include "coordinator/scheduler/scheduler.h"
 
 struct exchange {
     struct farm_key key;

@@ -4,6 +4,7 @@
 
 /* So that a flood cannot hold up the loop's timers. */
 #define BATCH_MAX 64
+#define SILENT_HEARTBEATS 3
 
 static void peer_free(void *data)
 {
@@ -15,6 +16,7 @@ static void peer_free(void *data)
     g_free(peer->cache);
     g_free(peer->machine);
     g_free(peer->last_fault);
+    g_free(peer->attempt.task);
     g_free(peer);
 }
 
@@ -147,6 +149,11 @@ void peers_receive(struct peers *peers)
         g_clear_pointer(&route, nn_freemsg);
         nn_freemsg(body);
     }
+}
+
+bool peers_is_silent(const struct peers *peers, const struct peer *peer, uint64_t now_ms)
+{
+    return now_ms > peer->heard_ms + SILENT_HEARTBEATS * peers->heartbeat_ms;
 }
 
 static gboolean is_forgettable(void *session G_GNUC_UNUSED, void *value, void *data)

@@ -4,6 +4,14 @@
 
 #include "protocol/wire/message.h"
 
+/* One worker's try at a task. */
+struct attempt {
+    struct task *task; /* a copy; NULL if there is no attempt */
+    int64_t id;
+    uint64_t start_ms;
+    const char *told_state; /* what it was last given out as, while open */
+};
+
 /* One session: a slot of a worker process. */
 struct peer {
     char *session;
@@ -16,6 +24,8 @@ struct peer {
 
     /* The dispatcher's: */
     struct digest awaited; /* its result for this task is not stored yet */
+    struct attempt attempt;
+    bool was_lost; /* it fell silent for a whole lease, and has not been heard since */
     uint64_t done_count, failed_count, busy_ms;
     char *last_fault; /* why its last failed attempt failed, or NULL */
     json_int_t cache_hits, cache_misses, fetched_bytes;
@@ -48,5 +58,7 @@ void peers_receive(struct peers *peers);
 struct peer *peers_find(const struct peers *peers, const char *session);
 /* Answers the held request, if there is one. Takes the reference to `reply`. */
 void peers_reply(struct peers *peers, struct peer *peer, json_t *reply);
+/* Whether it has missed several heartbeats. */
+bool peers_is_silent(const struct peers *peers, const struct peer *peer, uint64_t now_ms);
 /* Frees the peers that have been silent so long that their tickets have expired. */
 void peers_forget_silent(struct peers *peers);

@@ -94,18 +94,18 @@ json_t *history_list(struct store *store, GError **error)
 static json_t *read_nights(struct store *store, const struct history_query *query)
 {
     json_t *nights = json_array();
-    sqlite3_stmt *row =
-        store_query(store,
-                    "SELECT * FROM (SELECT run, time_ms, jit, jit_version, title,"
-                    " EXISTS (SELECT 1 FROM runs WHERE id = run) FROM nights WHERE series = ?"
-                    " ORDER BY run DESC LIMIT ?) ORDER BY run",
-                    "si", query->series, query->nights ? (int64_t)query->nights : INT64_MAX);
+    sqlite3_stmt *row = store_query(
+        store,
+        "SELECT * FROM (SELECT run, time_ms, jit, jit_version, title,"
+        " EXISTS (SELECT 1 FROM runs WHERE id = run), options FROM nights WHERE series = ?"
+        " ORDER BY run DESC LIMIT ?) ORDER BY run",
+        "si", query->series, query->nights ? (int64_t)query->nights : INT64_MAX);
     while (store_next(store, row))
-        json_array_append_new(nights,
-                              json_pack("{so so so so so sb}", "run", integer_at(row, 0), "time_ms",
-                                        integer_at(row, 1), "jit", text_at(row, 2), "jit_version",
-                                        text_at(row, 3), "title", text_at(row, 4), "run_is_kept",
-                                        sqlite3_column_int(row, 5)));
+        json_array_append_new(
+            nights, json_pack("{so so so so so sb so}", "run", integer_at(row, 0), "time_ms",
+                              integer_at(row, 1), "jit", text_at(row, 2), "jit_version",
+                              text_at(row, 3), "title", text_at(row, 4), "run_is_kept",
+                              sqlite3_column_int(row, 5), "options", text_at(row, 6)));
     return nights;
 }
 
@@ -145,13 +145,15 @@ static json_t *take_point(struct reader *reader, sqlite3_stmt *row)
     double percent = percent_at(row);
     bool is_step = percent != 0 || !sqlite3_column_int(row, COLUMN_IS_FIRST);
     bool flagged = isnan(percent) || (is_step && trend_step(&reader->trend, percent, least));
-    return json_pack("{so so so so sf sf so sf sf sb}", "run", integer_at(row, COLUMN_RUN),
-                     "contexts", integer_at(row, COLUMN_CONTEXTS), "improved",
-                     integer_at(row, COLUMN_IMPROVED), "regressed",
-                     integer_at(row, COLUMN_REGRESSED), "base", base, "diff",
-                     sqlite3_column_double(row, COLUMN_DIFF), "percent",
-                     isnan(percent) ? json_null() : json_real(percent), "noise_percent", noise,
-                     "level", trend_level(&reader->trend), "flagged", flagged);
+    bool follows_gap = store_column(row, COLUMN_CONTEXT) &&
+                       trend_follow(&reader->trend, base, sqlite3_column_double(row, COLUMN_DIFF));
+    return json_pack(
+        "{so so so so sf sf so sf sf sb sb}", "run", integer_at(row, COLUMN_RUN), "contexts",
+        integer_at(row, COLUMN_CONTEXTS), "improved", integer_at(row, COLUMN_IMPROVED), "regressed",
+        integer_at(row, COLUMN_REGRESSED), "base", base, "diff",
+        sqlite3_column_double(row, COLUMN_DIFF), "percent",
+        isnan(percent) ? json_null() : json_real(percent), "noise_percent", noise, "level",
+        trend_level(&reader->trend), "flagged", flagged, "follows_gap", follows_gap);
 }
 
 static void take_row(struct reader *reader, sqlite3_stmt *row)

@@ -87,9 +87,11 @@ static void add_night(struct store *store, const struct stored_run *run,
     if (last != plan->follows)
         return;
     const struct plan_toolchain *jit = plan_toolchain_of(plan, 0, SIDE_DIFF);
-    store_execute(store, "INSERT INTO nights VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", "isiisss",
-                  run->id, plan->series, plan->follows, run->created_ms, jit->label,
-                  jit->jit_version, plan->title);
+    g_autofree char *options =
+        jit->toolchain.options ? g_strjoinv(" ", jit->toolchain.options) : NULL;
+    store_execute(store, "INSERT INTO nights VALUES (?, ?, ?, ?, ?, ?, ?, NULL, nullif(?, ''))",
+                  "isiissss", run->id, plan->series, plan->follows, run->created_ms, jit->label,
+                  jit->jit_version, plan->title, options);
     if (run_kind_of(plan)->series_role == SERIES_BENCHMARKS) {
         add_benchmarks(store, run->id, report->own);
         return;

@@ -30,7 +30,19 @@ bool trend_step(struct trend *trend, double percent, double least_percent)
     return stands_out;
 }
 
+bool trend_follow(struct trend *trend, double base, double diff)
+{
+    bool follows_gap = trend->has_figures && base != trend->last;
+    trend->has_figures = true;
+    if (trend->first == 0)
+        trend->first = base != 0 ? base : diff;
+    trend->last = diff;
+    return follows_gap;
+}
+
 double trend_level(const struct trend *trend)
 {
+    if (trend->first != 0)
+        return 100 * trend->last / trend->first;
     return 100 * exp(MIN(trend->log_level, LOG_LEVEL_MAX));
 }

@@ -16,10 +16,18 @@ struct trend {
     double sizes[TREND_WINDOW]; /* of the latest steps, as a ring */
     unsigned count;
     double log_level;
+
+    bool has_figures; /* it is one method's */
+    double first;     /* the first of its figures that is not zero */
+    double last;
 };
 
 /* Takes the next step, and returns whether it stands out. */
 bool trend_step(struct trend *trend, double percent, double least_percent);
-/* An index that starts at 100 and compounds the steps. Unlike a raw total, it does not jump when
- * the collections change. */
+/* For one method, takes a step's own figures too. Returns whether its base is not where the last
+ * step ended, as after a night that could not compare the method. */
+bool trend_follow(struct trend *trend, double base, double diff);
+/* An index that starts at 100. For a total it compounds the steps, so that it does not jump when
+ * the collections change. For one method it follows the figure itself, since a step may be missing.
+ */
 double trend_level(const struct trend *trend);

@@ -6,6 +6,7 @@
 #include "coordinator/kinds/kind.h"
 #include "coordinator/store/results.h"
 #include "coordinator/store/row_keys.h"
+#include "dashboards/report/distribution.h"
 #include "jit/model/name_matcher.h"
 
 /* The hits are sorted and trimmed whenever they exceed twice the number wanted by this many. */
@@ -18,9 +19,21 @@ struct hit {
     char *method; /* only if it decides the order */
 };
 
+struct scanned_metric {
+    const char *name;
+    int index; /* in row_key_metrics; -1 if it has none */
+};
+
+/* A row's figures for one metric. A missing one is NaN. */
+struct reading {
+    double figures[SIDE_COUNT];
+    bool is_unsure;
+    unsigned estimates; /* how many of them are; only read_stored() counts them */
+};
+
 struct scan {
     const struct query *query;
-    int metric;                   /* its index in row_key_metrics; -1 if it has none */
+    struct scanned_metric filtered, sorted;
     struct name_matcher *matcher; /* NULL without a method */
     enum name_match least_match;
     enum name_match best_match; /* of any row, whatever the other filters say */
@@ -39,25 +52,62 @@ struct visited {
     struct text texts[ROW_COLUMN_COUNT];
 };
 
-/* Reads a metric that is not in the row keys from the row itself. A missing figure is NaN. Returns
- * whether it is unsure. */
-static bool read_figures(struct store *store, const char *metric, int64_t id,
-                         double figures[SIDE_COUNT])
+static struct reading read_stored(struct store *store, const char *metric, int64_t id)
 {
     sqlite3_stmt *row =
         store_query(store, "SELECT base_metrics, diff_metrics FROM rows WHERE id = ?", "i", id);
-    bool is_unsure = false;
+    struct reading reading = {.figures = {NAN, NAN}};
     while (store_next(store, row))
         FOR_EACH_SIDE (side) {
             struct metrics metrics = {0};
             if (store_column(row, side) && !metrics_parse(&metrics, store_column(row, side)))
                 store_note_status(store, SQLITE_CORRUPT);
             const struct figure *figure = metrics_find(&metrics, metric);
-            figures[side] = figure ? fixed_to_double(figure->value) : NAN;
-            is_unsure |= figure && figure->unsure;
+            reading.figures[side] = figure ? fixed_to_double(figure->value) : NAN;
+            reading.is_unsure |= figure && figure->unsure;
+            reading.estimates += figure && figure->estimated;
             metrics_fini(&metrics);
         }
-    return is_unsure;
+    return reading;
+}
+
+static struct reading read_metric(struct store *store, const struct scanned_metric *metric,
+                                  const struct row_key *key)
+{
+    if (metric->index < 0)
+        return read_stored(store, metric->name, key->id);
+    const double *figures = key->figures[metric->index];
+    return (struct reading){.figures = {figures[SIDE_BASE], figures[SIDE_DIFF]},
+                            .is_unsure = key->unsure & 1U << metric->index};
+}
+
+static bool is_in_bucket(const char *metric, const double figures[SIDE_COUNT], unsigned bucket)
+{
+    if (isnan(figures[SIDE_DIFF] - figures[SIDE_BASE]) || figures[SIDE_DIFF] == figures[SIDE_BASE])
+        return false;
+    unsigned headline =
+        headline_of(g_str_equal(metric, METRIC_SPILLS) ? HEADLINE_SPILLS : HEADLINE_SIZE, false);
+    struct pair pair = {true, fixed_from_double(figures[SIDE_BASE]),
+                        fixed_from_double(figures[SIDE_DIFF])};
+    return distribution_bucket(headline, pair) == bucket;
+}
+
+static bool figures_match(const struct scan *scan, struct store *store, const struct row_key *key)
+{
+    const struct query *query = scan->query;
+    const char *metric = scan->filtered.name;
+    struct reading reading = read_metric(store, &scan->filtered, key);
+    if (!query_takes_figures(query, reading.figures[SIDE_BASE], reading.figures[SIDE_DIFF]) ||
+        (query->bucket && !is_in_bucket(metric, reading.figures, query->bucket - 1)))
+        return false;
+    if (query->figures == QUERY_ANY_FIGURES)
+        return true;
+    if (reading.is_unsure || isnan(reading.figures[SIDE_DIFF] - reading.figures[SIDE_BASE]))
+        return false;
+    /* Sizes are never estimated, which spares the commonest query the slow read. */
+    unsigned estimates =
+        g_str_equal(metric, METRIC_BYTES) ? 0 : read_stored(store, metric, key->id).estimates;
+    return estimates == (query->figures == QUERY_ESTIMATED ? SIDE_COUNT : 0);
 }
 
 static bool has_tier(struct store *store, int64_t id, const char *tier)
@@ -146,23 +196,15 @@ static void cut_back(struct scan *scan)
 static bool offer(struct scan *scan, struct store *store, const struct visited *row)
 {
     const struct query *query = scan->query;
-    if (!words_match(scan, row) || (query->tier && !has_tier(store, row->key.id, query->tier)))
-        return false;
-    double figures[SIDE_COUNT] = {NAN, NAN};
-    bool is_unsure;
-    if (scan->metric >= 0) {
-        memcpy(figures, row->key.figures[scan->metric], sizeof figures);
-        is_unsure = row->key.unsure & 1U << scan->metric;
-    } else {
-        is_unsure = read_figures(store, query->metric, row->key.id, figures);
-    }
-    if (!query_takes_figures(query, figures[SIDE_BASE], figures[SIDE_DIFF]))
+    if (!words_match(scan, row) || !figures_match(scan, store, &row->key) ||
+        (query->tier && !has_tier(store, row->key.id, query->tier)))
         return false;
 
+    struct reading sorted = read_metric(store, &scan->sorted, &row->key);
     struct hit hit = {
         row->key.id,
         row->shard,
-        key_of(query, figures[SIDE_BASE], figures[SIDE_DIFF], is_unsure),
+        key_of(query, sorted.figures[SIDE_BASE], sorted.figures[SIDE_DIFF], sorted.is_unsure),
         query->order == QUERY_BY_METHOD ? (char *)row->texts[ROW_COLUMN_METHODS].data : NULL,
     };
     if (scan->is_full &&
@@ -223,12 +265,13 @@ static bool hand_over(struct store *store, const struct hit *hit, query_row_fn o
     return read;
 }
 
-static int key_index_of(const char *metric)
+static struct scanned_metric scanned_metric_of(const char *name)
 {
+    struct scanned_metric metric = {name ? name : METRIC_BYTES, -1};
     for (int i = 0; i < ROW_KEY_METRICS; i++)
-        if (g_str_equal(row_key_metrics[i], metric ? metric : METRIC_BYTES))
-            return i;
-    return -1;
+        if (g_str_equal(row_key_metrics[i], metric.name))
+            metric.index = i;
+    return metric;
 }
 
 static bool takes_shard(const struct query *query, const struct plan *plan, unsigned shard)
@@ -285,14 +328,16 @@ bool query_run(struct store *store, const struct stored_run *run, const struct q
     g_autoptr(name_matcher_handle) matcher = query->method ? name_matcher_new(query->method) : NULL;
     g_autofree char *part = query->pattern_part ? g_ascii_strdown(query->pattern_part, -1) : NULL;
     g_autoptr(GString) folded = g_string_new(NULL);
-    struct scan scan = {.query = query,
-                        .metric = key_index_of(query->metric),
-                        .matcher = matcher,
-                        .least_match = NAME_PART,
-                        .pattern_part = part,
-                        .folded = folded,
-                        .hits = hits,
-                        .wanted = MIN(query->offset, UINT32_MAX) + limit};
+    struct scan scan = {
+        .query = query,
+        .filtered = scanned_metric_of(query->metric),
+        .sorted = scanned_metric_of(query->sort_metric ? query->sort_metric : query->metric),
+        .matcher = matcher,
+        .least_match = NAME_PART,
+        .pattern_part = part,
+        .folded = folded,
+        .hits = hits,
+        .wanted = MIN(query->offset, UINT32_MAX) + limit};
 
     row_keys_init(&scan.keys);
     *total = scan_run(&scan, store, run);

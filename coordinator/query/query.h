@@ -20,6 +20,13 @@ enum query_order {
     QUERY_BY_PLACE,   /* as in contexts.csv */
 };
 
+/* A report counts a metric's printed figures and its sure estimates apart, and nothing else. */
+enum query_figures {
+    QUERY_ANY_FIGURES, /* no filter */
+    QUERY_PRINTED,
+    QUERY_ESTIMATED,
+};
+
 #define QUERY_STATUS(status) (1U << (status))
 
 /* It owns nothing. A zeroed query matches every row, ordered by the change in code size. */
@@ -35,6 +42,9 @@ struct query {
     enum query_direction direction;
     double least_delta; /* the metric moved at least this far, either way */
     double least_percent;
+    enum query_figures figures;
+    unsigned bucket;         /* from 1, the metric's bucket in a distribution; 0 for any */
+    const char *sort_metric; /* NULL for `metric` */
     enum query_order order;
     bool reversed;
     uint64_t offset;
@@ -46,6 +56,9 @@ struct query {
 bool query_parse_direction(struct query *query, const char *text, GError **error);
 bool query_parse_order(struct query *query, const char *text, GError **error);
 bool query_parse_statuses(struct query *query, const char *text, GError **error);
+/* These read "printed" or "estimated", and the index of a bucket. */
+bool query_parse_figures(struct query *query, const char *text, GError **error);
+bool query_parse_bucket(struct query *query, const char *text, GError **error);
 /* "16" or "2.5%". */
 bool query_parse_least(struct query *query, const char *text, GError **error);
 

@@ -34,6 +34,26 @@ bool query_parse_statuses(struct query *query, const char *text, GError **error)
     return true;
 }
 
+bool query_parse_figures(struct query *query, const char *text, GError **error)
+{
+    static const char *const names[] = {"any", "printed", "estimated", NULL};
+    int chosen = text ? names_choose("figures", text, names, error) : (int)query->figures;
+    query->figures = MAX(chosen, 0);
+    return chosen >= 0;
+}
+
+bool query_parse_bucket(struct query *query, const char *text, GError **error)
+{
+    guint64 index;
+    if (!text)
+        return true;
+    if (!g_ascii_string_to_unsigned(text, 10, 0, DISTRIBUTION_BUCKETS - 1, &index, NULL))
+        return error_input(error, "a bucket is a number from 0 to %d, not '%s'",
+                           DISTRIBUTION_BUCKETS - 1, text);
+    query->bucket = index + 1;
+    return true;
+}
+
 bool query_parse_least(struct query *query, const char *text, GError **error)
 {
     if (!text)

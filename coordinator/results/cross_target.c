@@ -100,8 +100,8 @@ static const char *other_target(const GPtrArray *names, const char *taken)
 }
 
 struct join *cross_target_join(const struct stored_run *run, const char *first_target,
-                               const char *second_target, const char *metric, unsigned most,
-                               GError **error)
+                               const char *second_target, const char *metric,
+                               const struct join_page *page, GError **error)
 {
     if (!plan_check_place(run->plan, first_target, NULL, error) ||
         !plan_check_place(run->plan, second_target, NULL, error))
@@ -119,7 +119,7 @@ struct join *cross_target_join(const struct stored_run *run, const char *first_t
                         .changed_places = places};
     find_unshared_collections(run->plan, walk.join);
     if (read_rows(run, ROWS_NOT_SAME, &walk, error) && read_rows(run, ROWS_ALL, &walk, error))
-        join_finish(walk.join, most);
+        join_finish(walk.join, page);
     else
         g_clear_pointer(&walk.join, join_free);
     return walk.join;
@@ -129,8 +129,9 @@ bool cross_target_add_to_report(const struct stored_run *run, struct report *rep
 {
     g_autoptr(GPtrArray) names = cross_target_names(run->plan);
     for (unsigned i = 1; i < names->len && !report_is_partial(report) && !report->is_lean; i++) {
-        struct join *join = cross_target_join(run, names->pdata[0], names->pdata[i], NULL,
-                                              REPORTED_PER_KIND, error);
+        struct join *join =
+            cross_target_join(run, names->pdata[0], names->pdata[i], NULL,
+                              &(struct join_page){.most = REPORTED_PER_KIND}, error);
         if (!join)
             return false;
         g_ptr_array_add(report->joins, join);

@@ -32,9 +32,10 @@ static bool add_to_page(unsigned shard, const struct row *row, void *data,
     return true;
 }
 
-static bool is_switched_on(const struct http_request *request, const char *name)
+static bool check_metric(const char *metric, GError **error)
 {
-    return g_strcmp0(http_request_query(request, name), "1") == 0;
+    return !metric || metric_name_is_valid(metric) ||
+           error_input(error, "'%s' is not the name of a metric", metric);
 }
 
 static bool read_query(const struct http_request *request, struct query *query, GError **error)
@@ -46,12 +47,14 @@ static bool read_query(const struct http_request *request, struct query *query, 
         .tier = http_request_query(request, "tier"),
         .pattern = http_request_query(request, "pattern"),
         .metric = http_request_query(request, "metric"),
-        .reversed = is_switched_on(request, "reversed"),
+        .sort_metric = http_request_query(request, "sort_metric"),
+        .reversed = route_has_switch(request, "reversed"),
         .limit = ROWS_LISTED,
     };
-    if (query->metric && !metric_name_is_valid(query->metric))
-        return error_input(error, "'%s' is not the name of a metric", query->metric);
-    return query_parse_statuses(query, http_request_query(request, "status"), error) &&
+    return check_metric(query->metric, error) && check_metric(query->sort_metric, error) &&
+           query_parse_figures(query, http_request_query(request, "figures"), error) &&
+           query_parse_bucket(query, http_request_query(request, "bucket"), error) &&
+           query_parse_statuses(query, http_request_query(request, "status"), error) &&
            query_parse_direction(query, http_request_query(request, "direction"), error) &&
            query_parse_order(query, http_request_query(request, "sort"), error) &&
            http_request_number(request, "offset", UINT32_MAX, &query->offset, error) &&
@@ -82,9 +85,10 @@ static bool reply_page(struct http_request *request, struct store *store, int64_
 static unsigned view_of(const struct http_request *request, const struct plan *plan,
                         const struct row *row)
 {
-    return result_view_of(row->status) | (is_switched_on(request, "comments") ? VIEW_COMMENTS : 0) |
-           (is_switched_on(request, "gc") ? VIEW_GC : 0) |
-           (is_switched_on(request, "addresses") || !plan->mask_addresses ? VIEW_ADDRESSES : 0);
+    return result_view_of(row->status) |
+           (route_has_switch(request, "comments") ? VIEW_COMMENTS : 0) |
+           (route_has_switch(request, "gc") ? VIEW_GC : 0) |
+           (route_has_switch(request, "addresses") || !plan->mask_addresses ? VIEW_ADDRESSES : 0);
 }
 
 /* Listings that do not differ are given too, as one hunk without a change. */

@@ -2,6 +2,7 @@
 #include <sys/statvfs.h>
 
 #include "coordinator/routes/routes.h"
+#include "coordinator/store/farm_record.h"
 #include "protocol/wire/message.h"
 
 #define ATTEMPTS_MAX 10000
@@ -10,8 +11,19 @@ static bool get_farm(struct http_request *request, GError **error)
 {
     const struct route_context *server = request->data;
     uint64_t attempts = 0;
-    return http_request_number(request, "attempts", ATTEMPTS_MAX, &attempts, error) &&
-           http_reply_json(request, dispatcher_snapshot(server->coordinator.dispatcher, attempts));
+    struct store *store = http_request_number(request, "attempts", ATTEMPTS_MAX, &attempts, error)
+                              ? store_open(server->state_folder, error)
+                              : NULL;
+    if (!store)
+        return false;
+    json_auto_t *farm = dispatcher_snapshot(server->coordinator.dispatcher);
+    json_object_set_new(farm, "attempts",
+                        farm_record_attempts(store, attempts, route_has_switch(request, "every")));
+    json_object_set_new(farm, "record", farm_record_counts(store));
+    json_object_set_new(farm, "outages", farm_record_outages(store, 0, INT64_MAX));
+    bool is_read = store_check(store, error);
+    store_close(store);
+    return is_read && http_reply_json(request, json_incref(farm));
 }
 
 static bool get_health(struct http_request *request, GError **error G_GNUC_UNUSED)
@@ -113,7 +125,7 @@ static bool get_metrics(struct http_request *request, GError **error)
     g_autoptr(GString) page = g_string_new(NULL);
     describe(page, "build_info", "The coordinator's release.");
     add_labelled(page, "build_info", "version", message_release(), 1);
-    json_auto_t *farm = dispatcher_snapshot(server->coordinator.dispatcher, 0);
+    json_auto_t *farm = dispatcher_snapshot(server->coordinator.dispatcher);
     add_dispatcher(page, farm);
     add_plain(page, "gc_failures_total", "Failures to remove old runs; the log says why.",
               server->gc_failures);

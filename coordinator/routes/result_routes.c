@@ -1,8 +1,10 @@
 /* What a whole run came to: its report, the join of its targets, and its timeline. */
+#include "base/names.h"
 #include "coordinator/results/cross_target.h"
 #include "coordinator/results/result.h"
 #include "coordinator/routes/routes.h"
 #include "coordinator/runs/status.h"
+#include "coordinator/store/farm_record.h"
 #include "coordinator/store/pages.h"
 #include "dashboards/data/join_json.h"
 #include "dashboards/data/report_json.h"
@@ -81,6 +83,18 @@ static bool reply_report(struct http_request *request, struct store *store, int6
                          error);
 }
 
+static bool read_join_page(const struct http_request *request, struct join_page *page,
+                           GError **error)
+{
+    static const char *const orders[] = {"gap", "first", "second", NULL};
+    const char *sort = http_request_query(request, "sort");
+    int order = sort ? names_choose("order", sort, orders, error) : JOIN_BY_GAP;
+    *page = (struct join_page){.order = MAX(order, 0),
+                               .reversed = route_has_switch(request, "reversed"),
+                               .most = JOINED_OF_EACH_KIND};
+    return order >= 0 && http_request_number(request, "offset", UINT32_MAX, &page->offset, error);
+}
+
 static json_t *derive_join(const struct http_request *request, const struct stored_run *run,
                            bool *is_lasting G_GNUC_UNUSED, GError **error)
 {
@@ -89,9 +103,12 @@ static json_t *derive_join(const struct http_request *request, const struct stor
         error_input(error, "'%s' is not the name of a metric", metric);
         return NULL;
     }
-    struct join *join = cross_target_join(run, http_request_query(request, "first"),
-                                          http_request_query(request, "second"), metric,
-                                          JOINED_OF_EACH_KIND, error);
+    struct join_page page;
+    if (!read_join_page(request, &page, error))
+        return NULL;
+    struct join *join =
+        cross_target_join(run, http_request_query(request, "first"),
+                          http_request_query(request, "second"), metric, &page, error);
     json_t *json = join ? join_to_json(join, ~0U) : NULL;
     join_free(join);
     return json;
@@ -100,8 +117,9 @@ static json_t *derive_join(const struct http_request *request, const struct stor
 static bool reply_join(struct http_request *request, struct store *store, int64_t id,
                        GError **error)
 {
-    return reply_derived(request, store, id, derive_join,
-                         (const char *[]){"first", "second", "metric", NULL}, error);
+    return reply_derived(
+        request, store, id, derive_join,
+        (const char *[]){"first", "second", "metric", "sort", "reversed", "offset", NULL}, error);
 }
 
 static json_t *step_to_json(const struct plan *plan, sqlite3_stmt *row)
@@ -114,6 +132,31 @@ static json_t *step_to_json(const struct plan *plan, sqlite3_stmt *row)
                      "step", json_from_string(store_column(row, 1)), "worker",
                      json_from_string(store_column(row, 2)), "start_unix_ms",
                      sqlite3_column_int64(row, 3), "elapsed_ms", sqlite3_column_int64(row, 4));
+}
+
+/* Adds the attempts that did not succeed, and the outages in the run's time. */
+static bool add_setbacks(json_t *timeline, struct store *store, int64_t id, GError **error)
+{
+    json_auto_t *status = status_of_run(store, NULL, id, error);
+    int64_t alive_ms;
+    if (!status || !farm_record_last_alive(store->folder, &alive_ms, error))
+        return false;
+    bool is_farms = store_integer(store, "SELECT owner = ? FROM runs WHERE id = ?", "si",
+                                  RUN_OWNER_SERVICE, id);
+    const json_t *ended = json_object_get(status, "ended_unix_ms");
+    /* A farm watches an attempt to its end, even after another worker has finished the run. */
+    bool is_watched =
+        is_farms ? store_now_ms() - alive_ms < FARM_OUTAGE_MIN_MS
+                 : json_is_null(ended) && !json_is_true(json_object_get(status, "interrupted"));
+    json_object_set_new(timeline, "attempts",
+                        farm_record_unfinished(store, id, is_watched, STEPS_LISTED_MAX));
+    json_object_set_new(
+        timeline, "outages",
+        is_farms ? farm_record_outages(
+                       store, json_integer_value(json_object_get(status, "created_unix_ms")),
+                       json_is_null(ended) ? INT64_MAX : json_integer_value(ended))
+                 : json_array());
+    return store_check(store, error);
 }
 
 static bool reply_timeline(struct http_request *request, struct store *store, int64_t id,
@@ -132,8 +175,9 @@ static bool reply_timeline(struct http_request *request, struct store *store, in
         json_array_append_new(steps, step_to_json(run->plan, row));
     stored_run_free(run);
     json_int_t total = store_integer(store, "SELECT count(*) FROM steps WHERE run = ?", "i", id);
-    return store_check(store, error) &&
-           http_reply_json(request, json_pack("{sI sO}", "total", total, "steps", steps));
+    json_auto_t *timeline = json_pack("{sI sO}", "total", total, "steps", steps);
+    return add_setbacks(timeline, store, id, error) &&
+           http_reply_json(request, json_incref(timeline));
 }
 
 static bool get_report(struct http_request *request, GError **error)

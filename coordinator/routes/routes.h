@@ -23,7 +23,12 @@ extern const struct http_route page_routes[];
 extern const struct http_route result_routes[];
 extern const struct http_route context_routes[];
 
-/* Serves a request whose first parameter is a run's number, or "latest". */
+static inline bool route_has_switch(const struct http_request *request, const char *name)
+{
+    return g_strcmp0(http_request_query(request, name), "1") == 0;
+}
+
+/* Serves a request whose first parameter is a run's number or fingerprint, or "latest". */
 typedef bool (*run_handler_fn)(struct http_request *request, struct store *store, int64_t id,
                                GError **error);
 /* Opens the store for the handler, and answers 404 itself if there is no such run. */

@@ -2,6 +2,7 @@
 #include "coordinator/routes/routes.h"
 #include "coordinator/runs/status.h"
 #include "coordinator/store/record.h"
+#include "coordinator/store/run_names.h"
 #include "protocol/blobs/blobs.h"
 #include "protocol/plan/plan_blobs.h"
 #include "protocol/results/pack.h"
@@ -28,14 +29,33 @@ static struct store *open_store(const struct http_request *request, GError **err
     return store_open(server->state_folder, error);
 }
 
-static int64_t find_run(struct store *store, const char *name)
+/* 0 if it is none. */
+static int64_t number_of(const char *name)
 {
-    gint64 id;
-    if (g_str_equal(name, "latest"))
-        return store_integer(store, "SELECT max(id) FROM runs", "");
-    return g_ascii_string_to_signed(name, 10, 1, G_MAXINT64, &id, NULL)
-               ? store_integer(store, "SELECT id FROM runs WHERE id = ?", "i", (int64_t)id)
-               : 0;
+    gint64 number = 0;
+    g_ascii_string_to_signed(name, 10, 1, G_MAXINT64, &number, NULL);
+    return number;
+}
+
+/* Sets *id to 0 if there is no such run. */
+static bool find_run(struct store *store, const char *name, int64_t *id, GError **error)
+{
+    if (run_fingerprint_is_valid(name))
+        return run_names_find(store, name, id, error);
+    *id = g_str_equal(name, "latest")
+              ? store_integer(store, "SELECT max(id) FROM runs", "")
+              : store_integer(store, "SELECT id FROM runs WHERE id = ?", "i", number_of(name));
+    return store_check(store, error);
+}
+
+static bool reply_no_run(struct http_request *request, struct store *store, GError **error)
+{
+    const char *name = request->parameters[0];
+    int64_t last = store_integer(store, "SELECT seq FROM sqlite_sequence WHERE name = 'runs'", "");
+    bool was_removed = number_of(name) > 0 && number_of(name) <= last;
+    return store_check(store, error) &&
+           http_reply_error(request, 404, "there is no run '%s'%s", name,
+                            was_removed ? " any more; gc has removed it" : "");
 }
 
 bool run_routes_serve(struct http_request *request, run_handler_fn handle, GError **error)
@@ -43,11 +63,9 @@ bool run_routes_serve(struct http_request *request, run_handler_fn handle, GErro
     struct store *store = open_store(request, error);
     if (!store)
         return false;
-    const char *name = request->parameters[0];
-    int64_t id = find_run(store, name);
-    bool ok = store_check(store, error) &&
-              (id ? handle(request, store, id, error)
-                  : http_reply_error(request, 404, "there is no run '%s'", name));
+    int64_t id;
+    bool ok = find_run(store, request->parameters[0], &id, error) &&
+              (id ? handle(request, store, id, error) : reply_no_run(request, store, error));
     store_close(store);
     return ok;
 }
@@ -102,13 +120,16 @@ static bool post_cancel(struct http_request *request, GError **error)
 
 static bool get_runs(struct http_request *request, GError **error)
 {
-    uint64_t before = INT64_MAX, count = RUNS_LISTED;
+    uint64_t before = INT64_MAX, count = RUNS_LISTED, from_ms = 0, until_ms = INT64_MAX;
     if (!http_request_number(request, "before", INT64_MAX, &before, error) ||
+        !http_request_number(request, "from_unix_ms", INT64_MAX, &from_ms, error) ||
+        !http_request_number(request, "until_unix_ms", INT64_MAX, &until_ms, error) ||
         !http_request_number(request, "limit", RUNS_LISTED_MAX, &count, error))
         return false;
     struct store *store = open_store(request, error);
-    json_t *runs =
-        store ? status_of_runs(store, manager_of(request), (int64_t)before, count, error) : NULL;
+    struct run_search search = {count, (int64_t)before, http_request_query(request, "search"),
+                                (int64_t)from_ms, (int64_t)until_ms};
+    json_t *runs = store ? status_of_runs(store, manager_of(request), &search, error) : NULL;
     store_close(store);
     return runs && http_reply_json(request, json_pack("{s:o}", "runs", runs));
 }

@@ -1,5 +1,7 @@
 #include "coordinator/runs/changes.h"
 
+#include "coordinator/store/farm_record.h"
+
 #define HELD_TABLES_MAX 1024
 #define HELD_ROWS_MAX 100000
 
@@ -9,7 +11,8 @@ enum change_kind {
     CHANGE_END,
     CHANGE_CACHE,
     CHANGE_UNCACHE,
-    CHANGE_COST
+    CHANGE_COST,
+    CHANGE_NEWS,
 };
 
 struct change {
@@ -22,6 +25,8 @@ struct change {
     struct digest key;
     struct digest file;
     struct report *figures;
+    const char *owner;
+    json_t *news;
 };
 
 struct changes {
@@ -37,6 +42,7 @@ static void clear_change(void *data)
     struct change *change = data;
     g_free(change->worker);
     report_free(change->figures);
+    json_decref(change->news);
 }
 
 struct changes *changes_new(struct store *store)
@@ -101,6 +107,11 @@ void changes_set_cost(struct changes *changes, const struct digest *data, uint64
     add(changes, (struct change){CHANGE_COST, .key = *data, .time_ms = cost_ms});
 }
 
+void changes_add_news(struct changes *changes, const char *owner, json_t *news)
+{
+    add(changes, (struct change){CHANGE_NEWS, .owner = owner, .news = news});
+}
+
 static void apply(struct store *store, const struct change *change)
 {
     switch (change->kind) {
@@ -124,6 +135,9 @@ static void apply(struct store *store, const struct change *change)
         break;
     case CHANGE_COST:
         results_remember_cost(store, &change->key, change->time_ms);
+        break;
+    case CHANGE_NEWS:
+        farm_record_add(store, change->owner, change->news);
         break;
     }
 }

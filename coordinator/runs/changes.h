@@ -21,6 +21,8 @@ void changes_end_run(struct changes *changes, const struct stored_run *run, stru
 void changes_cache(struct changes *changes, const struct digest *job, const struct digest *file);
 void changes_uncache(struct changes *changes, const struct digest *file);
 void changes_set_cost(struct changes *changes, const struct digest *data, uint64_t cost_ms);
+/* Takes `news`, which is from dispatcher_take_news(). */
+void changes_add_news(struct changes *changes, const char *owner, json_t *news);
 
 /* Commits early if the changes hold much memory. A failure is kept for changes_commit(). */
 void changes_commit_if_large(struct changes *changes);

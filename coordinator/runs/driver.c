@@ -132,7 +132,9 @@ static void wait_for(struct driver *driver, struct task *task, struct waiter wai
                            : results_cost_ms(driver->store, &task->data, planned->cost_ms);
     waiter.cost_ms = side_ms * waiter.step.engine_runs;
     waiter.step.job = NULL;
-    waiter.active->progress.work_total_ms += waiter.cost_ms;
+    struct run_progress *progress = &waiter.active->progress;
+    progress->work_total_ms += waiter.cost_ms;
+    progress->work_longest_ms = MAX(progress->work_longest_ms, waiter.cost_ms);
     task->cost_ms = waiter.step.engine_runs ? waiter.cost_ms : side_ms / COMPARE_COST_DIVISOR;
 
     GArray *waiters = g_hash_table_lookup(driver->waiters, task->key.hex);
@@ -209,6 +211,7 @@ void driver_adopt(struct driver *driver, struct stored_run *run)
     active->shards = g_new0(struct shard_state, run->plan->shards->len);
     active->adopted_ms = store_now_ms();
     active->progress.shards_total = run->plan->shards->len;
+    run_progress_set_hosts(&active->progress, run->plan);
     g_ptr_array_add(driver->runs, active);
 
     for (unsigned number = 0; number < run->plan->shards->len; number++) {
@@ -273,8 +276,10 @@ static void serve_waiter(struct driver *driver, const struct waiter *waiter,
     }
 
     take_outcome(driver, waiter, end);
-    changes_add_step(driver->changes, active->run, waiter->shard, waiter->step.name, end->worker,
-                     end->elapsed_ms);
+    if (!end->failure)
+        changes_add_step(driver->changes, active->run, waiter->shard, waiter->step.name,
+                         end->worker, end->elapsed_ms);
+    run_progress_note_task(&active->progress, age_ms(active), end->elapsed_ms);
     if (waiter->step.engine_runs > 0) {
         active->progress.work_done_ms += waiter->cost_ms;
         active->progress.work_done_at_ms = age_ms(active);
@@ -294,6 +299,14 @@ void driver_take_end(struct driver *driver, const struct task_end *end)
     g_hash_table_remove(driver->waiters, end->key.hex);
     for (unsigned i = 0; i < waiters->len; i++)
         serve_waiter(driver, &g_array_index(waiters, struct waiter, i), end);
+}
+
+bool driver_take_news(struct driver *driver, const char *owner, bool with_open)
+{
+    json_t *news = dispatcher_take_news(driver->dispatcher, with_open);
+    if (news)
+        changes_add_news(driver->changes, owner, news);
+    return news != NULL;
 }
 
 bool driver_commit(struct driver *driver, GError **error)

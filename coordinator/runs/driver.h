@@ -14,6 +14,9 @@ void driver_free(struct driver *driver);
 /* Takes over a run, new or from before a restart. */
 void driver_adopt(struct driver *driver, struct stored_run *run);
 void driver_take_end(struct driver *driver, const struct task_end *end);
+/* Has the workers' attempts stored with the next commit; see dispatcher_take_news(). False if there
+ * is nothing new. */
+bool driver_take_news(struct driver *driver, const char *owner, bool with_open);
 /* False if it is not carrying out such a run. */
 bool driver_cancel(struct driver *driver, int64_t id, const char *reason);
 

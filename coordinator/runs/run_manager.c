@@ -5,6 +5,8 @@
 #include "coordinator/runs/driver.h"
 
 #define ENDS_PER_TRANSACTION_MAX 512
+/* How far the stored attempts may lag, apart from those that end a task. */
+#define NEWS_INTERVAL_US (500 * G_TIME_SPAN_MILLISECOND)
 
 struct snapshot {
     struct run_progress progress;
@@ -79,10 +81,11 @@ static bool commit(struct run_manager *manager, GError **error)
     return run_manager_check(manager, error);
 }
 
-static void record_ends(struct run_manager *manager, const GPtrArray *ends)
+static void record_ends(struct run_manager *manager, const GPtrArray *ends, bool with_open)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&manager->writing);
-    if (!run_manager_check(manager, ERROR_NOT_NEEDED))
+    if (!run_manager_check(manager, ERROR_NOT_NEEDED) ||
+        (!driver_take_news(manager->driver, manager->owner, with_open) && ends->len == 0))
         return;
     dispatcher_begin_batch(manager->dispatcher);
     for (unsigned i = 0; i < ends->len; i++)
@@ -97,15 +100,18 @@ static void *take_ends(void *data)
 {
     struct run_manager *manager = data;
     g_autoptr(GPtrArray) ends = g_ptr_array_new_with_free_func((GDestroyNotify)task_end_free);
+    int64_t due_us = 0;
     for (void *next = NULL; next != manager; g_ptr_array_set_size(ends, 0)) {
-        next = g_async_queue_pop(manager->ends);
+        next = g_async_queue_timeout_pop(manager->ends, NEWS_INTERVAL_US);
         while (next && next != manager) {
             g_ptr_array_add(ends, next);
             next =
                 ends->len < ENDS_PER_TRANSACTION_MAX ? g_async_queue_try_pop(manager->ends) : NULL;
         }
-        if (ends->len > 0)
-            record_ends(manager, ends);
+        bool is_due = next == manager || g_get_monotonic_time() >= due_us;
+        if (is_due)
+            due_us = g_get_monotonic_time() + NEWS_INTERVAL_US;
+        record_ends(manager, ends, is_due);
     }
     return NULL;
 }
@@ -220,4 +226,13 @@ bool run_manager_progress(struct run_manager *manager, int64_t id, struct run_pr
     if (progress->state == RUN_RUNNING)
         progress->age_ms += (uint64_t)MAX(store_now_ms() - snapshot->taken_ms, 0);
     return true;
+}
+
+void run_manager_explain_wait(struct run_manager *manager, int64_t id,
+                              struct run_progress *progress)
+{
+    g_autofree char *why = progress->state == RUN_RUNNING
+                               ? dispatcher_why_waiting(manager->dispatcher, id, progress->hosts)
+                               : NULL;
+    g_strlcpy(progress->waiting, why ? why : "", sizeof progress->waiting);
 }

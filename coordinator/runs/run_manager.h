@@ -29,6 +29,9 @@ bool run_manager_cancel(struct run_manager *manager, int64_t id, const char *rea
 
 /* False for a run that this run manager never had. It does not wait for the store. */
 bool run_manager_progress(struct run_manager *manager, int64_t id, struct run_progress *progress);
+/* Sets progress->waiting. */
+void run_manager_explain_wait(struct run_manager *manager, int64_t id,
+                              struct run_progress *progress);
 
 /* False once a write to the store has failed. The run manager then accepts nothing more, and the
  * coordinator should exit: a new one carries on from what is on disk. */

@@ -323,14 +323,14 @@ static void serve(struct scheduler *scheduler, struct member *member, uint64_t n
     announce_lease(scheduler, member);
 }
 
-static void expire(struct scheduler *scheduler, struct member *member, uint64_t now_ms)
+static void expire(struct scheduler *scheduler, struct member *member)
 {
     struct assignment *assignment = member->lease.assignment;
     if (assignment)
         assignment->losses++;
     bool gave_up = take_back(scheduler, member);
-    scheduler->config.on_loss(member->id, assignment ? assignment->task : NULL,
-                              now_ms - member->lease.start_ms, gave_up, scheduler->config.data);
+    scheduler->config.on_loss(member->id, assignment ? assignment->task : NULL, gave_up,
+                              scheduler->config.data);
     worker_list_remove(&scheduler->workers, member);
 }
 
@@ -339,7 +339,7 @@ void scheduler_advance(struct scheduler *scheduler, uint64_t now_ms)
     struct worker_list *workers = &scheduler->workers;
     for (struct member *member; (member = g_queue_peek_head(&workers->heard)) &&
                                 now_ms >= member->heard_ms + scheduler->config.lease_ms;)
-        expire(scheduler, member, now_ms);
+        expire(scheduler, member);
 
     /* A survey offers work to every idle worker. That is slow, so it is not done for every event.
      */
@@ -472,6 +472,5 @@ struct worker_view scheduler_view(const struct scheduler *scheduler, const char 
     const struct assignment *assignment = member->lease.assignment;
     return (struct worker_view){.is_alive = true,
                                 .is_set_aside = is_set_aside(scheduler, member, now_ms),
-                                .task = assignment ? assignment->task : NULL,
-                                .start_ms = member->lease.start_ms};
+                                .task = assignment ? assignment->task : NULL};
 }

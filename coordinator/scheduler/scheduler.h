@@ -15,8 +15,7 @@ struct scheduler_config {
     bool reissue_stragglers;
     void (*on_grant)(const char *worker_id, const struct task *task, uint64_t epoch, void *data);
     /* `task` is NULL if it held none. If `gave_up`, the task has ended. */
-    void (*on_loss)(const char *worker_id, const struct task *task, uint64_t elapsed_ms,
-                    bool gave_up, void *data);
+    void (*on_loss)(const char *worker_id, const struct task *task, bool gave_up, void *data);
     void *data;
     bool workers_are_alike; /* on one machine with the same limits, so any may confirm blame */
 };
@@ -97,7 +96,6 @@ struct worker_view {
     bool is_alive;
     bool is_set_aside;
     const struct task *task; /* NULL if it has no lease */
-    uint64_t start_ms;
 };
 
 struct worker_view scheduler_view(const struct scheduler *scheduler, const char *worker_id,

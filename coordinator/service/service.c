@@ -7,10 +7,10 @@
 #include "base/loop.h"
 #include "coordinator/http/listener.h"
 #include "coordinator/routes/routes.h"
+#include "coordinator/store/farm_record.h"
 #include "coordinator/store/state.h"
 #include "protocol/wire/message.h"
 
-#define OWNER "service"
 #define COLLECT_INTERVAL_US (6 * G_TIME_SPAN_HOUR)
 #define WATCH_INTERVAL_MS 250
 
@@ -33,11 +33,12 @@ static bool prepare_folder(struct service *service, const char *key_file, GError
 {
     if (!(service->routes.blobs = state_open_blobs(service->routes.state_folder, error)))
         return false;
-    g_autofree char *lock = g_build_filename(service->routes.state_folder, "service.lock", NULL);
+    g_autofree char *lock = g_build_filename(service->routes.state_folder, FARM_LOCK_NAME, NULL);
     if (!state_check_local(service->routes.state_folder, error) ||
-        !files_try_lock(lock, &service->lock, error))
+        !farm_record_last_alive(service->routes.state_folder, &service->uptime.alive_ms, error) ||
+        !files_try_lock(lock, &service->uptime.lock, error))
         return false;
-    if (service->lock < 0)
+    if (service->uptime.lock < 0)
         return error_input(error, "cannot lock %s; is another coordinator using the folder?", lock);
     g_autofree char *own_key = g_build_filename(service->routes.state_folder, "farm.key", NULL);
     return (key_file ? key_load(key_file, &service->key, error)
@@ -86,7 +87,7 @@ static bool start_coordinator(struct service *service, const struct service_conf
         tables[i] = (struct http_route_table){route_tables[i], &service->routes};
     struct coordinator_config whole = {
         .state_folder = service->routes.state_folder,
-        .owner = OWNER,
+        .owner = RUN_OWNER_SERVICE,
         .dispatcher = {.address = bound,
                        .key = &service->key,
                        .lease_ms = config->lease_ms,
@@ -110,12 +111,13 @@ bool service_start(struct service *service, const struct service_config *config,
 {
     *service = (struct service){
         .routes = {.state_folder = g_strdup(config->state_folder), .answers = answers_new()},
-        .lock = -1,
+        .uptime = {.lock = -1},
         .retention = config->retention,
         .stop_order = g_async_queue_new()};
     service->retention.cancel = &service->is_stopping;
+    service->uptime.state_folder = service->routes.state_folder;
     if (!prepare_folder(service, config->key_file, error) ||
-        !start_coordinator(service, config, error))
+        !uptime_start(&service->uptime, error) || !start_coordinator(service, config, error))
         return false;
     service->collector = g_thread_new("collector", collect_now_and_then, service);
     return true;
@@ -136,8 +138,10 @@ static bool check_manager(const struct service *service, GError **error)
 
 static void on_watch(uv_timer_t *timer)
 {
-    /* service_wait() asks again, for the cause. */
-    if (!check_manager(timer->data, ERROR_NOT_NEEDED))
+    struct service *service = timer->data;
+    /* service_wait() asks the run manager again, for the cause. */
+    if (!check_manager(service, ERROR_NOT_NEEDED) ||
+        (service->routes.coordinator.manager && !uptime_beat(&service->uptime, &service->failure)))
         uv_stop(timer->loop);
 }
 
@@ -153,7 +157,10 @@ bool service_wait(struct service *service, GError **error)
     uv_timer_start(&watch, on_watch, WATCH_INTERVAL_MS, WATCH_INTERVAL_MS);
     uv_run(&loop, UV_RUN_DEFAULT);
     loop_fini(&loop);
-    return check_manager(service, error);
+    if (!service->failure)
+        return check_manager(service, error);
+    g_propagate_error(error, g_steal_pointer(&service->failure));
+    return false;
 }
 
 void service_stop(struct service *service)
@@ -162,8 +169,8 @@ void service_stop(struct service *service)
     g_async_queue_push(service->stop_order, service);
     g_clear_pointer(&service->collector, g_thread_join);
     coordinator_stop(&service->routes.coordinator);
-    if (service->lock >= 0)
-        close(service->lock);
+    if (service->uptime.lock >= 0)
+        close(service->uptime.lock);
     answers_free(service->routes.answers);
     g_async_queue_unref(service->stop_order);
     g_free(service->routes.state_folder);

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "coordinator/routes/routes.h"
+#include "coordinator/service/uptime.h"
 #include "coordinator/store/retention.h"
 
 #define SERVICE_DEFAULT_PORT 7420
@@ -30,7 +31,8 @@ struct service {
     struct route_context routes;
     struct farm_key key;
 
-    int lock;
+    struct uptime uptime;
+    GError *failure; /* of the uptime, until service_wait() reports it */
     struct retention retention;
     GThread *collector;
     GAsyncQueue *stop_order;

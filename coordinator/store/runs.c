@@ -1,4 +1,6 @@
 #include "coordinator/store/runs.h"
+
+#include "coordinator/store/run_names.h"
 #include "protocol/plan/plan_blobs.h"
 
 static const char *const state_names[RUN_STATE_COUNT] = {"running", "complete", "incomplete",
@@ -40,6 +42,7 @@ struct stored_run *runs_add(struct store *store, struct plan *plan, const char *
                       "INSERT INTO shards (run, number, target, collection) VALUES (?, ?, ?, ?)",
                       "iuss", run->id, number, source.target, source.collection);
     }
+    run_names_save(store, run);
     return run;
 }
 
@@ -190,6 +193,7 @@ void runs_save_end(struct store *store, const struct stored_run *run)
 {
     store_execute(store, "UPDATE runs SET state = ?, message = ?, ended_ms = ? WHERE id = ?",
                   "ssii", run_state_name(run->state), run->message, run->ended_ms, run->id);
+    run_names_save(store, run);
 }
 
 GStrv runs_owners_at_work(struct store *store)
@@ -205,9 +209,9 @@ GStrv runs_owners_at_work(struct store *store)
 void runs_cancel_all_of(struct store *store, const char *owner)
 {
     store_execute(store,
-                  "UPDATE runs SET state = 'cancelled', message = 'its command was killed',"
-                  " ended_ms = ? WHERE state = 'running' AND owner = ?",
-                  "is", store_now_ms(), owner);
+                  "UPDATE runs SET state = 'cancelled', message = ?, ended_ms = ?"
+                  " WHERE state = 'running' AND owner = ?",
+                  "sis", RUN_KILLED_MESSAGE, store_now_ms(), owner);
 }
 
 void runs_add_step(struct store *store, int64_t id, unsigned shard, const char *step,

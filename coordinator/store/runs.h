@@ -5,6 +5,10 @@
 #include "coordinator/store/store.h"
 #include "protocol/plan/plan.h"
 
+/* The owner of a farm's runs. A command that runs its own has a name of its own. */
+#define RUN_OWNER_SERVICE "service"
+#define RUN_KILLED_MESSAGE "its command was killed"
+
 enum run_state {
     RUN_RUNNING,
     RUN_COMPLETE,

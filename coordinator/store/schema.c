@@ -84,6 +84,27 @@ const char *const schema_steps[] = {
 
     /* Version 3. See pages.h. */
     "CREATE TABLE pages (run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
-    "  name TEXT NOT NULL, build TEXT, content TEXT NOT NULL, PRIMARY KEY (run, name));",
+    "  name TEXT NOT NULL, build TEXT, content TEXT NOT NULL, PRIMARY KEY (run, name));"
+
+    /* See farm_record.h. */
+    "CREATE TABLE attempts (id INTEGER PRIMARY KEY,"
+    "  run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, label TEXT, worker TEXT,"
+    "  outcome TEXT NOT NULL, reason TEXT, cost_ms INTEGER, start_ms INTEGER, elapsed_ms INTEGER);"
+    "CREATE INDEX attempts_by_run ON attempts (run);"
+    "CREATE TABLE outages (start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL);"
+    "CREATE TABLE farm_counts (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;"
+
+    /* See run_names.h. They are not in `runs`, where reading them would step over the plan. */
+    "CREATE TABLE run_names (run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,"
+    "  sides TEXT, fingerprint TEXT);"
+    "INSERT INTO run_names (run, sides) SELECT id, (SELECT group_concat(atom, ' ')"
+    "  FROM json_tree(plan, '$.toolchains') WHERE key = 'label' OR path GLOB '*].options')"
+    "  FROM runs;"
+
+    /* The options of a night's JIT, with blanks between them. */
+    "ALTER TABLE nights ADD COLUMN options TEXT;"
+    "UPDATE nights SET options = (SELECT group_concat(value, ' ') FROM runs, json_each(plan,"
+    "  '$.toolchains[' || json_extract(plan, '$.shards[0].toolchains[1]') || '].options')"
+    "  WHERE runs.id = run);",
     NULL,
 };

@@ -1,6 +1,9 @@
 #include "coordinator/store/scratch.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -57,6 +60,26 @@ bool scratch_remove_abandoned(const char *state_folder, GError **error)
     bool removed = remove_abandoned(parent, error);
     close(lock);
     return removed;
+}
+
+bool scratch_check_owner(const char *state_folder, const char *owner, bool *has_died,
+                         GError **error)
+{
+    g_autofree char *folder = g_build_filename(state_folder, PARENT_NAME, owner, NULL);
+    *has_died = false;
+    if (!g_str_has_prefix(owner, FOLDER_PREFIX))
+        return true;
+    int fd = open(folder, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        *has_died = errno == ENOENT;
+        return *has_died || error_errno(error, "cannot open %s", folder);
+    }
+    /* A shared lock, so that two who ask do not take each other for the command. */
+    *has_died = flock(fd, LOCK_SH | LOCK_NB) == 0;
+    bool is_known =
+        *has_died || errno == EWOULDBLOCK || error_errno(error, "cannot lock %s", folder);
+    close(fd);
+    return is_known;
 }
 
 static bool make_private_folder(char **folder, const char *parent, const char *pattern,

@@ -125,6 +125,21 @@ int64_t store_integer(struct store *store, const char *sql, const char *types, .
     return value;
 }
 
+json_t *store_json(struct store *store, sqlite3_stmt *statement)
+{
+    json_t *rows = json_array();
+    while (store_next(store, statement)) {
+        json_t *row = json_object();
+        for (int i = 0; i < sqlite3_column_count(statement); i++)
+            json_object_set_new(row, sqlite3_column_name(statement, i),
+                                sqlite3_column_type(statement, i) == SQLITE_INTEGER
+                                    ? json_integer(sqlite3_column_int64(statement, i))
+                                    : json_from_string(store_column(statement, i)));
+        json_array_append_new(rows, row);
+    }
+    return rows;
+}
+
 bool store_check(struct store *store, GError **error)
 {
     if (!store->failure)

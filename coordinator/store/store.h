@@ -7,6 +7,7 @@
 #include <sqlite3.h>
 
 #include "base/error.h"
+#include "base/json.h"
 #include "protocol/blobs/blobs.h"
 
 struct store {
@@ -47,6 +48,9 @@ static inline const char *store_column(sqlite3_stmt *statement, int column)
 {
     return (const char *)sqlite3_column_text(statement, column);
 }
+
+/* Steps through a query. Each row becomes an object, with the columns' names as keys. */
+json_t *store_json(struct store *store, sqlite3_stmt *statement);
 
 /* Several statements, without parameters. */
 void store_run_script(struct store *store, const char *sql);

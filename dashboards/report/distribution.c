@@ -12,18 +12,20 @@ unsigned distribution_edge(unsigned headline, unsigned bucket)
     return distribution_is_by_amount(headline) ? amounts[bucket] : percents[bucket];
 }
 
-void distribution_add(struct distribution *distribution, unsigned headline, struct pair pair)
+unsigned distribution_bucket(unsigned headline, struct pair pair)
 {
-    if (!pair.known)
-        return;
-    if (pair.base == pair.diff) {
-        distribution->unchanged++;
-        return;
-    }
     fixed hundred_units = distribution_is_by_amount(headline) ? fixed_from_int(100) : pair.base;
     unsigned bucket = DISTRIBUTION_BUCKETS - 1;
     while (bucket > 0 &&
            100 * ABS(pair.diff - pair.base) < hundred_units * distribution_edge(headline, bucket))
         bucket--;
-    distribution->moved[pair.diff > pair.base][bucket]++;
+    return bucket;
+}
+
+void distribution_add(struct distribution *distribution, unsigned headline, struct pair pair)
+{
+    if (pair.known && pair.base == pair.diff)
+        distribution->unchanged++;
+    else if (pair.known)
+        distribution->moved[pair.diff > pair.base][distribution_bucket(headline, pair)]++;
 }

@@ -16,5 +16,7 @@ struct distribution {
 bool distribution_is_by_amount(unsigned headline);
 /* A bucket's lower bound. By percent, a rise from zero goes in the last bucket. */
 unsigned distribution_edge(unsigned headline, unsigned bucket);
+/* The bucket of a figure that moved. */
+unsigned distribution_bucket(unsigned headline, struct pair pair);
 
 void distribution_add(struct distribution *distribution, unsigned headline, struct pair pair);

@@ -162,35 +162,40 @@ static enum join_kind kind_of(const struct join_entry *entry)
                                                                           : JOIN_BOTH;
 }
 
-static fixed gap_of(const struct join_entry *entry)
+static fixed size_of(const struct join_entry *entry, enum join_order order)
 {
-    return ABS(sure_change(&entry->halves[0]) - sure_change(&entry->halves[1]));
+    fixed first = order == JOIN_BY_SECOND ? 0 : sure_change(&entry->halves[0]);
+    fixed second = order == JOIN_BY_FIRST ? 0 : sure_change(&entry->halves[1]);
+    return ABS(first - second);
 }
 
 /* The sort is stable, so ties keep the order of the rows. */
-static int compare_entries(const void *left, const void *right)
+static int compare_entries(const void *left, const void *right, void *data)
 {
+    const struct join_page *page = data;
     const struct join_entry *one = *(struct join_entry *const *)left;
     const struct join_entry *other = *(struct join_entry *const *)right;
     if (one->kind != other->kind)
         return one->kind < other->kind ? -1 : 1;
-    return (gap_of(one) < gap_of(other)) - (gap_of(one) > gap_of(other));
+    int order = sign_of(size_of(other, page->order) - size_of(one, page->order));
+    return page->reversed ? -order : order;
 }
 
-void join_finish(struct join *join, unsigned most)
+void join_finish(struct join *join, const struct join_page *page)
 {
     g_hash_table_remove_all(join->by_key);
     for (unsigned i = 0; i < join->entries->len; i++) {
         struct join_entry *entry = join->entries->pdata[i];
         entry->kind = kind_of(entry);
     }
-    g_ptr_array_sort(join->entries, compare_entries);
+    g_ptr_array_sort_with_data(join->entries, compare_entries, (void *)page);
 
     g_autoptr(GPtrArray) all = join->entries;
     join->entries = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < all->len; i++) {
         const struct join_entry *entry = all->pdata[i];
-        if (join->counts[entry->kind]++ < most || most == 0)
+        uint64_t place = join->counts[entry->kind]++;
+        if (place >= page->offset && (place - page->offset < page->most || page->most == 0))
             g_ptr_array_add(join->entries, g_steal_pointer(&all->pdata[i]));
     }
 }

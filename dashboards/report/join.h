@@ -42,12 +42,26 @@ struct join_entry {
     struct join_half halves[JOIN_TARGETS];
 };
 
+enum join_order {
+    JOIN_BY_GAP,   /* the widest gap between the targets first */
+    JOIN_BY_FIRST, /* the largest change on that target first, whichever its sign */
+    JOIN_BY_SECOND,
+};
+
+/* Which entries of each kind to keep. A zeroed one keeps all. */
+struct join_page {
+    enum join_order order;
+    bool reversed;
+    uint64_t offset;
+    unsigned most; /* 0 for no limit */
+};
+
 /* Owns the strings of its entries. */
 struct join {
     const char *targets[JOIN_TARGETS];
     const char *metric;
     uint64_t counts[JOIN_KIND_COUNT];
-    /* Of struct join_entry: by kind, then the widest gap between the targets first. */
+    /* Of struct join_entry: by kind, then in the order of the page. */
     GPtrArray *entries;
 
     GHashTable *by_key;
@@ -72,8 +86,7 @@ void join_offer(struct join *join, const struct report_source *source, const str
 void join_complete(struct join *join, const struct report_source *source, const struct row *row);
 /* Whether join_complete() needs the row that has this context, method and tier. */
 bool join_wants(struct join *join, const struct report_source *source, const struct row *names);
-/* Keeps the first `most` entries of each kind; 0 keeps all. */
-void join_finish(struct join *join, unsigned most);
+void join_finish(struct join *join, const struct join_page *page);
 
 /* "opposite", "first-only" */
 const char *join_kind_name(enum join_kind kind);

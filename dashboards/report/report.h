@@ -91,6 +91,7 @@ struct report {
 
     /* For the views of its kind of run; see dashboards/kinds/views.h. */
     int64_t run;
+    const char *fingerprint; /* borrowed: the run's, for commands in report.html; or NULL */
     GStrv
         source_words; /* borrowed: the flags that another command needs to find the run; or NULL */
     const struct kind_views *views;

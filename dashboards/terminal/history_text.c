@@ -92,13 +92,14 @@ static void append_trend(GString *out, const json_t *history, const json_t *tren
     for (size_t i = 0; i < json_array_size(points); i++) {
         const json_t *point = json_array_get(points, i);
         const json_t *night = night_of(history, point);
+        g_autofree char *jit =
+            g_strjoin(" ", text_at(night, "jit"), text_at(night, "options"), NULL);
         fixed level = fixed_from_double(json_number_value(json_object_get(point, "level")));
-        text_table_add(table, (const char *[]){integer_at(point, "run").text,
-                                               date_at(night, "time_ms").text,
-                                               amount_at(trend, point, "base").text,
-                                               amount_at(trend, point, "diff").text,
-                                               step_of(point).text, is_flagged(point) ? "!" : "",
-                                               fixed_format(level, 2).text, text_at(night, "jit")});
+        text_table_add(table, (const char *[]){
+                                  integer_at(point, "run").text, date_at(night, "time_ms").text,
+                                  amount_at(trend, point, "base").text,
+                                  amount_at(trend, point, "diff").text, step_of(point).text,
+                                  is_flagged(point) ? "!" : "", fixed_format(level, 2).text, jit});
     }
     g_autofree char *title = title_of(trend);
     g_string_append(out, out->len ? "\n" : "");

@@ -23,9 +23,20 @@ static void add_run(struct text_table *table, const json_t *run)
     g_autofree char *shards =
         g_strdup_printf("%lld/%lld", number_at(run, "shards_done"), number_at(run, "shards_total"));
     const char *title = text_at(run, "title"), *message = text_at(run, "message");
+    const char *state = text_at(run, "state");
+    const char *waiting = text_at(json_object_get(run, "progress"), "waiting");
+    if (json_is_true(json_object_get(run, "interrupted")))
+        state = "interrupted";
+    if (*waiting)
+        message = waiting;
     g_autofree char *about = g_strconcat(title, *title && *message ? ": " : "", message, NULL);
-    text_table_add(table, (const char *[]){id, text_at(run, "state"), shards, when,
-                                           text_at(run, "submitter"), about});
+    text_table_add(table,
+                   (const char *[]){id, state, shards, when, text_at(run, "submitter"), about});
+}
+
+static const char *state_of(const json_t *worker)
+{
+    return text_at(worker, *text_at(worker, "trouble") ? "trouble" : "state");
 }
 
 static void add_worker(struct text_table *table, const json_t *worker)
@@ -33,7 +44,7 @@ static void add_worker(struct text_table *table, const json_t *worker)
     g_autofree char *done = g_strdup_printf("%lld", number_at(worker, "done"));
     g_autofree char *failed = g_strdup_printf("%lld", number_at(worker, "failed"));
     text_table_add(table, (const char *[]){text_at(worker, "name"), text_at(worker, "host"),
-                                           text_at(worker, "state"), done, failed,
+                                           state_of(worker), done, failed,
                                            text_at(json_object_get(worker, "task"), "label")});
 }
 
@@ -51,7 +62,7 @@ static unsigned count_workers(const json_t *workers, const char *state)
 {
     unsigned count = 0;
     for (size_t i = 0; i < json_array_size(workers); i++)
-        count += g_str_equal(text_at(json_array_get(workers, i), "state"), state);
+        count += g_str_equal(state_of(json_array_get(workers, i)), state);
     return count;
 }
 
@@ -63,11 +74,16 @@ static void add_farm(GString *out, const json_t *farm, bool lists_workers)
                            count_workers(workers, "set-aside"), number_at(farm, "queued"));
     for (size_t i = 0; i < json_array_size(workers); i++) {
         const json_t *worker = json_array_get(workers, i);
-        if (!g_str_equal(text_at(worker, "state"), "set-aside"))
+        const char *name = text_at(worker, "name");
+        g_autofree char *line = NULL;
+        if (*text_at(worker, "trouble"))
+            line = g_strdup_printf("Worker %s is %s.", name, state_of(worker));
+        else if (g_str_equal(state_of(worker), "set-aside"))
+            line =
+                g_strdup_printf("Worker %s is set aside, since it failed where others did not: %s",
+                                name, text_at(worker, "reason"));
+        else
             continue;
-        g_autofree char *line =
-            g_strdup_printf("Worker %s is set aside, since it failed where others did not: %s",
-                            text_at(worker, "name"), text_at(worker, "reason"));
         printable_append(out, text_of(line));
         g_string_append_c(out, '\n');
     }

@@ -70,7 +70,8 @@ char *report_html(const struct report *report)
         add_contexts(contexts, &target->embedded, CONTEXTS_MAX_BYTES / report->targets->len);
     }
     json_auto_t *data =
-        json_pack("{so so so}", "report", summary, "contexts", contexts, "lists_cut_at",
+        json_pack("{so ss? so so}", "report", summary, "fingerprint", report->fingerprint,
+                  "contexts", contexts, "lists_cut_at",
                   most < LIST_MAX_ITEMS ? json_integer((json_int_t)most) : json_null());
     return web_page(data);
 }

@@ -8,11 +8,32 @@ interface Address { path: string[]; query: Record<string, string> }
 
 interface Column<Item> {
     title: Content;
-    cell: (item: Item) => Content;
+    cell: (item: Item, index: number) => Content;
     style?: string;
     hint?: string;
-    sorted?: string | false;
+    /** What it sorts by, if that is not the first figure of the cell. */
+    value?: (item: Item) => number | null;
+    sorter?: Sorter;
 }
+
+interface Sorter { id: string; way: string | false; click: () => void }
+
+interface TableOptions<Item> {
+    classOf?: (item: Item) => string;
+    isFolded?: boolean;
+    regroup?: (sorted: Item[]) => Item[];
+}
+
+interface Place { top: number; open: string[]; anchor?: {selector: string; share: number} }
+
+/** A ranking of contexts that the report holds whole. */
+interface ShortList { id: string; target: string; rows: Row[]; title: Content; figures: Column<Row>[] }
+
+/** Gives one row of a list, or nothing past its end. */
+type ListReader = (page: RunPage, query: Record<string, string>, index: number) =>
+    Promise<{target: string; row: Named}>;
+
+interface Neighbours { previous?: string; next?: string; list?: string; trouble?: string }
 
 /** Where the run page gets its data: the API, or report.html itself. */
 interface Source {
@@ -25,6 +46,7 @@ interface Source {
 
 interface Embedded {
     report: Report;
+    fingerprint: string | null;
     contexts: {row: Row; hunks: string | null; is_cut: boolean}[];
     lists_cut_at: number | null;
 }
@@ -40,11 +62,13 @@ interface Status {
     title: string | null;
     submitter: string | null;
     series: string | null;
+    interrupted: boolean;
     created_unix_ms: number;
+    started_unix_ms: number | null;
     ended_unix_ms: number | null;
     shards_done: number;
     shards_total: number;
-    progress?: {work_done_ms: number; work_total_ms: number; left_ms: number | null};
+    progress?: {work_done_ms: number; work_total_ms: number; left_ms: number | null; waiting: string | null};
 }
 
 interface ListedRun { status: Status; brief?: Report }
@@ -238,6 +262,7 @@ interface Night {
     run_is_kept: boolean;
     time_ms: number;
     jit: string;
+    options: string | null;
     jit_version: string | null;
 }
 
@@ -245,13 +270,26 @@ interface Trend extends Named {
     target: string;
     metric: string;
     estimated: boolean;
-    points: {run: number; percent: number | null; level: number; flagged: boolean}[];
+    points: TrendPoint[];
+}
+
+interface TrendPoint {
+    run: number;
+    base: number;
+    diff: number;
+    percent: number | null;
+    level: number;
+    flagged: boolean;
+    follows_gap: boolean;
 }
 
 /* The farm */
 
 interface Task { label: string; run: number; start_unix_ms: number }
 interface Span extends Task { worker: string; outcome: string; reason?: string; elapsed_ms: number }
+
+interface Outage { start_unix_ms: number; elapsed_ms: number }
+interface Timeline { total: number; steps: Step[]; attempts: Span[]; outages: Outage[] }
 
 interface Step {
     shard: number;
@@ -277,21 +315,26 @@ interface FarmWorker extends Work {
     name: string;
     host: string;
     state: string;
+    trouble: string | null;
+    reason: string | null;
     task: Task | null;
+    heard_unix_ms: number;
     joined_unix_ms: number;
 }
 
-interface Farm extends Work {
+interface Farm {
     workers: FarmWorker[];
     attempts: Span[];
     queued: number;
-    lost: number;
-    reissued: number;
+    outages: Outage[];
+    record: Partial<Work & {lost: number; reissued: number; since_unix_ms: number}>;
 }
 
 /* As much of Chart.js as the page uses */
 
 interface Datum { x: unknown; y: unknown; tip: string | string[]; href: string | false }
+
+interface Point { x: number; y: number }
 
 interface ChartConfig {
     type: string;
@@ -303,6 +346,8 @@ declare class Chart {
     static instances: Record<string, Chart>;
     static defaults: {color: string; font: object};
     constructor(canvas: HTMLCanvasElement, config: ChartConfig);
+    static getChart(canvas: HTMLCanvasElement): Chart;
     canvas: HTMLCanvasElement;
+    scales: Record<string, {min: number; max: number; getValueForPixel(pixel: number): number}>;
     destroy(): void;
 }

@@ -1,7 +1,9 @@
 """Real headless Chromium, which reaches nothing but loopback and files."""
 
 import os
+import re
 import shutil
+from contextlib import contextmanager
 
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
@@ -25,6 +27,7 @@ class Browser:
         for flag in [*FLAGS, *as_root, f"--user-data-dir={profile}"]:
             options.add_argument(flag)
         options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+        options.accept_insecure_certs = True
         options.ignore_local_proxy_environment_variables()
         service = Service(shutil.which("chromedriver"))
         self.driver = webdriver.Chrome(service=service, options=options)
@@ -45,6 +48,35 @@ class Browser:
     def go(self, fragment):
         self.open(self.driver.current_url.partition("#")[0] + "#" + fragment)
 
+    def reload(self):
+        self.driver.refresh()
+        self.settle()
+
+    def back(self):
+        self.driver.back()
+        self.settle()
+
+    def wait_for(self, selector, pattern):
+        return wait_until(lambda: re.search(pattern, self.text(selector)), f"it shows {pattern}")
+
+    @contextmanager
+    def as_phone(self):
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
+            "width": 400, "height": 800, "deviceScaleFactor": 1, "mobile": False,
+        })
+        try:
+            yield
+        finally:
+            self.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+    @property
+    def top(self):
+        return self.run("return Math.round(scrollY)")
+
+    def scroll_to(self, selector):
+        self.run("arguments[0].scrollIntoView({block: 'center'})", self.find(selector))
+        return self.top
+
     @property
     def fragment(self):
         return self.driver.current_url.partition("#")[2]
@@ -61,6 +93,7 @@ class Browser:
 
     def rows(self, selector):
         script = """return [...document.querySelectorAll(arguments[0] + " tbody tr")]
+            .filter((row) => !row.closest("td"))
             .map((row) => [...row.cells].map((cell) => cell.textContent))"""
         return self.run(script, selector)
 
@@ -81,17 +114,25 @@ class Browser:
         self.driver.execute_cdp_cmd("Input.insertText", {"text": text})
         self.settle()
 
-    def click_point(self, dataset, index):
-        """Clicks a point of the page's first chart with the mouse."""
-        script = """const chart = Chart.getChart(document.querySelector("canvas"));
-            chart.canvas.scrollIntoView({block: "center"});
-            const {x, y} = chart.getDatasetMeta(arguments[0]).data[arguments[1]];
-            return [x - chart.width / 2, y - chart.height / 2];"""
+    def chart_data(self, chart=0):
+        """Each dataset's data, with where on the canvas each is drawn as `at`."""
+        script = """const chart = Chart.getChart(document.querySelectorAll("canvas")[arguments[0]]);
+            return chart.data.datasets.map(({data}, i) => data.map((datum, j) => {
+                const {x, y} = chart.getDatasetMeta(i).data[j];
+                return {...datum, at: [x - chart.width / 2, y - chart.height / 2]};
+            }));"""
+        return self.run(script, chart)
+
+    def point_at(self, at, chart=0):
+        """Actions that start with the mouse there on a chart."""
+        canvas = self.driver.find_elements(By.CSS_SELECTOR, "canvas")[chart]
+        self.run("arguments[0].scrollIntoView({block: 'center'})", canvas)
+        return ActionChains(self.driver, duration=0).move_to_element_with_offset(
+            canvas, *map(round, at))
+
+    def click_at(self, at, chart=0):
         before = self.fragment
-        x, y = self.run(script, dataset, index)
-        ActionChains(self.driver, duration=0).move_to_element_with_offset(
-            self.find("canvas"), round(x), round(y)
-        ).click().perform()
+        self.point_at(at, chart).click().perform()
         wait_until(lambda: self.fragment != before, "the point has opened")
         self.settle()
 

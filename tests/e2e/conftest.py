@@ -2,6 +2,7 @@
 
 import pytest
 
+from browser import Browser
 from harness import PROGRAM, RELEASES, Jitfarm, obtain_release
 
 
@@ -17,3 +18,20 @@ def releases():
 def jitfarm(tmp_path, releases):
     """The program, in an empty folder with a fresh state in which dotnet:N is at hand."""
     return Jitfarm(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def chromium(tmp_path_factory):
+    started = Browser(tmp_path_factory.mktemp("profile"))
+    yield started
+    started.driver.quit()
+
+
+@pytest.fixture
+def browser(chromium):
+    """No test may leave anything in the console, but for requests that failed."""
+    yield chromium
+    logged = chromium.console()
+    chromium.driver.get("about:blank")
+    chromium.console()
+    assert [line for line in logged if "Failed to load resource" not in line] == []

@@ -9,11 +9,11 @@ import subprocess
 
 import pytest
 
-from browser import Browser
 from csharp import DOTNET, PROGRAMS, build_for
 from fake_github import FakeGitHub
 from farm import Farm
 from harness import PATIENCE_S, PROGRAM, Jitfarm
+from page_checks import check_counts, check_fits_a_phone
 from manual import run_page
 from served import Served
 
@@ -96,26 +96,26 @@ def test_its_methods_can_be_reproduced(manual):
     assert "Suite.Arrays:Small():int:this (Tier1)" in listed.stdout, listed.stderr
 
 
-def test_the_pages_plot_the_rounds_beside_the_diff(manual, tmp_path):
+def test_the_pages_plot_the_rounds_beside_the_diff(manual, browser):
     rounds = int(rows_in(manual.folder / "out")[SMALL]["rounds"])
-    browser = Browser(tmp_path)
-    try:
-        with Served(manual) as served:
-            for address in [(manual.folder / "out/report.html").as_uri(),
-                            served.link.replace("#/", "#/runs/latest")]:
-                browser.open(address)
-                [row] = browser.rows("#benchmarks")
-                assert row[0] == SMALL and "faster" in row[1] and row[-1] == "40 → 0 B"
-                assert browser.run("return Object.values(Chart.instances)[0].data.datasets"
-                                   ".map((set) => set.data.length)") == [rounds, rounds]
-                assert "NEWARR" in browser.text(".benchmark")
-                browser.click(".benchmark li a")
-                assert "/contexts/" in browser.fragment and "NEWARR" in browser.text()
-            browser.go("/runs")
-            assert "faster" in browser.text()
-        assert browser.console() == []
-    finally:
-        browser.driver.quit()
+    with Served(manual) as served:
+        for address in [(manual.folder / "out/report.html").as_uri(),
+                        served.link.replace("#/", "#/runs/latest")]:
+            browser.open(address)
+            [row] = browser.rows("#benchmarks")
+            assert row[0] == SMALL and "faster" in row[1] and row[-1] == "40 → 0 B"
+            assert browser.run("return Object.values(Chart.instances)[0].data.datasets"
+                               ".map((set) => set.data.length)") == [rounds, rounds]
+            assert "NEWARR" in browser.text(".benchmark")
+            assert check_counts(browser) == 1
+            check_fits_a_phone(browser)
+            methods = browser.texts(".benchmark a .method")
+            browser.click(".benchmark a.clipped")
+            assert "/contexts/" in browser.fragment and "NEWARR" in browser.text()
+            browser.follow("Next context")
+            assert browser.text("h1") == methods[1]
+        browser.go("/runs")
+        assert "faster" in browser.text()
 
 
 def test_only_changed_code_is_timed_and_a_failure_costs_one_benchmark(jitfarm, suite):

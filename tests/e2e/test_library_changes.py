@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from browser import Browser
 from csharp import build_for
 from harness import PROGRAM, SHARED, TINY, Jitfarm
+from page_checks import check_counts, check_fits_a_phone
 from manual import run_page
 
 BOTH_TARGETS = ("--target", "linux-x64", "--target", "linux-arm64")
@@ -150,15 +150,16 @@ def test_the_diff_names_what_changed(changed, target):
         assert any(line.startswith("+") and new in line for line in lines)
 
 
-def test_the_page_lists_new_and_removed_code(changed, tmp_path):
-    browser = Browser(tmp_path)
-    try:
-        browser.open((changed.out.folder / "report.html").as_uri())
-        assert "Added" in browser.text("#new-code")
-        assert browser.rows("#removed-code")[0][1] == f"{TINY}.dll"
-        assert browser.console() == []
-    finally:
-        browser.driver.quit()
+def test_the_page_lists_new_and_removed_code(changed, browser):
+    browser.open((changed.out.folder / "report.html").as_uri())
+    assert "Added" in browser.text("#new-code")
+    assert browser.rows("#removed-code")[0][1] == f"{TINY}.dll"
+    assert check_counts(browser) > 2
+    check_fits_a_phone(browser)
+    removed = browser.texts("#removed-code a .method")
+    browser.click("#removed-code a.clipped")
+    browser.press("n")
+    assert browser.text("h1") == removed[1]
 
 
 def test_repro_compiles_each_sides_own_build(changed):

@@ -6,7 +6,6 @@ from urllib.parse import quote
 import pytest
 
 import spmi
-from browser import Browser
 from harness import Jitfarm
 from served import Served
 
@@ -54,20 +53,16 @@ def test_a_misspelt_name_gets_the_nearest(night):
         assert f"The nearest names are:\n  {NEAREST}\n" in printed
 
 
-def test_the_pages(night, tmp_path):
-    browser = Browser(tmp_path)
-    try:
-        from_disk = (night.jitfarm.folder / "out/report.html").as_uri()
-        for page, run in ((from_disk, ""), (night.link, "/runs/2")):
-            browser.open(page)
-            for name in SPELLINGS:
-                browser.go(f"{run}/contexts?method={quote(name)}")
-                assert [METHOD in text for text in browser.texts("#contexts a.clipped")] == [True]
-        browser.go(f"/runs/2/contexts?method={MISSPELT}")
+def test_the_pages(night, browser):
+    from_disk = (night.jitfarm.folder / "out/report.html").as_uri()
+    for page, run in ((from_disk, ""), (night.link, "/runs/2")):
+        browser.open(page)
+        for name in SPELLINGS:
+            browser.go(f"{run}/contexts?method={quote(name)}")
+            assert [METHOD in text for text in browser.texts("#contexts a.clipped")] == [True]
+        browser.go(f"{run}/contexts?method={MISSPELT}")
         browser.follow(NEAREST)
         assert METHOD in browser.text("#contexts")
-    finally:
-        browser.driver.quit()
 
 
 def test_a_generic_method_of_the_framework(jitfarm, releases):

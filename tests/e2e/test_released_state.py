@@ -10,6 +10,7 @@ import pytest
 import spmi
 from released_state import (CROSSGEN2_DIFF, MCH_DIFF, QUESTIONS, RUNS, Released, night,
                             release_version)
+from served import Served
 
 # Values that are sentences, which a later release may word otherwise.
 SENTENCES = {"title", "notices", "message"}
@@ -113,6 +114,17 @@ def test_the_series_goes_on(released):
     check_report(released.saved()["fourth night"], released.write_report(*night(4)))
     nights = json.loads(released.ask(*QUESTIONS["history"]))["nights"]
     assert [each["jit"] for each in nights] == [f"inputs/night{number}" for number in (1, 2, 3, 4)]
+
+
+def test_its_runs_are_found_by_side_and_by_fingerprint(released):
+    released.run("report", RUNS["crossgen2"], "--out", "out")
+    page = (released.folder / "out/report.html").read_text()
+    fingerprint = re.search(r'"fingerprint":"(@\w+)"', page)[1]
+    with Served(released) as served:
+        for words, run in {"headtailmerge=0": "crossgen2", "night1+night2": "second night"}.items():
+            assert [one["id"] for one in served.get(f"/runs?search={words}")["runs"]] == [RUNS[run]]
+        assert served.get(f"/runs/{fingerprint}")["id"] == RUNS["crossgen2"]
+        assert served.get(f"/runs/{RUNS['crossgen2']}/timeline")["total"] == 3
 
 
 @needs_x64

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from browser import Browser
 from csharp import build_library
 from engines import compile_directly
 from harness import Jitfarm
+from page_checks import check_counts, check_fits_a_phone
 from listings import Analysis
 from served import Served
 
@@ -191,21 +191,18 @@ def test_bisect_cannot_use_a_jit_whose_estimate_is_unsure(jitfarm):
     assert (toggle["finding"], toggle["earliest_jit"], toggle["jit"]) == ("undecided", 2, 3)
 
 
-def test_its_row_is_marked_and_comes_last_on_the_pages(run, tmp_path):
-    browser = Browser(tmp_path)
-    try:
-        with Served(run) as served:
-            on_disk = (run.out.folder / "report.html").as_uri()
-            for link, place in (served.link, "/runs/1"), (on_disk, ""):
-                browser.open(link)
-                browser.go(place or "/")
-                assert COUNTED in browser.text()
-                browser.go(f"{place}/contexts?metric=perfscore")
-                assert browser.texts("#contexts .method") == [run.sum["method"],
-                                                              run.toggle["method"]]
-                assert ["unsure" in "".join(row) for row in browser.rows("#contexts")] == [
-                    False, True]
-                browser.follow("Toggle")
-                assert "unsure" in browser.text(".figures")
-    finally:
-        browser.driver.quit()
+def test_its_row_is_marked_and_comes_last_on_the_pages(run, browser):
+    with Served(run) as served:
+        on_disk = (run.out.folder / "report.html").as_uri()
+        for link, place in (served.link, "/runs/1"), (on_disk, ""):
+            browser.open(link)
+            browser.go(place or "/")
+            assert COUNTED in browser.text() and check_counts(browser) > 2
+            browser.go(f"{place}/contexts?metric=perfscore")
+            assert browser.texts("#contexts .method") == [run.sum["method"],
+                                                          run.toggle["method"]]
+            assert ["unsure" in "".join(row) for row in browser.rows("#contexts")] == [
+                False, True]
+            check_fits_a_phone(browser)
+            browser.follow("Toggle")
+            assert "unsure" in browser.text(".figures")

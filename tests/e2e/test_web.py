@@ -9,9 +9,6 @@ from selenium.webdriver.common.keys import Keys
 
 import listings
 import spmi
-from browser import Browser
-from engines import WatchedSide
-from farm import Farm
 from harness import SMALL, TINY, Jitfarm, wait_until
 from served import Served
 
@@ -23,23 +20,6 @@ RENAMED = {
 }
 TITLE = "<img src=x onerror='hit=1'> \"9\" & `10`"
 X64 = "linux-x64"
-
-
-@pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
-    started = Browser(tmp_path_factory.mktemp("profile"))
-    yield started
-    started.driver.quit()
-
-
-@pytest.fixture
-def browser(chromium):
-    """No test may leave anything in the console."""
-    yield chromium
-    logged = chromium.console()
-    chromium.driver.get("about:blank")
-    chromium.console()
-    assert logged == []
 
 
 @pytest.fixture(scope="module")
@@ -125,8 +105,7 @@ def test_the_switches_of_a_diff_are_in_its_address(browser, real):
     browser.press("g")
     browser.press("a")
     assert browser.fragment.endswith("?unified=1&comments=1&gc=1&addresses=1")
-    browser.driver.refresh()
-    browser.settle()
+    browser.reload()
     assert len(browser.rows(".diff")[0]) == 3 and "; Emitting" in browser.text(".diff")
     check_diff_is_that_of_show(browser, real, row, "--comments", "--gc", "--addresses")
 
@@ -155,11 +134,10 @@ def test_the_table_is_searched_filtered_sorted_and_paged(browser, real):
     for key in ("j", "j", Keys.ENTER, "n"):
         browser.press(key)
     assert browser.text("h1") == wanted[2]
-    browser.driver.back()
-    browser.settle()
+    browser.back()
     assert browser.texts("#contexts .method") == wanted
     search(browser, " and no such thing")
-    assert browser.text("#contexts") == "No context matches."
+    assert browser.text("#contexts .empty") == "No context matches."
 
 
 def test_a_pattern_opens_its_example_and_its_contexts(browser, real):
@@ -180,7 +158,7 @@ def test_a_disagreement_between_targets_is_a_click_away(browser, real):
     browser.open(real.link)
     browser.go("/runs/1/cross")
     assert opposite and sorted(browser.texts("#joined .method")) == sorted(opposite)
-    browser.click_point(0, 0)
+    browser.click_at(browser.chart_data()[0][0]["at"])
     assert "/contexts/" in browser.fragment and "On linux-" in browser.text("#elsewhere")
 
 
@@ -226,6 +204,10 @@ def test_analyze_writes_a_page_with_operands_marked_and_memory_by_kind(browser, 
     jitfarm.run("analyze", "--base", "base.dasm", "--diff", "diff.dasm", "--out", ".", status=None)
     browser.open((jitfarm.folder / "report.html").as_uri())
     assert ["LSRA", "600", "200", "-400", "-66.67%", "1 / 0", ""] in browser.rows("section")
+    browser.click("#order-memory-2")
+    assert [cells[0] for cells in browser.rows(".folded:has(#order-memory-2)")] == ["LSRA", "GC"]
+    browser.click("#order-memory-2")
+    assert [cells[0] for cells in browser.rows(".folded:has(#order-memory-2)")] == ["GC", "LSRA"]
     browser.click("a.named")
     assert browser.text("h1") == name and "call     <b>" in browser.text(".diff")
     assert browser.texts(".removed mark") == ["eax", "0x08"]
@@ -248,7 +230,7 @@ def test_signing_in_themes_and_what_goes_wrong(browser, real):
     assert "not this server's" in browser.text()
     browser.paste(real.link)
     browser.press(Keys.ENTER)
-    assert f"{SMALL}.dll, linux-x64: base" in browser.text("#longest")
+    assert f"base linux-x64 {SMALL}.dll" in browser.text("#longest")
 
     light = background()
     browser.click("#theme")
@@ -282,7 +264,7 @@ def test_failures_come_first_and_a_point_of_history_opens_its_run(browser, jitfa
         assert [cells[0] for cells in browser.rows(".trends")] == ["Run 2"]
 
         browser.go("/history/main")
-        browser.click_point(0, 2)
+        browser.click_at(browser.chart_data()[0][-1]["at"])
         assert browser.fragment == "/runs/3"
         assert browser.run("return document.querySelector('main section').id") == "failures"
         browser.click("#failures .method")
@@ -298,53 +280,3 @@ def test_a_timing_pass_shows_costs_and_no_verdict(browser, jitfarm, tmp_path):
         browser.go("/runs/1")
         assert browser.text("#verdict") == "timing pass" and "no diffs" not in browser.text()
         assert browser.rows("#costs")[0][1:3] == ["a.mch", "20"]
-
-
-def test_following_a_run_and_its_farm_and_cancelling_another(browser, jitfarm, releases, tmp_path):
-    gate = tmp_path / "gate"
-    held = WatchedSide(tmp_path / "held", releases(10),
-                       f'[[ $1 != *{SMALL}* ]] || until [ -e {gate} ]; do sleep 0.1; done')
-    arguments = ["diff", "--detach", "--base", "dotnet:10", "--diff", held.folder, "--target", X64,
-                 "--diff-option", "JitEnableHeadTailMerge=0", "--assembly", SMALL,
-                 "--assembly", TINY, "dotnet:10"]
-
-    def wait_for(selector, pattern):
-        wait_until(lambda: re.search(pattern, browser.text(selector)), f"it shows {pattern}")
-
-    with Farm(jitfarm, "--no-reissue") as farm:
-        browser.open(f"{farm.url}/#/?token={farm.token('read')}")
-        assert "There are no runs yet" in browser.text()
-        farm.client(*arguments, "--title", "Kept")
-        farm.client(*arguments, "--title", "Dropped", "--no-cache")
-        wait_for("#runs", "Dropped.*0 of 2 shards.*Kept.*0 of 2 shards")
-
-        browser.click("#cancel-2")
-        wait_for("dialog", "Submit token")
-        browser.click("#token")
-        browser.paste(farm.token("submit"))
-        browser.press(Keys.ENTER)
-        wait_for("#runs", "cancelled")
-        assert farm.get("/api/v1/runs/2")["state"] == "cancelled"
-
-        browser.follow("Kept")
-        for name in ("one", "two"):
-            farm.start_worker(name, "--no-sandbox")
-        wait_for("#progress", "1 of 2 shards")
-        wait_for("main", r"so far \(partial: 1 of 2 shards\)")
-        partial = browser.rows("#totals")[0][2]
-
-        browser.follow("Farm")
-        wait_for("#longest", f"{SMALL}.*straggler")
-        assert sorted(cells[2] for cells in browser.rows("#workers")) == ["idle", "● busy"]
-
-        with Served(jitfarm, "--state", farm.state) as served:
-            browser.open(served.link)
-            assert re.search(r"1 of 2 shards, about .* left", browser.text("#runs"))
-            assert browser.texts("#runs button") == []
-            browser.open(f"{farm.url}/#/runs/1")
-        assert browser.text("#verdict") == ""
-        gate.touch()
-        wait_for("main", "Distribution of changes")
-        assert browser.text("#progress") == "" and browser.rows("#totals")[0][2] != partial
-        assert farm.get("/api/v1/runs/1/report")["title"] in browser.text("#verdict")
-        browser.driver.get("about:blank")

@@ -7,11 +7,11 @@ from collections import Counter
 
 import pytest
 
-from browser import Browser
 from csharp import PROGRAMS, build_for
 from farm import Farm
 from faulty_jit import ASSERT, build_faulty_jit
 from harness import PROGRAM, Jitfarm
+from page_checks import check_counts, check_fits_a_phone, check_sorting
 from manual import run_page
 
 MERGING_OFF = ("--diff-option", "JitEnableHeadTailMerge=0")
@@ -178,17 +178,15 @@ def test_reports_are_read_by_tier_with_tier1_first(merged):
     assert {row["tier"] for row in found["rows"]} == {"Tier1"}
 
 
-def test_the_page_lists_tiers(merged, tmp_path):
-    browser = Browser(tmp_path)
-    try:
-        browser.open((merged.out.folder / "report.html").as_uri())
-        [tier, count, *_] = browser.rows("#tiers")[0]
-        assert tier == "Tier1"
-        browser.click("#tiers a")
-        assert "tier=Tier1" in browser.fragment and len(browser.rows("main")) == int(count)
-        assert browser.console() == []
-    finally:
-        browser.driver.quit()
+def test_the_page_lists_tiers(merged, browser):
+    browser.open((merged.out.folder / "report.html").as_uri())
+    [tier, count, *_] = browser.rows("#tiers")[0]
+    assert tier == "Tier1" and check_counts(browser) > 2
+    check_fits_a_phone(browser)
+    browser.click("#tiers a")
+    assert "tier=Tier1" in browser.fragment and len(browser.rows("main")) == int(count)
+    browser.back()
+    check_sorting(browser, "#tiers")
 
 
 def test_show_join_and_repro(merged):

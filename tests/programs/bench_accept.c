@@ -85,7 +85,7 @@ static double cpu_seconds(void)
 static bool measure(const struct coordinator *coordinator, GError **error)
 {
     for (int joined = 0; joined < worker_count; g_usleep(POLL_US)) {
-        json_auto_t *farm = dispatcher_snapshot(coordinator->dispatcher, 0);
+        json_auto_t *farm = dispatcher_snapshot(coordinator->dispatcher);
         joined = (int)json_array_size(json_object_get(farm, "workers"));
     }
     int64_t id, start_us = g_get_monotonic_time();

@@ -216,8 +216,8 @@ static void on_grant(const char *worker_id, const struct task *task, uint64_t ep
                                  .number = worker->heard});
 }
 
-static void on_loss(const char *worker_id G_GNUC_UNUSED, const struct task *task,
-                    uint64_t elapsed_ms G_GNUC_UNUSED, bool gave_up, void *data)
+static void on_loss(const char *worker_id G_GNUC_UNUSED, const struct task *task, bool gave_up,
+                    void *data)
 {
     if (gave_up)
         note_end(data, number_of(task->key.hex), true);

@@ -15,8 +15,8 @@ static void on_grant(const char *worker, const struct task *task, uint64_t epoch
     g_string_append_printf(trace, " %s:%s#%d", worker, task->key.hex, (int)epoch);
 }
 
-static void on_loss(const char *worker, const struct task *task, uint64_t elapsed_ms G_GNUC_UNUSED,
-                    bool gave_up, void *data G_GNUC_UNUSED)
+static void on_loss(const char *worker, const struct task *task, bool gave_up,
+                    void *data G_GNUC_UNUSED)
 {
     if (task)
         g_string_append_printf(trace, " %s lost %s%s", worker, task->key.hex, gave_up ? "!" : "");

@@ -158,7 +158,7 @@ static void expect_copy(struct farm *farm, const char *expected, bool settle)
 
 static json_int_t count(struct farm *farm, const char *name)
 {
-    json_auto_t *snapshot = dispatcher_snapshot(farm->dispatcher, 0);
+    json_auto_t *snapshot = dispatcher_snapshot(farm->dispatcher);
     json_t *of_worker =
         json_object_get(json_array_get(json_object_get(snapshot, "workers"), 0), name);
     return json_integer_value(of_worker ? of_worker : json_object_get(snapshot, name));

@@ -1,14 +1,18 @@
 /* Every view's address is the fragment of one page: #/runs/3/contexts?target=linux-x64. */
-/* exported currentAddress, addressOf, runAddress, contextAddress, amendedAddress, amend, choice,
-   menu */
+/* exported parseAddress, currentAddress, addressOf, runAddress, contextAddress, amendedAddress,
+   amend, choice, menu */
 
-/** @returns {Address} */
-function currentAddress() {
-    const [path, ...query] = location.hash.slice(1).split("?");
+/** @param {string} text from pathOf() @returns {Address} */
+function parseAddress(text) {
+    const [path, ...query] = text.split("?");
     return {
         path: path.split("/").filter(Boolean).map(decodeURIComponent),
         query: Object.fromEntries(new URLSearchParams(query.join("?"))),
     };
+}
+
+function currentAddress() {
+    return parseAddress(location.hash.slice(1));
 }
 
 /** Builds a path with its query, for a view's address or an API request.
@@ -55,12 +59,16 @@ function amend(changes) {
  * @param {(value: string) => string} [titleOf]
  */
 function choice(name, current, values, titleOf = String) {
-    return el("span", {class: "choice", role: "group", "aria-label": name}, values.map((value) =>
-        el("a", {
-            id: `${name}-${value}`,
-            href: amendedAddress({[name]: value, offset: ""}),
-            "aria-current": value === current && "true",
-        }, titleOf(value))));
+    return el("span", {class: "choice", role: "group", "aria-label": name}, values.map((value) => {
+        const address = () => amendedAddress({[name]: value, offset: ""});
+        /** The address may have been amended since the link was made.
+         * @type {HTMLAnchorElement} */
+        const anchor = el("a", {
+            id: `${name}-${value}`, href: address(), "aria-current": value === current && "true",
+            click: () => (anchor.href = address()),
+        }, titleOf(value));
+        return anchor;
+    }));
 }
 
 /**

@@ -1,6 +1,8 @@
 /* The coordinator's JSON API, which docs/api.md describes. */
 /* exported ApiError, request, serverSource, takeTokenFromAddress, preference, setPreference */
 
+const WRONG_TOKEN = "That token is not this server's.";
+
 class ApiError extends Error {
     /** @param {number} status 0 if there was no answer @param {string} message */
     constructor(status, message) {
@@ -30,14 +32,20 @@ function setPreference(name, value) {
     }
 }
 
-/* Moves a token from the URL's fragment, which no server or log sees, into localStorage. A cookie
- * would be unsafe: the browser would also send it to other users' ports on this host. */
-function takeTokenFromAddress() {
+/** Moves a token from the URL's fragment, which no server or log sees, into localStorage. A cookie
+ * would be unsafe: the browser would also send it to other users' ports on this host.
+ * @returns {Promise<Content>} a warning, if the reader stays signed in with another token */
+async function takeTokenFromAddress() {
     const {token} = currentAddress().query;
-    if (token) {
+    if (!token)
+        return null;
+    const isRefused = preference("token") && await request(["session"], {}, {token}).then(
+        () => false, (error) => error.status === 401 || Promise.reject(error));
+    if (!isRefused)
         setPreference("token", token);
-        amend({token: ""});
-    }
+    amend({token: ""});
+    return isRefused && el("p", {class: "callout warn", role: "alert"},
+        "The link's token is not this server's, so you stay signed in with your own.");
 }
 
 /**
@@ -48,13 +56,15 @@ function takeTokenFromAddress() {
 async function request(path, query = {}, options = {}) {
     const {method = "GET", token = preference("token")} = options;
     if (!/^\w+$/.test(token))
-        throw new ApiError(401, "there is no token");
+        throw new ApiError(401, WRONG_TOKEN);
     /* Relative, so that it works below any path of a proxy. */
-    const response = await fetch(`api/v1${pathOf(path, query)}`, {
+    const response = await watchAnswer(fetch(`api/v1${pathOf(path, query)}`, {
         method, headers: {Authorization: `Bearer ${token}`}, cache: "no-store",
-    }).catch(() => {
+    })).catch(() => {
         throw new ApiError(0, "jitfarm does not answer. Is it still running?");
     });
+    if (response.status === 401)
+        throw new ApiError(401, WRONG_TOKEN);
     const body = await response.json().catch(() => null);
     if (!response.ok || !body)
         throw new ApiError(response.status, body ? body.error : `HTTP status ${response.status}`);

@@ -2,6 +2,7 @@
 /* exported showCurrentView */
 
 const LOADING_AFTER_MS = 200;
+const CLOCK_MS = 1000;
 
 /** @type {Visit} */
 let currentVisit;
@@ -32,10 +33,15 @@ async function showCurrentView() {
 
     /** @type {Content} */
     let content;
+    let place = {top: 0, open: /** @type {string[]} */ ([])};
     try {
-        takeTokenFromAddress();
+        const warning = await takeTokenFromAddress();
         Object.assign(visit, currentAddress());
-        content = await viewOf(visit);
+        place = placeFor(visit, previous);
+        content = [warning, await viewOf(visit)];
+        /* The place may be in a part that comes later. */
+        if (place.top > 0 || place.open.length > 0)
+            await Promise.all(visit.lateParts);
     } catch (error) {
         content = error.status === 401 ? signInView(visit) : errorPanel(error);
     }
@@ -44,15 +50,14 @@ async function showCurrentView() {
         return;
 
     const isSamePage = previous && String(previous.path) === String(visit.path);
-    const top = isSamePage ? scrollY : (history.state || {top: 0}).top;
     document.title = [visit.title, "jitfarm"].filter(Boolean).join(" · ");
     replaceContent(document.querySelector("header"), topBar(visit));
     replaceContent(main, content);
     main.removeAttribute("aria-busy");
     main.classList.remove("waiting");
-    scrollTo(0, top);
     if (previous && !isSamePage)
         main.focus({preventScroll: true});
+    returnTo(place);
 }
 
 /** @param {KeyboardEvent} event */
@@ -68,7 +73,9 @@ function onKey(event) {
 document.addEventListener("DOMContentLoaded", () => {
     const embedded = document.getElementById("report");
     pageSource = embedded ? embeddedSource(JSON.parse(embedded.textContent)) : serverSource();
-    document.body.prepend(el("header", {}), el("main", {tabindex: -1}));
+    document.body.prepend(el("header", {}),
+        el("p", {id: "silence", class: "callout warn", role: "status", hidden: true}),
+        el("main", {tabindex: -1}));
     applyTheme();
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
         applyTheme();
@@ -76,8 +83,10 @@ document.addEventListener("DOMContentLoaded", () => {
     });
     addEventListener("hashchange", showCurrentView);
     addEventListener("keydown", onKey);
-    /* Views are drawn after the browser would have restored the position. */
-    history.scrollRestoration = "manual";
-    addEventListener("scrollend", () => history.replaceState({top: scrollY}, ""));
+    watchPlace();
+    setInterval(() => {
+        showSilence();
+        ageTimes();
+    }, CLOCK_MS);
     showCurrentView();
 });

@@ -39,6 +39,7 @@ function chart(label, heightPx, config) {
         animation: false,
         maintainAspectRatio: false,
         locale: "en-US",
+        interaction: {mode: "nearest", intersect: true},
         /** @param {Event} event @param {[]} hits */
         onHover: (event, hits) => canvas.classList.toggle("pointing", Boolean(hrefOf(hits))),
         /** @param {Event} event @param {[]} hits */
@@ -51,6 +52,9 @@ function chart(label, heightPx, config) {
             },
             tooltip: {
                 displayColors: false,
+                /** Many points can lie on one spot, and a click opens the first.
+                 * @param {unknown} item @param {number} index */
+                filter: (item, index) => index === 0,
                 /** @type {{title: () => string, label: (item: {raw: Datum}) => Datum["tip"]}} */
                 callbacks: {title: () => "", label: (item) => item.raw.tip},
             },

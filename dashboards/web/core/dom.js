@@ -1,5 +1,5 @@
 /* Builds the page. A string only ever becomes a text node or an attribute's value. */
-/* exported el, link, section, note, disclosure, table, replaceContent, copyButton, meter */
+/* exported el, link, section, note, disclosure, replaceContent, copyButton, meter */
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -40,7 +40,7 @@ function replaceContent(parent, content) {
         if (summary.id && open.has(summary.id))
             summary.closest("details").open = true;
     drawPendingCharts();
-    const again = focused && [...parent.querySelectorAll("a, button, select, summary")]
+    const again = focused && [...parent.querySelectorAll("a, button, input, select, summary")]
         .find((element) => identityOf(element) === focused);
     if (again instanceof HTMLElement)
         again.focus({preventScroll: true});
@@ -69,23 +69,6 @@ function note(...content) {
 /** @param {string} id @param {Content} summary @param {...Content} content */
 function disclosure(id, summary, ...content) {
     return el("details", {}, el("summary", {id}, summary), content);
-}
-
-/**
- * @template Item
- * @param {Column<Item>[]} columns any that is falsy is left out
- * @param {Item[]} items
- * @param {(item: Item) => string} [classOf]
- */
-function table(columns, items, classOf = () => null) {
-    const shown = columns.filter(Boolean);
-    const head = shown.map((column) => el("th", {
-        scope: "col", class: column.style, "aria-sort": column.sorted, title: column.hint,
-    }, column.title));
-    const body = items.map((item) => el("tr", {class: classOf(item)},
-        shown.map((column) => el("td", {class: column.style}, column.cell(item)))));
-    return el("div", {class: "scroller"},
-        el("table", {}, el("thead", {}, el("tr", {}, head)), el("tbody", {}, body)));
 }
 
 /** @param {number} value @param {number} max @param {string} label */

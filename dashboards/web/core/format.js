@@ -1,7 +1,7 @@
 /* Numbers and times, written as the other reports write them: 1,234, +12, -0.50%, n/a. */
 /* exported METRICS, metricTitle, formatNumber, formatAmount, formatDelta, formatPercent,
    formatChange, formatBytes, formatDuration, formatTime, countOf, moved, estimateMark, badge,
-   timeAgo */
+   timeAgo, ageTimes */
 
 /** The metrics that every table has. */
 const METRICS = ["bytes", "perfscore", "spills"];
@@ -30,7 +30,11 @@ const BADGES = new Map([
     ["incomplete", ["bad", "✕"]],
     ["refused", ["bad", "✕"]],
     ["set-aside", ["bad", "✕"]],
-    ["failed or lost", ["bad", "✕"]],
+    ["lost", ["bad", "✕"]],
+    ["interrupted", ["bad", "✕"]],
+    ["outage", ["bad", "✕"]],
+    ["silent", ["warn", "?"]],
+    ["waiting", ["warn", "○"]],
     ["straggler", ["warn", "◆"]],
     ["damaged", ["bad", "✕"]],
 ]);
@@ -111,10 +115,25 @@ function formatTime(unixMs) {
 }
 
 /** @param {number} unixMs */
-function timeAgo(unixMs) {
+function formatAge(unixMs) {
     const minutes = Math.floor((Date.now() - unixMs) / 60000);
     const recent = minutes < 1 ? "just now" : `${minutes} min ago`;
-    return el("time", {title: formatTime(unixMs)}, minutes < 60 ? recent : formatTime(unixMs));
+    return minutes < 60 ? recent : formatTime(unixMs);
+}
+
+/** ageTimes() keeps it true.
+ * @param {number} unixMs */
+function timeAgo(unixMs) {
+    return el("time", {datetime: new Date(unixMs).toISOString(), title: formatTime(unixMs)},
+        formatAge(unixMs));
+}
+
+function ageTimes() {
+    for (const time of document.querySelectorAll("time")) {
+        const age = formatAge(Date.parse(time.dateTime));
+        if (time.textContent !== age)
+            time.textContent = age;
+    }
 }
 
 /** @param {number} count @param {string} noun */

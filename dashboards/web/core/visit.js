@@ -15,6 +15,8 @@ class Visit {
         /** What a key does in this view.
          * @type {Map<string, () => void>} */
         this.keys = new Map();
+        /** @type {Promise<void>[]} */
+        this.lateParts = [];
     }
 
     /**
@@ -54,11 +56,11 @@ class Visit {
      * @param {Promise<Content>} content */
     later(content) {
         const region = el("div", {"aria-busy": "true"}, el("p", {class: "loading"}, "Loading…"));
-        content.catch(errorPanel).then((loaded) => {
+        this.lateParts.push(content.catch(errorPanel).then((loaded) => {
             region.removeAttribute("aria-busy");
             if (!this.isOver)
                 replaceContent(region, loaded);
-        });
+        }));
         return region;
     }
 }
@@ -67,8 +69,10 @@ class Visit {
 function errorPanel(error) {
     if (!(error instanceof ApiError || error instanceof URIError))
         console.error(error);
+    const mayPass = error instanceof ApiError && (error.status === 0 || error.status >= 500);
     return el("div", {class: "callout bad", role: "alert"},
         el("h2", {}, "This could not be shown"),
         el("p", {}, error.message[0].toUpperCase(), error.message.slice(1)),
-        el("button", {type: "button", click: showCurrentView}, "Try again"));
+        mayPass ? el("button", {type: "button", click: showCurrentView}, "Try again") :
+            link(addressOf([]), pageSource.embedded ? "Back to the summary" : "Back to the runs"));
 }

@@ -1,30 +1,37 @@
 /* The methods and assemblies that only one build of a library has. */
-/* exported buildsSection */
+/* exported buildsSection, loneLists */
 
-/** @param {RunPage} page @param {string} target @param {LoneCode} code @param {string} word
- * @param {"base" | "diff"} side */
-function loneCode(page, target, code, word, side) {
+/** @type {["new" | "removed", "diff" | "base"][]} */
+const LONE_SIDES = [["new", "diff"], ["removed", "base"]];
+
+/** @param {RunPage} page @param {Target} target @returns {ShortList[]} */
+function loneLists(page, {name, builds}) {
+    return !builds ? [] : LONE_SIDES.map(([word, side]) => ({
+        id: word, target: name, rows: builds[word].largest.slice(0, TOP_CHANGES_SHOWN),
+        title: countLink(page, {target: name, status: `${side}-only`, sort: "method"},
+            builds[word].methods, countOf(builds[word].methods, `${word} method`)),
+        figures: [{title: "Bytes", style: "number",
+            cell: (row) => formatAmount(row[side].figures.bytes, "bytes")}],
+    }));
+}
+
+/** @param {RunPage} page @param {LoneCode} code @param {ShortList} list */
+function loneCode(page, code, list) {
     if (code.methods === 0)
-        return el("p", {class: "empty"}, `No ${word} methods.`);
-    const all = runAddress(page.id, ["contexts"], {target, status: `${side}-only`});
-    return el("div", {id: `${word}-code`},
-        code.assemblies.length > 0 && table([
+        return el("p", {class: "empty"}, `No ${list.id} methods.`);
+    return el("div", {id: `${list.id}-code`},
+        code.assemblies.length > 0 && sortedTable(`${list.id}-files`, [
             {title: "Bytes", style: "number", cell: (file) => formatAmount(file.bytes, "bytes")},
-            {title: `Assemblies, ${word}`, style: "wide", cell: (file) => file.file},
+            {title: `Assemblies, ${list.id}`, style: "wide", cell: (file) => file.file},
         ], code.assemblies),
-        rememberList(table([
-            {title: "Bytes", style: "number",
-                cell: (row) => formatAmount(row[side].figures.bytes, "bytes")},
-            {title: link(all, countOf(code.methods, `${word} method`)), style: "wide",
-                cell: (row) => methodLink(page, target, row)},
-        ], code.largest.slice(0, TOP_CHANGES_SHOWN))));
+        shortListTable(page, list));
 }
 
 /** @param {RunPage} page @param {Target} target */
-function buildsSection(page, {name, builds}) {
+function buildsSection(page, target) {
+    const {name, builds} = target;
     return builds && el("section", {id: "builds"}, el("h2", {}, "New and removed code"),
         el("p", {}, `On ${name}, ${builds.text}.`),
-        el("div", {class: "columns halves"},
-            loneCode(page, name, builds.new, "new", "diff"),
-            loneCode(page, name, builds.removed, "removed", "base")));
+        el("div", {class: "columns halves"}, loneLists(page, target).map((list, i) =>
+            loneCode(page, builds[LONE_SIDES[i][0]], list))));
 }

@@ -8,14 +8,15 @@ function measureTitle({metric, estimated}) {
     return [metricTitle(metric).replace(MEMORY_PREFIX, ""), estimateMark(estimated)];
 }
 
-/** @param {Measure[]} measures @param {Column<Measure>[]} [more] */
-function countersTable(measures, more = []) {
+/** @param {string} id @param {Measure[]} measures @param {Column<Measure>[]} [more]
+ * @param {TableOptions<Measure>} [options] */
+function countersTable(id, measures, more = [], options = {}) {
     /** More of a counter, such as loops cloned, need not be worse.
      * @param {Measure} measure @param {string} text */
     const toned = ({metric, all}, text) =>
         METRIC_TITLES.has(metric) || metric.startsWith("memory") ? moved(all.delta, text) : text;
-    return table([
-        {title: "", cell: measureTitle},
+    return sortedTable(id, [
+        {title: "", style: "name", cell: measureTitle},
         {title: "Base", style: "number", cell: ({all, metric}) => formatAmount(all.base, metric)},
         {title: "Diff", style: "number", cell: ({all, metric}) => formatAmount(all.diff, metric)},
         {title: "Net", style: "number",
@@ -25,18 +26,18 @@ function countersTable(measures, more = []) {
         {title: "Contexts down / up", style: "number", cell: ({all}) =>
             `${formatNumber(all.down.contexts)} / ${formatNumber(all.up.contexts)}`},
         ...more,
-    ], measures);
+    ], measures, options);
 }
 
 /** @param {Target} target */
 function statisticsTable(target) {
-    /** @param {string} title @param {(measure: Measure) => number} percentOf
+    /** @param {string} title @param {(measure: Measure) => number} figure
      * @returns {Column<Measure>} */
-    const column = (title, percentOf) => ({title, style: "number", cell: (measure) =>
-        moved(percentOf(measure), formatPercent(percentOf(measure)))});
+    const column = (title, figure) => ({title, style: "number", cell: (measure) =>
+        moved(figure(measure), formatPercent(figure(measure)))});
     const measures = [...METRIC_TITLES.keys()].flatMap((metric) =>
         target.metrics.filter((measure) => measure.metric === metric && measure.all));
-    return countersTable(measures, [
+    return countersTable("statistics", measures, [
         column("FullOpts", ({fullopts}) => fullopts && fullopts.sum_percent),
         column("MinOpts", ({minopts}) => minopts && minopts.sum_percent),
         column("Geomean in diffs", ({diffs}) => diffs && diffs.geomean_percent),
@@ -61,7 +62,7 @@ function memorySection(target) {
             other.all.diff - one.all.diff);
     const total = kinds.reduce((sum, kind) => sum + kind.all.diff, 0);
     return kinds.length > 0 && section("JIT memory by kind, in bytes",
-        firstAndRest("more-memory", kinds, (some) => countersTable(some, [
+        countersTable("memory", kinds, [
             {title: "Share in diff", cell: (kind) => meter(kind.all.diff, total, "Share")},
-        ])));
+        ], {isFolded: true}));
 }

@@ -1,5 +1,18 @@
 /* Histograms of how far the contexts with diffs moved. */
-/* exported distributionCharts */
+/* exported distributionCharts, distributionOf, bucketTitles, figuresOf */
+
+/** Any of the metric's, for its buckets.
+ * @param {Report} report @param {string} metric */
+function distributionOf(report, metric) {
+    return report.targets.flatMap((target) => target.distributions)
+        .find((distribution) => distribution.metric === metric);
+}
+
+/** The filter for the contexts that a measure counts.
+ * @param {{estimated: boolean}} measure */
+function figuresOf({estimated}) {
+    return estimated ? "estimated" : "printed";
+}
 
 /** @param {Distribution} distribution @param {number} bucket @param {string} sign */
 function bucketTitles({edges, unit}, bucket, sign) {
@@ -19,9 +32,10 @@ function distributionChart(page, target, distribution) {
         const {short, range} = bucketTitles(distribution, bucket, sign);
         return {
             x: short, y: count, tip: `${countOf(count, "context")} ${direction} by ${range}`,
-            href: runAddress(page.id, ["contexts"], {
-                target, metric, direction, sort: distribution.unit === "percent" && "percent",
-            }),
+            href: count > 0 && countedAddress(page, {
+                target, metric, direction, figures: figuresOf(distribution), bucket: String(bucket),
+                sort: distribution.unit === "percent" && "percent",
+            }, count),
         };
     });
     const data = [...bars(down, "-", "better").reverse(), ...bars(up, "+", "worse")];

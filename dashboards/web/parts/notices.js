@@ -1,25 +1,20 @@
 /* What went wrong in a run, and what its reader should know before trusting the totals. */
-/* exported failuresPanel, noticesPanel, problemsTable, jitsTable, sideLabel */
+/* exported failuresPanel, noticesPanel, problemsTable, jitsTable, sideLabel, textList */
 
 const FAILURE_OUTCOMES = ["assert", "crash", "hang", "error", "unreached"];
-const ITEMS_IN_SIGHT = 8;
-
-/** @template Item
- * @param {string} id @param {Item[]} items @param {(items: Item[]) => Content} render */
-function firstAndRest(id, items, render) {
-    const rest = items.slice(ITEMS_IN_SIGHT);
-    return items.length > 0 && [render(items.slice(0, ITEMS_IN_SIGHT)),
-        rest.length > 0 && disclosure(id, `${formatNumber(rest.length)} more`, render(rest))];
-}
 
 /** @param {string} id @param {string[]} texts */
 function textList(id, texts) {
-    return firstAndRest(id, texts, (some) => el("ul", {}, some.map((text) => el("li", {}, text))));
+    /** @param {string[]} some */
+    const list = (some) => el("ul", {}, some.map((text) => el("li", {}, text)));
+    const rest = texts.slice(ITEMS_IN_SIGHT);
+    return texts.length > 0 && [list(texts.slice(0, ITEMS_IN_SIGHT)),
+        rest.length > 0 && disclosure(id, `${formatNumber(rest.length)} more`, list(rest))];
 }
 
-/** @param {RunPage} page @param {(Problem & {target: string})[]} problems */
-function problemsTable(page, problems) {
-    return firstAndRest("more-problems", problems, (some) => table([
+/** @param {RunPage} page @param {string} id @param {(Problem & {target: string})[]} problems */
+function problemsTable(page, id, problems) {
+    return problems.length > 0 && sortedTable(id, [
         {title: "Contexts", style: "number", cell: (problem) => formatNumber(problem.contexts)},
         {title: "Target", cell: (problem) => problem.target},
         {title: "Side", cell: (problem) => problem.side},
@@ -28,7 +23,7 @@ function problemsTable(page, problems) {
             el("div", {class: "message"}, problem.note || "(no message)"),
             methodLink(page, problem.target, problem.example),
         ]},
-    ], some));
+    ], problems, {isFolded: true});
 }
 
 /** @param {RunPage} page @param {Report} report */
@@ -40,9 +35,9 @@ function failuresPanel(page, report) {
     return report.failed && el("section", {id: "failures", class: "callout bad"},
         el("h2", {}, "Failures"),
         textList("more-failures", report.notices.failures),
-        count > 0 && el("p", {}, link(runAddress(page.id, ["contexts"], {status: "failed"}),
+        count > 0 && el("p", {}, countLink(page, {status: "failed"}, count,
             `${countOf(count, "context")} failed`)),
-        problemsTable(page, problems));
+        problemsTable(page, "problems", problems));
 }
 
 /** @param {Report} report */

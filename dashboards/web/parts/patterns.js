@@ -1,5 +1,5 @@
 /* The edits that many contexts share, and the regressions that none of them explains. */
-/* exported patternsSection, patternSteps, groupChange */
+/* exported patternsSection, patternSteps, groupChange, unexplainedLists */
 
 const STEP_STYLES = new Map([["-", "removed"], ["+", "added"]]);
 
@@ -26,14 +26,24 @@ function patternCell(page, target, {pattern, example}, index) {
         example.text && diffTable(example.text, {isUnified: true}));
 }
 
+/** @param {Target} target @returns {(ShortList & {caption: string})[]} */
+function unexplainedLists({name, patterns}) {
+    return Object.entries(patterns.unexplained_regressions).map(([metric, {contexts, worst}]) => ({
+        id: `unexplained-${metric}`, target: name, rows: worst, title: "Worst methods",
+        caption:
+            `${metricTitle(metric)}: ${countOf(contexts, "regression")} with no common pattern`,
+        figures: [{title: "Change", style: "number", cell: (row) =>
+            changeOf(row, metric, metric === "bytes" ? "amount" : "percent")}],
+    }));
+}
+
 /** @param {RunPage} page @param {Target} target */
-function patternsSection(page, {name, patterns, contexts}) {
-    const {common, remainder, unexplained_regressions: unexplained} = patterns;
+function patternsSection(page, target) {
+    const {name, patterns: {common, remainder}, contexts} = target;
     const groups = remainder.contexts > 0 ? [...common, remainder] : common;
     /** @param {Group} group */
-    const count = ({pattern, contexts: number}) => pattern ?
-        link(runAddress(page.id, ["contexts"], {target: name, pattern}), formatNumber(number)) :
-        formatNumber(number);
+    const count = ({pattern, contexts: number}) =>
+        pattern ? countLink(page, {target: name, pattern}, number) : formatNumber(number);
     /** @type {Column<Group>[]} */
     const columns = [
         {title: "Edit, which opens its smallest example", style: "wide wraps",
@@ -48,14 +58,7 @@ function patternsSection(page, {name, patterns, contexts}) {
             cell: (/** @type {Group} */ group) => groupChange(group, metric)})),
     ];
     return common.length > 0 && el("section", {id: "patterns"}, el("h2", {}, "Patterns"),
-        firstAndRest("more-patterns", groups, (some) => table(columns, some)),
-        Object.entries(unexplained).map(([metric, {contexts: number, worst}]) => number > 0 &&
-            disclosure(`unexplained-${metric}`,
-                `${metricTitle(metric)}: ${countOf(number, "regression")} with no common pattern`,
-                rememberList(table([
-                    {title: "Change", style: "number", cell: (row) =>
-                        changeOf(row, metric, metric === "bytes" ? "amount" : "percent")},
-                    {title: "Worst methods", style: "wide",
-                        cell: (row) => methodLink(page, name, row)},
-                ], worst)))));
+        sortedTable("patterns", columns, groups, {isFolded: true}),
+        unexplainedLists(target).map((list) => list.rows.length > 0 &&
+            disclosure(list.id, list.caption, shortListTable(page, list))));
 }

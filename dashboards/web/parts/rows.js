@@ -1,9 +1,6 @@
 /* How a context appears in a list. */
-/* exported pairOf, methodName, methodLink, changeOf, rememberList, neighboursOf, showCommand */
-
-/** The list that the reader last came from.
- * @type {string[]} */
-let recentList = [];
+/* exported pairOf, methodName, isHeld, methodLink, changeOf, percentOf, countLink, commandLine,
+   nearestNames */
 
 /** Null unless both sides have the figure, both printed or both estimated.
  * @param {Row} row @param {string} metric */
@@ -25,14 +22,20 @@ function methodName(row) {
         el("span", {}, parts[2]), el("span", {class: "muted signature"}, parts[3]));
 }
 
-/** @param {RunPage} page @param {string} target @param {Named} row */
-function methodLink(page, target, row) {
-    const {embedded} = page.visit.source;
-    const isAbsent = embedded && !embedded.contexts.some((held) => held.row.target === target &&
+/** Whether its diff can be opened, which report.html's limit may prevent.
+ * @param {RunPage} page @param {string} target @param {Named} row */
+function isHeld({visit: {source: {embedded}}}, target, row) {
+    return !embedded || embedded.contexts.some((held) => held.row.target === target &&
         held.row.context === row.context && held.row.collection === row.collection);
+}
+
+/** @param {RunPage} page @param {string} target @param {Named} row
+ * @param {Query} [place] from listPlace(), if the row is one of a list */
+function methodLink(page, target, row, place) {
+    const isAbsent = !isHeld(page, target, row);
     const tier = row.tier && row.tier !== "FullOpts" && el("span", {class: "tag"}, row.tier);
     return el(isAbsent ? "span" : "a", {
-        href: !isAbsent && contextAddress(page.id, target, row),
+        href: !isAbsent && contextAddress(page.id, target, row, place),
         class: "clipped named", title: row.method,
     }, tier, methodName(row));
 }
@@ -47,23 +50,33 @@ function changeOf(row, metric, form) {
     return [moved(pair.unsure ? 0 : pair.delta, text), estimateMark(pair.estimated, pair.unsure)];
 }
 
-/** @param {Row} row @param {string} target */
-function showCommand(row, target) {
-    const quoted = (/** @type {string} */ word) => `'${word.replace(/'/g, "'\\''")}'`;
-    return `jitfarm show --full --target ${quoted(target)} ${quoted(row.context)}`;
+/** @param {Row} row @param {string} metric */
+function percentOf(row, metric) {
+    const pair = pairOf(row, metric);
+    return pair && formatChange(pair.base, pair.diff);
 }
 
-/** Following a link in `list` makes it the one that "next" and "previous" go through.
- * @param {HTMLElement} list */
-function rememberList(list) {
-    list.addEventListener("click", () => {
-        recentList = [...list.querySelectorAll("a.clipped")].map((a) => a.getAttribute("href"));
-    });
-    return list;
+/** A count that opens what it counts. report.html may hold fewer, and then says so.
+ * @param {RunPage} page @param {Query} filter @param {number} count @param {string} [text] */
+function countLink(page, filter, count, text = formatNumber(count)) {
+    return count === 0 ? text : link(countedAddress(page, filter, count), text);
 }
 
-/** @param {string} address a context's */
-function neighboursOf(address) {
-    const index = recentList.indexOf(address);
-    return index < 0 ? {} : {previous: recentList[index - 1], next: recentList[index + 1]};
+/** @param {RunPage} page @param {Query} filter @param {number} count */
+function countedAddress({id, visit}, filter, count) {
+    return runAddress(id, ["contexts"], {...filter, of: Boolean(visit.source.embedded) && count});
+}
+
+/** A jitfarm command, quoted for a shell.
+ * @param {string[]} words */
+function commandLine(words) {
+    return ["jitfarm", ...words].map((word) =>
+        /^[\w@.:/=-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`).join(" ");
+}
+
+/** Links that search again for each suggestion.
+ * @param {string[]} [names] */
+function nearestNames(names = []) {
+    return names.length > 0 && el("p", {id: "nearest"}, "The nearest names are: ",
+        names.map((method) => el("div", {}, link(amendedAddress({method, offset: ""}), method))));
 }

@@ -40,8 +40,21 @@ function totalsTable(page, report) {
         ...(target.collections.length > 1 ? target.collections : []).map((totals) =>
             ({totals, filter: {target: target.name, collection: totals.name}})),
     ]);
-    /** @param {Query} filter @param {Content} content */
-    const listed = (filter, content) => link(runAddress(page.id, ["contexts"], filter), content);
+    /** @param {Query} filter @param {Measure} measure */
+    const moves = (filter, measure) => {
+        const {metric, diffs} = measure;
+        const counted = {...filter, metric, figures: figuresOf(measure)};
+        return diffs && [
+            countLink(page, {...counted, direction: "better"}, diffs.down.contexts), " / ",
+            countLink(page, {...counted, direction: "worse"}, diffs.up.contexts),
+        ];
+    };
+    /** Each target keeps its collections below it.
+     * @param {typeof lines} sorted */
+    const regroup = (sorted) => sorted.filter(({filter}) => !filter.collection).flatMap((line) => [
+        line,
+        ...sorted.filter(({filter}) => filter.collection && filter.target === line.totals.name),
+    ]);
 
     /** @param {string} metric @param {(measure: Measure) => Content} render
      * @param {string} title @param {string} hint @returns {Column<typeof lines[0]>[]} */
@@ -49,16 +62,15 @@ function totalsTable(page, report) {
         {title, hint, style: "number group",
             cell: ({totals}) => measureLines(totals, metric, render)},
         {
-            title: "▼ / ▲", hint: "Contexts better / worse", style: "number quiet-links",
-            cell: ({totals, filter}) => measureLines(totals, metric, ({diffs}) => diffs && [
-                listed({...filter, metric, direction: "better"}, formatNumber(diffs.down.contexts)),
-                " / ",
-                listed({...filter, metric, direction: "worse"}, formatNumber(diffs.up.contexts)),
-            ]),
+            title: subtitle(metric, "▼ / ▲"), hint: "Contexts better / worse",
+            style: "number quiet-links",
+            cell: ({totals, filter}) =>
+                measureLines(totals, metric, (measure) => moves(filter, measure)),
         },
     ];
-    return table([
-        {title: "Target", style: "name", cell: ({totals, filter}) => listed(filter, totals.name)},
+    return sortedTable("totals", [
+        {title: "Target", style: "name", cell: ({totals, filter}) =>
+            countLink(page, filter, totals.contexts.with_diffs, totals.name)},
         {title: "Verdict", cell: ({totals}) => badge(totals.verdict)},
         {title: "With diffs", style: "number", cell: ({totals: {contexts}}) => [
             formatNumber(contexts.with_diffs),
@@ -68,7 +80,8 @@ function totalsTable(page, report) {
         ...metricColumns("perfscore", geomeanOf, "PerfScore", "Geomean over contexts with diffs"),
         ...metricColumns("spills", netOf, "Spills", "Net, over all compared contexts"),
         {title: "Not compared", style: "group quiet-links", cell: ({totals, filter}) =>
-            uncomparedOf(totals).map((status, i) => [i > 0 && ", ", listed({...filter, status},
-                `${formatNumber(totals.statuses[status])} ${status}`)])},
-    ], lines, ({filter}) => filter.collection ? "minor" : "major");
+            uncomparedOf(totals).map((status, i) => [i > 0 && ", ",
+                countLink(page, {...filter, status}, totals.statuses[status],
+                    `${formatNumber(totals.statuses[status])} ${status}`)])},
+    ], lines, {regroup, classOf: ({filter}) => filter.collection ? "minor" : "major"});
 }

@@ -1,5 +1,5 @@
 /* The summary of a run of benchmarks: what moved, with its rounds and the code that changed. */
-/* exported benchView */
+/* exported benchView, trialList */
 
 const BENCH_DETAILS_MAX = 50;
 
@@ -30,16 +30,18 @@ function allocationOf({base_allocated: base, diff_allocated: diff, allocation_ch
 
 /** @param {Benchmark[]} benchmarks */
 function benchTable(benchmarks) {
-    return table([
+    return sortedTable("benchmarks", [
         {title: "Benchmark", style: "wide", cell: (one) =>
             el("span", {class: "clipped named", title: one.benchmark}, one.benchmark)},
         {title: "Status", cell: (one) => badge(one.status)},
         {title: "Ratio", style: "number", hint: "The diff's time over the base's",
-            cell: (one) => one.ratio !== null && formatRatio(one.ratio)},
+            value: (one) => one.ratio, cell: (one) => one.ratio !== null && formatRatio(one.ratio)},
         {title: "Interval", style: "number", cell: (one) => one.ratio !== null &&
             `${formatRatio(one.ratio_low)} to ${formatRatio(one.ratio_high)}`},
-        {title: "Base", style: "number group", cell: (one) => formatNanoseconds(one.base_ns)},
-        {title: "Diff", style: "number", cell: (one) => formatNanoseconds(one.diff_ns)},
+        {title: "Base", style: "number group", value: (one) => one.base_ns,
+            cell: (one) => formatNanoseconds(one.base_ns)},
+        {title: "Diff", style: "number", value: (one) => one.diff_ns,
+            cell: (one) => formatNanoseconds(one.diff_ns)},
         {title: "Allocated", style: "number group", cell: allocationOf},
     ], benchmarks);
 }
@@ -61,20 +63,26 @@ function roundsPlot({benchmark, samples}) {
     });
 }
 
+/** @param {Benchmark} one @returns {ShortList} */
+function trialList({benchmark, target, methods}) {
+    return {id: `trial-${benchmark}`, target, rows: methods, title: "Changed methods", figures: [
+        {title: "Size", style: "number", cell: (row) => changeOf(row, "bytes", "amount")},
+    ]};
+}
+
 /** @param {RunPage} page @param {Benchmark} one */
 function benchDetails(page, one) {
     const [first] = one.methods;
     const {target, benchmark: collection} = one;
-    const count = countOf(one.changed_methods, "context");
+    const count = countLink(page, {target, collection}, one.changed_methods,
+        countOf(one.changed_methods, "context"));
     return [
         note(`${countOf(one.rounds, "round")} on ${one.processor}. It was timed since `,
-            `${one.reason}. `, first && ["Its trial compiled ", page.status
-                ? link(runAddress(page.id, ["contexts"], {target, collection}), count) : count,
-            " differently."]),
+            `${one.reason}. `, first && ["Its trial compiled ", count, " differently."]),
         roundsPlot(one),
-        first && el("ul", {},
-            one.methods.map((row) => el("li", {}, methodLink(page, target, row)))),
-        first && first.hunks && diffTable(first.hunks, {isUnified: true}),
+        first && shortListTable(page, trialList(one)),
+        first && first.hunks && [el("p", {class: "method-title"}, methodName(first)),
+            diffTable(first.hunks, {isUnified: true})],
     ];
 }
 
@@ -99,7 +107,6 @@ async function benchView(page) {
         timed.length > shown.length &&
             note(`bench.json has the rounds of ${formatNumber(timed.length - shown.length)} more.`),
         untimed.length > 0 && section(`Same code, so not timed: ${formatNumber(untimed.length)}`,
-            firstAndRest("same-code", untimed,
-                (some) => el("ul", {}, some.map((one) => el("li", {}, one.benchmark))))),
+            textList("same-code", untimed.map((one) => one.benchmark))),
     ];
 }

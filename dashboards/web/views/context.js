@@ -1,6 +1,10 @@
 /* One context: its figures, its diff, and how to compile it again. */
 /* exported contextView */
 
+/** style/phone.css has the same width. */
+const PHONE = "(max-width: 700px)";
+const CHANGES = ".diff .change";
+
 /** @param {Row} row */
 function contextFigures(row) {
     return el("dl", {class: "figures"}, [...METRIC_TITLES.keys()].map((metric) => {
@@ -36,10 +40,20 @@ function otherTargets(page, {row, elsewhere}) {
     return el("div", {id: "elsewhere"}, others.map(({name}) => el("p", {}, standingOn(name))));
 }
 
+/** A phone has no room for two sides, so there a diff is unified unless the address says not.
+ * @param {Visit} visit @param {string} name */
+function isSwitchedOn({query}, name) {
+    return query[name] ? query[name] !== "0" : name === "unified" && matchMedia(PHONE).matches;
+}
+
 /** @param {Visit} visit @param {string} name @param {string} title @param {string} key */
 function viewSwitch(visit, name, title, key) {
-    const isOn = Boolean(visit.query[name]);
-    const click = () => location.replace(amendedAddress({[name]: isOn ? "" : "1"}));
+    const isOn = isSwitchedOn(visit, name);
+    const off = name === "unified" && matchMedia(PHONE).matches ? "0" : "";
+    const click = () => {
+        keepPlaceAmong(CHANGES);
+        location.replace(amendedAddress({[name]: isOn ? off : "1"}));
+    };
     visit.keys.set(key, click);
     return el("button", {
         id: name, type: "button", class: "switch", "aria-pressed": String(isOn), click,
@@ -47,17 +61,14 @@ function viewSwitch(visit, name, title, key) {
     }, title);
 }
 
-/** @param {RunPage} page @param {Row} row */
-function contextToolbar({visit, id}, row) {
-    const around = neighboursOf(contextAddress(id, row.target, row));
-    /** @param {string} address @param {string} title @param {string} key */
-    const neighbour = (address, title, key) => {
-        const href = address + addressOf([], visit.query).slice("#/".length);
-        visit.keys.set(key, () => address && location.replace(href));
-        return address && el("a", {href, title: `Key: ${key}`}, title);
+/** @param {Visit} visit @param {Neighbours} around */
+function contextToolbar(visit, around) {
+    /** @param {string} href @param {string} title @param {string} key */
+    const neighbour = (href, title, key) => {
+        visit.keys.set(key, () => href && location.replace(href));
+        return href && el("a", {href, title: `Key: ${key}`}, title);
     };
-    visit.keys.set("j", () => stepThrough(".diff .change", 1))
-        .set("k", () => stepThrough(".diff .change", -1));
+    visit.keys.set("j", () => stepThrough(CHANGES, 1)).set("k", () => stepThrough(CHANGES, -1));
     return el("div", {class: "toolbar sticky"},
         viewSwitch(visit, "unified", "Unified", "u"),
         !visit.source.embedded && [
@@ -66,9 +77,11 @@ function contextToolbar({visit, id}, row) {
             viewSwitch(visit, "gc", "GC lines", "g"),
             viewSwitch(visit, "addresses", "Addresses", "a"),
         ],
-        el("span", {class: "muted spacer"}, el("kbd", {}, "j"), " ", el("kbd", {}, "k"),
+        el("span", {class: "muted spacer keys"}, el("kbd", {}, "j"), " ", el("kbd", {}, "k"),
             " next and previous change"),
+        around.trouble && el("span", {class: "warn"}, `The list is lost: ${around.trouble}`),
         neighbour(around.previous, "← Previous context", "p"),
+        around.list && el("a", {id: "list", href: around.list}, `Row ${visit.query.row}`),
         neighbour(around.next, "Next context →", "n"));
 }
 
@@ -85,7 +98,7 @@ function contextListing({visit}, {hunks, is_cut: isCut}) {
     if (!hunks)
         return el("p", {class: "empty"}, "There is no listing to show.");
     const listing = diffTable(hunks, {
-        isUnified: Boolean(visit.query.unified), isWhole: Boolean(visit.query.whole),
+        isUnified: isSwitchedOn(visit, "unified"), isWhole: isSwitchedOn(visit, "whole"),
     });
     return [
         !listing.querySelector(".change") && note("The listings do not differ in this view."),
@@ -97,7 +110,10 @@ function contextListing({visit}, {hunks, is_cut: isCut}) {
 /** @param {RunPage} page @param {string[]} place its target, collection and context */
 async function contextView(page, place) {
     const {comments, gc, addresses} = page.visit.query;
-    const detail = await page.visit.source.context(page.id, place, {comments, gc, addresses});
+    const [detail, around] = await Promise.all([
+        page.visit.source.context(page.id, place, {comments, gc, addresses}),
+        neighboursOf(page).catch((error) => ({trouble: String(error.message)})),
+    ]);
     const {row, commands} = detail;
     page.visit.title = row.method || row.context;
     return [
@@ -112,11 +128,15 @@ async function contextView(page, place) {
         row.pattern && el("p", {}, "Pattern: ", link(runAddress(page.id, ["contexts"], {
             target: row.target, pattern: row.pattern,
         }), patternSteps(row.pattern))),
-        contextToolbar(page, row),
+        contextToolbar(page.visit, around),
         contextListing(page, detail),
         commands && section("Reproduce", commandBlock("Base", commands.base),
             commandBlock("Diff", commands.diff)),
-        !commands && page.totals.jits.length > 0 && section("Reproduce",
-            commandBlock("This prints both commands", showCommand(row, row.target))),
+        !commands && runNameOf(page) && section("Reproduce",
+            commandBlock("This prints both commands", commandLine([
+                "show", "--run", runNameOf(page), "--full", "--target", row.target,
+                "--collection", row.collection, row.context,
+            ])),
+            note("Add the --state or --farm that the run had, if any.")),
     ];
 }

@@ -1,108 +1,100 @@
 /* The table of a run's contexts. The server searches, filters and sorts it. */
-/* exported contextsView, pager, stepThrough */
+/* exported contextsView, contextsEntry */
 
-const PAGE_ROWS = 100;
-const TYPING_PAUSE_MS = 150;
-const WITH_DIFFS = "changed,gc-only";
-
-/** What the address asks for, with the defaults filled in.
- * @returns {Record<string, string>} */
-function contextsQuery() {
-    return {metric: "bytes", sort: "delta", status: WITH_DIFFS, offset: "0",
-        ...currentAddress().query};
+/** What an address asks for, as the API takes it.
+ * @param {Record<string, string>} query @returns {Record<string, string>} */
+function contextsQuery(query) {
+    const {metric = "bytes", status = WITH_DIFFS} = query;
+    return {metric, sort: "delta", sort_metric: metric, offset: "0", ...query,
+        status: status === ANY_STATUS ? "" : status};
 }
 
-/** Gives the focus to the next or the previous of some elements.
- * @param {string} selector @param {number} step */
-function stepThrough(selector, step) {
-    const all = [...document.querySelectorAll(selector)];
-    const index = all.findIndex((element) => element.contains(document.activeElement));
-    const next = all[index < 0 ? 0 : index + step];
-    if (next instanceof HTMLElement) {
-        next.focus({preventScroll: true});
-        next.scrollIntoView({block: "center"});
-    }
-}
-
-/** @param {number} offset @param {number} total @param {(changes: Query) => void} onChange */
-function pager(offset, total, onChange) {
-    /** @param {string} title @param {number} to @param {boolean} disabled */
-    const button = (title, to, disabled) => el("button", {
-        id: title.toLowerCase(), type: "button", disabled, click: () => onChange({offset: to}),
-    }, title);
-    const end = Math.min(offset + PAGE_ROWS, total);
-    const range = total > PAGE_ROWS && `${formatNumber(offset + 1)} to ${formatNumber(end)} of `;
-    return el("div", {class: "toolbar"},
-        el("span", {id: "count", role: "status"}, range, countOf(total, "context")),
-        total > PAGE_ROWS && [button("Previous", Math.max(offset - PAGE_ROWS, 0), offset === 0),
-            button("Next", end, end === total)]);
+/** @type {ListReader} */
+async function contextsEntry(page, query, index) {
+    const asked = {...contextsQuery(query), offset: index, limit: 1};
+    const {rows: [row]} = await page.visit.source.contexts(page.id, asked);
+    return row && {target: row.target, row};
 }
 
 /** @param {RunPage} page @param {Row[]} rows @param {(changes: Query) => void} onChange */
 function contextsTable(page, rows, onChange) {
-    const query = contextsQuery();
-    /** @param {string} title @param {string} sort @param {string} metric */
-    const sortable = (title, sort, metric) => {
-        const isCurrent = query.sort === sort && query.metric === metric;
-        return {
-            sorted: isCurrent && (sort === "method" ? "ascending" : "descending"),
-            title: el("button", {
-                id: `sort-${metric}-${sort}`, type: "button", class: "sorter",
-                click: () => onChange({sort, metric}),
-            }, title),
-        };
-    };
+    const asked = currentAddress().query;
+    const query = contextsQuery(asked);
+    /** @param {string} sort @param {string} metric */
+    const sorter = (sort, metric) => rankingSorter(query, {sort_metric: metric, sort}, onChange);
     /** @param {string} metric @returns {Column<Row>[]} */
     const metricColumns = (metric) => [
-        {...sortable(metricTitle(metric), "delta", metric), style: "number group",
+        {title: metricTitle(metric), sorter: sorter("delta", metric), style: "number group",
             cell: (row) => changeOf(row, metric, "amount")},
-        metric !== "spills" && {...sortable("%", "percent", metric), style: "number muted",
-            cell: (row) => pairOf(row, metric) &&
-                formatChange(row.base.figures[metric], row.diff.figures[metric])},
+        metric !== "spills" && {title: subtitle(metric, "%"), sorter: sorter("percent", metric),
+            style: "number muted", cell: (row) => percentOf(row, metric)},
     ];
     const {targets} = page.totals;
-    return rememberList(table([
-        {...sortable("Method", "method", query.metric), style: "wide", cell: (row) => [
-            methodLink(page, row.target, row),
-            (row.diff.note || row.base.note) &&
-                el("div", {class: "clipped muted"}, row.diff.note || row.base.note),
-        ]},
+    return table([
+        {title: "Method", sorter: sorter("method", query.sort_metric), style: "wide",
+            cell: (row, i) => [
+                methodLink(page, row.target, row,
+                    listPlace("contexts", asked, Number(query.offset) + i)),
+                (row.diff.note || row.base.note) &&
+                    el("div", {class: "clipped muted"}, row.diff.note || row.base.note),
+            ]},
         targets.length > 1 && {title: "Target", cell: (row) => row.target},
         targets.some(({collections}) => collections.length > 1) &&
             {title: "Collection", style: "muted", cell: (row) => row.collection},
         rows.some((row) => row.status !== "changed") &&
             {title: "Status", cell: (row) => row.status},
-        {title: "Base size", style: "number muted",
+        {title: "Base size", sorter: sorter("base", "bytes"), style: "number muted",
             cell: (row) => formatAmount(row.base.figures.bytes, "bytes")},
         ...METRICS.flatMap(metricColumns),
-    ], rows));
+    ], rows);
 }
 
-/** @param {RunPage} page @param {(changes: Query) => void} onChange */
-function contextFilters({totals: {targets}}, onChange) {
-    const query = contextsQuery();
-    /** @param {string} name @param {string} all @param {string[]} values */
-    const namesMenu = (name, all, values) => new Set(values).size > 1 && menu(name, query[name],
-        [["", all], ...[...new Set(values)].map((value) => [value, value])], onChange);
-    const statuses = Object.keys(targets[0].statuses).filter((status) => status !== "same" &&
-        (status === query.status || targets.some((target) => target.statuses[status])));
-    const title = metricTitle(query.metric);
+/** How many contexts that are not `same` report.html leaves out.
+ * @param {RunPage} page */
+function countLeftOut({totals, visit: {source: {embedded}}}) {
+    return !embedded ? 0 : totals.targets.reduce((sum, {contexts, statuses}) =>
+        sum + contexts.total - statuses.same, -embedded.contexts.length);
+}
+
+/** Where else a method may be, when no list has it.
+ * @param {RunPage} page @param {string} method */
+function whereElse(page, method) {
+    const leftOut = countLeftOut(page);
+    const run = runNameOf(page);
+    return el("p", {id: "where"},
+        leftOut > 0 ? `It may be among the ${countOf(leftOut, "context")} that this file leaves ` +
+            "out and contexts.csv has, or be the same on both sides." :
+            "Contexts that are the same on both sides are not listed.",
+        run && [" This searches them all: ",
+            el("code", {}, commandLine(["show", "--run", run, "--", method]))]);
+}
+
+/** @param {RunPage} page @param {(changes: Query) => void} onChange @returns {Promise<Content>} */
+async function contextsResult(page, onChange) {
+    const query = contextsQuery(currentAddress().query);
+    const {method, offset} = query;
+    const {source} = page.visit;
+    const [{total, rows}, named] = await Promise.all([
+        source.contexts(page.id, {...query, limit: PAGE_ROWS}),
+        method && source.contexts(page.id, {method, limit: 1}),
+    ]);
+    const hidden = named ? named.total - total : 0;
+    const [first] = hidden > 0 ? named.rows : [];
     return [
-        namesMenu("target", "All targets", targets.map(({name}) => name)),
-        namesMenu("collection", "All collections",
-            targets.flatMap(({collections}) => collections.map(({name}) => name))),
-        menu("status", query.status, [[WITH_DIFFS, "With diffs"],
-            ...statuses.map((status) => [status, status])], onChange),
-        menu("direction", query.direction, [["", "Either way"], ["worse", `${title} worse`],
-            ["better", `${title} better`]], onChange),
-        query.tier && el("button", {
-            id: "tier", type: "button", title: "Drop this filter",
-            click: () => onChange({tier: ""}),
-        }, `${query.tier} ✕`),
-        query.pattern && el("button", {
-            id: "pattern", type: "button", title: "Drop this filter",
-            click: () => onChange({pattern: ""}),
-        }, patternSteps(query.pattern), "✕"),
+        total < Number(query.of) && el("p", {id: "held", class: "callout warn"},
+            `This file holds ${formatNumber(total)} of these ${formatNumber(Number(query.of))}. `,
+            "The rest are in contexts.csv."),
+        hidden > 0 && el("p", {id: "hidden", class: "callout"},
+            `The filters hide ${countOf(hidden, "context")} of that name`,
+            total === 0 && `, such as one that is ${first.status} on ${first.target}`, ". ",
+            link(amendedAddress(NO_FILTERS), "Drop the filters")),
+        rows.length > 0 && pager(Number(offset), total, "context", onChange),
+        rows.length > 0 && contextsTable(page, rows, onChange),
+        rows.length === 0 && total > 0 && el("p", {class: "empty"}, "The list ends before this. ",
+            link(amendedAddress({offset: ""}), "Go to its start")),
+        total === 0 && hidden <= 0 && !query.of && el("p", {class: "empty"},
+            source.embedded ? "No context in this file matches." : "No context matches."),
+        named && named.total === 0 && [whereElse(page, method), nearestNames(named.nearest)],
     ];
 }
 
@@ -117,53 +109,37 @@ async function contextsView(page) {
 
     async function refresh() {
         const mine = ++latest;
-        const query = contextsQuery();
         results.setAttribute("aria-busy", "true");
-        const content = await visit.source.contexts(page.id, {...query, limit: PAGE_ROWS}).then(
-            ({total, rows, nearest}) => !rows.length ?
-                [el("p", {class: "empty"}, "No context matches."), nearestNames(nearest)] :
-                [pager(Number(query.offset), total, onChange), contextsTable(page, rows, onChange)],
-            errorPanel);
+        const content = await contextsResult(page, onChange).catch(errorPanel);
         if (mine !== latest)
             return;
-        replaceContent(filters, contextFilters(page, onChange));
+        const query = contextsQuery(currentAddress().query);
+        replaceContent(filters, contextFilters(page.totals, query, onChange));
         replaceContent(results, content);
         results.removeAttribute("aria-busy");
     }
 
     /** @param {Query} changes */
-    function onChange(changes) {
+    async function onChange(changes) {
         if (visit.isOver)
             return;
-        amend({offset: "", ...changes});
-        refresh();
+        /* The count that a link came with holds until a filter changes. */
+        const keepsRows = "sort" in changes || "offset" in changes;
+        amend({offset: "", ...(keepsRows ? {} : {of: ""}), ...changes});
+        await refresh();
     }
 
-    let pause = 0;
-    const search = el("input", {
-        id: "search", type: "search", placeholder: "Part of a method's name ( / )",
-        "aria-label": "Search methods", value: visit.query.method, spellcheck: "false",
-        input: () => {
-            results.setAttribute("aria-busy", "true");
-            clearTimeout(pause);
-            pause = setTimeout(() => onChange({method: search.value}), TYPING_PAUSE_MS);
-        },
-        keydown: (/** @type {KeyboardEvent} */ event) =>
-            event.key === "Enter" && stepThrough("#contexts a.clipped", 1),
-    });
-    visit.keys.set("/", () => search.focus())
-        .set("j", () => stepThrough("#contexts a.clipped", 1))
+    const search = searchBox(visit, {name: "method", label: "A method's name", results}, onChange);
+    visit.keys.set("j", () => stepThrough("#contexts a.clipped", 1))
         .set("k", () => stepThrough("#contexts a.clipped", -1));
     await refresh();
-    const {embedded} = visit.source;
-    const notSame = page.totals.targets.reduce((sum, {contexts, statuses}) =>
-        sum + contexts.total - statuses.same, 0);
+    const leftOut = countLeftOut(page);
+    const held = leftOut > 0 && visit.source.embedded.contexts.length;
     return [
         el("div", {class: "toolbar", role: "search"}, search, filters),
-        embedded && embedded.contexts.length < notSame && note(
-            `This file holds ${formatNumber(embedded.contexts.length)} of `,
-            `${countOf(notSame, "context")} that are not the same, chiefly those that moved most. `,
-            "All are in contexts.csv, and in ", el("code", {}, "jitfarm serve"), "."),
+        leftOut > 0 && note(`This file holds ${formatNumber(held)} of `,
+            `${countOf(held + leftOut, "context")} that are not the same, chiefly those that `,
+            "moved most. All are in contexts.csv, and in ", el("code", {}, "jitfarm serve"), "."),
         results,
     ];
 }

@@ -1,8 +1,43 @@
 /* One target's change against another's, method by method. */
-/* exported crossView */
+/* exported crossView, crossEntry */
 
-/** Percentages past this are drawn at the edge. */
-const CROSS_PERCENT_MAX = 100;
+/** How many methods of each kind one answer has. */
+const JOIN_BLOCK = 2000;
+
+/** The last answer, since turning a page seldom needs another.
+ * @type {{key: string, join: Promise<Join>}} */
+let lastJoin;
+
+/** What an address asks for, with the defaults filled in.
+ * @param {RunPage} page @param {Record<string, string>} query @returns {Record<string, string>} */
+function crossQuery({totals}, query) {
+    const names = totals.targets.map(({name}) => name);
+    const {first = names[0]} = query;
+    const others = names.filter((name) => name !== first);
+    const second = others.find((name) => name === query.second) || others[0];
+    return {metric: "bytes", kind: "opposite", sort: "gap", offset: "0", ...query, first, second};
+}
+
+/** The block of the join that has each kind's method at `index`.
+ * @param {RunPage} page @param {Record<string, string>} query @param {number} index */
+function loadJoin(page, {first, second, metric, sort, reversed}, index) {
+    const asked = {first, second, metric, sort, reversed, offset: index - index % JOIN_BLOCK};
+    const key = JSON.stringify([page.id, page.status.shards_done, asked]);
+    if (!lastJoin || lastJoin.key !== key) {
+        lastJoin = {key, join: request(["runs", page.id, "cross"], asked)};
+        /* The caller shows the error. */
+        lastJoin.join.catch(() => (lastJoin = null));
+    }
+    return lastJoin.join;
+}
+
+/** @type {ListReader} */
+async function crossEntry(page, asked, index) {
+    const query = crossQuery(page, asked);
+    const join = await loadJoin(page, query, index);
+    const one = join.methods.filter(({kind}) => kind === query.kind)[index % JOIN_BLOCK];
+    return one && worseHalf(join, one);
+}
 
 /** @param {Join} join */
 function joinKinds({targets: [first, second]}) {
@@ -32,83 +67,79 @@ function worseHalf(join, one) {
     return {target: join.targets[index], row};
 }
 
-/** @param {RunPage} page @param {Join} join */
-function crossPlot(page, join) {
-    const isByAmount = join.metric === "spills";
-    /** @param {JoinHalf} half */
-    const position = ({base, diff}) => isByAmount || base === diff ? diff - base :
-        Math.min(100 * (diff - base) / base, CROSS_PERCENT_MAX);
-    const datasets = joinKinds(join).map(({kind, title, pointStyle, tone, radius}) => ({
-        label: title, pointStyle, radius, borderWidth: 0, clip: false,
-        backgroundColor: `${colour(tone)}b0`,
-        data: join.methods
-            .filter((one) => one.kind === kind &&
-                one.targets.every((half) => half.base !== null && !half.unsure))
-            .map((one) => {
-                const {target, row} = worseHalf(join, one);
-                return {
-                    x: position(one.targets[0]), y: position(one.targets[1]),
-                    href: contextAddress(page.id, target, row),
-                    tip: [(one.method || "").replace(/\(.*/, "").slice(-70), ...one.targets.map(
-                        (half, i) => `${join.targets[i]}: ${halfChange(half, join.metric)}`)],
-                };
-            }),
-    }));
-    const [x, y] = join.targets.map((target) =>
-        axis(`${target}: change in ${metricTitle(join.metric)}${isByAmount ? "" : ", %"}`));
-    return chart(`Each method's change on ${join.targets.join(" against ")}`, 520,
-        {type: "scatter", data: {datasets}, options: {scales: {x, y}}});
-}
-
-/** @param {RunPage} page @param {Join} join */
-function crossList(page, join) {
+/** @param {RunPage} page @param {(changes: Query) => void} onChange @returns {Promise<Content>} */
+async function crossList(page, onChange) {
+    const query = crossQuery(page, currentAddress().query);
+    const {first, second, metric, kind, sort, reversed} = query;
+    const offset = Number(query.offset);
+    const join = await loadJoin(page, query, offset);
     const kinds = joinKinds(join);
-    const {kind} = kinds.find((one) => one.kind === page.visit.query.kind) || kinds[0];
-    const methods = join.methods.filter((one) => one.kind === kind).slice(0, PAGE_ROWS);
+    const methods = join.methods.filter((one) => one.kind === kind)
+        .slice(offset % JOIN_BLOCK).slice(0, PAGE_ROWS);
     /** @type {Column<Joined>[]} */
-    const changes = join.targets.map((title, i) => ({title, style: "number", cell: (one) => {
-        const half = one.targets[i];
-        return [moved(half.unsure ? 0 : half.diff - half.base, halfChange(half, join.metric)),
-            estimateMark(half.estimated, half.unsure)];
-    }}));
-    return el("div", {id: "joined"},
+    const changes = join.targets.map((title, i) => ({
+        title, style: "number",
+        sorter: rankingSorter(query, {sort: ["first", "second"][i]}, onChange),
+        cell: ({targets: {[i]: half}}) => [
+            moved(half.unsure ? 0 : half.diff - half.base, halfChange(half, metric)),
+            estimateMark(half.estimated, half.unsure),
+        ],
+    }));
+    return [
         choice("kind", kind, kinds.map((one) => one.kind), (name) =>
             `${kinds.find((one) => one.kind === name).title}: ${formatNumber(join.counts[name])}`),
-        methods.length === 0 ? el("p", {class: "empty"}, "There are none.") : rememberList(table([
-            {title: "Method, the widest gap first", style: "wide", cell: (one) => {
-                const {target, row} = worseHalf(join, one);
-                return methodLink(page, target, row);
-            }},
-            ...changes,
-        ], methods)),
-        join.counts[kind] > methods.length &&
-            note(`The first ${methods.length}. `,
-                el("code", {}, "jitfarm join --all --limit 0"), " lists all."));
+        methods.length === 0 ? el("p", {class: "empty"}, "There are none.") : [
+            pager(offset, join.counts[kind], "method", onChange),
+            table([{
+                title: "Method, by the gap between the targets", style: "wide",
+                sorter: rankingSorter(query, {sort: "gap"}, onChange),
+                cell: (one, i) => {
+                    const {target, row} = worseHalf(join, one);
+                    const list = {first, second, metric, kind, sort, reversed};
+                    return methodLink(page, target, row, listPlace("cross", list, offset + i));
+                },
+            }, ...changes], methods),
+        ],
+    ];
 }
 
-/** @param {RunPage} page @param {Join} join */
-function crossResult(page, join) {
+/** @param {RunPage} page @param {Join} join @returns {Promise<Content>} */
+async function crossResult(page, join) {
     const unjoined = join.counts.absent + join.counts.uncompared + join.counts.ambiguous;
     const total = Object.values(join.counts).reduce((sum, count) => sum + count, 0);
     if (total === 0)
         return el("p", {class: "empty"}, "No method changed on either target.");
+    const list = el("div", {id: "joined"});
+    let latest = 0;
+    /** @param {Query} changes */
+    async function onChange(changes) {
+        const mine = ++latest;
+        amend({offset: "", ...changes});
+        list.setAttribute("aria-busy", "true");
+        const content = await crossList(page, onChange).catch(errorPanel);
+        if (mine !== latest)
+            return;
+        replaceContent(list, content);
+        list.removeAttribute("aria-busy");
+    }
+    appendContent(list, await crossList(page, onChange));
+
     const isEstimated = join.methods.some(({targets: [half]}) => half && half.estimated);
     return el("div", {class: "columns cross"},
-        el("div", {}, crossPlot(page, join), note(
-            "A point opens its method. Down and left is better. ",
-            isEstimated && "The figures are estimates. ",
-            join.methods.length < total && "Of each kind, only the widest gaps are drawn. ",
+        el("div", {id: "plot"}, crossPlot(page, join), note(
+            "A click opens the nearest point's method. Down and left is better. ",
+            isEstimated && "The figures are estimates, and unsure ones are not drawn. ",
+            join.methods.length < total &&
+                `Of each kind, the ${formatNumber(JOIN_BLOCK)} widest gaps are drawn. `,
             join.metric !== "spills" && `Rises past ${CROSS_PERCENT_MAX}% are drawn at the edge. `,
             unjoined > 0 && `${countOf(unjoined, "changed method")} could not be joined.`)),
-        crossList(page, join));
+        list);
 }
 
 /** @param {RunPage} page @returns {Content} */
 function crossView(page) {
     const names = page.totals.targets.map(({name}) => name);
-    const {metric = "bytes", first = names[0]} = page.visit.query;
-    const others = names.filter((name) => name !== first);
-    const second = others.find((name) => name === page.visit.query.second) || others[0];
+    const {first, second, metric} = crossQuery(page, page.visit.query);
     /** @param {string[]} values */
     const options = (values) => values.map((value) => [value, value]);
     page.visit.keys.set("j", () => stepThrough("#joined a.clipped", 1))
@@ -116,8 +147,8 @@ function crossView(page) {
     return [
         el("div", {class: "toolbar"}, choice("metric", metric, METRICS, metricTitle),
             names.length > 2 && [menu("first", first, options(names)), "against",
-                menu("second", second, options(others))]),
-        page.visit.later(request(["runs", page.id, "cross"], {first, second, metric})
+                menu("second", second, options(names.filter((name) => name !== first)))]),
+        page.visit.later(loadJoin(page, {first, second, metric, sort: "gap"}, 0)
             .then((join) => crossResult(page, join))),
     ];
 }

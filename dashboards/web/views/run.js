@@ -1,5 +1,11 @@
 /* What the views of one run share: its heading, its progress and its tabs. */
-/* exported runView */
+/* exported runView, runNameOf */
+
+/** What commands call the run; null for a report of `analyze`.
+ * @param {RunPage} page */
+function runNameOf({id, visit: {source: {embedded}}}) {
+    return embedded ? embedded.fingerprint : id;
+}
 
 /** @param {RunPage} page @param {boolean} isCompact */
 function runHeading({id, status, totals}, isCompact) {
@@ -13,7 +19,7 @@ function runHeading({id, status, totals}, isCompact) {
             el("span", {}, sideLabel(totals, "base"), " → ", sideLabel(totals, "diff")),
         status && el("span", {class: "muted"}, status.title ? `Run ${id}` : "Started",
             status.submitter && ` by ${status.submitter}`, ", ", timeAgo(status.created_unix_ms),
-            isOver && `, took ${formatDuration(status.ended_unix_ms - status.created_unix_ms)}`));
+            durationOf(status) && `, took ${durationOf(status)}`));
 }
 
 /** @param {RunPage} page @returns {Content} */
@@ -21,14 +27,15 @@ function runState({visit, id, status}) {
     if (!status || status.state === "complete")
         return null;
     if (status.state !== "running")
-        return el("p", {class: "callout warn"}, `This run is ${status.state}: ${status.message}`);
+        return el("p", {class: "callout warn"},
+            `This run is ${stateOf(status)}: ${status.message}`);
     const load = async () => {
         const latest = await visit.source.run(id);
         if (latest.state !== "running" && !visit.isOver)
             showCurrentView();
         return latest;
     };
-    return el("div", {id: "progress", class: "callout toolbar"}, badge("running"),
+    return el("div", {id: "progress", class: "callout toolbar"},
         visit.follow(status, load, progressOf), cancelButton(status));
 }
 

@@ -24,8 +24,7 @@ function signInView(visit) {
     visit.title = "Sign in";
     return el("div", {class: "narrow"},
         el("h1", {}, "Sign in"),
-        wasRefused && el("p", {class: "callout warn", role: "alert"},
-            "That token is not this server's."),
+        wasRefused && el("p", {class: "callout warn", role: "alert"}, WRONG_TOKEN),
         el("p", {}, "Open the link that ", el("code", {}, "jitfarm serve"), " printed. On a farm, ",
             "ask for the token in the coordinator's ", el("code", {}, "read.token"), "."),
         tokenForm("Token", "Sign in", (token) => {

@@ -1,5 +1,12 @@
 /* The first tab of a run: failures, totals, and then one target in depth. */
-/* exported summaryView */
+/* exported summaryView, timingList */
+
+/** @param {Target} target @returns {ShortList} */
+function timingList({name, worth_timing: rows}) {
+    return {id: "timing", target: name, rows, title: "Method", figures: [
+        {title: "PerfScore", style: "number", cell: (row) => changeOf(row, "perfscore", "percent")},
+    ]};
+}
 
 /** @param {RunPage} page @param {Report} report @param {Target} target */
 function targetDetails(page, report, target) {
@@ -10,15 +17,12 @@ function targetDetails(page, report, target) {
     const notes = [...report.notices.gates_held, ...report.notices.skips, ...report.notices.notes];
     return [
         counters.length > 0 &&
-            disclosure("counters", "Other counters that moved", countersTable(counters)),
+            disclosure("counters", "Other counters that moved",
+                countersTable("counters", counters)),
         target.worth_timing.length > 0 && disclosure("timing", "Benchmark methods worth timing",
-            rememberList(table([
-                {title: "PerfScore", style: "number",
-                    cell: (row) => changeOf(row, "perfscore", "percent")},
-                {title: "Method", style: "wide", cell: (row) => methodLink(page, target.name, row)},
-            ], target.worth_timing))),
-        reasons.length > 0 &&
-            disclosure("misses", "Why contexts were not compared", problemsTable(page, reasons)),
+            shortListTable(page, timingList(target))),
+        reasons.length > 0 && disclosure("misses", "Why contexts were not compared",
+            problemsTable(page, "misses", reasons)),
         notes.length > 0 && disclosure("notes", countOf(notes.length, "note"),
             textList("more-notes", notes)),
         jits.length > 0 && disclosure("jits", "The JITs that ran", jitsTable(jits)),
