@@ -13,7 +13,7 @@ extern const struct command command_worker;
 
 struct flags {
     char *url, *key_file, *ca_file, *cache, *name, *machine, *jobs;
-    int cache_mb, time_s, hang_s, memory_mb, output_mb, idle_s, tries;
+    int cache_mb, time_s, hang_s, memory_mb, output_mb, idle_s, tries, threads;
     gboolean no_sandbox, quiet;
 };
 
@@ -24,6 +24,8 @@ static bool parse(struct flags *flags, char **argv, GError **error)
         FLAG_TEXT("key-file", &flags->key_file, "FILE", "The farm's key"),
         FLAG_TEXT("ca-file", &flags->ca_file, "FILE", "Trust these certificates for HTTPS"),
         FLAG_TEXT("jobs", &flags->jobs, "N", "Tasks to do at once; 'all' for one on each core (1)"),
+        {"threads", 0, 0, G_OPTION_ARG_INT, &flags->threads,
+         "The most threads for one task (as many as --jobs)", "N"},
         FLAG_TEXT("cache", &flags->cache, "DIR",
                   "Folder for fetched files, on a local disk (~/.cache/jitfarm/worker)"),
         {"cache-mb", 0, 0, G_OPTION_ARG_INT, &flags->cache_mb, "The cache's size (20480)", "N"},
@@ -53,7 +55,7 @@ static bool parse(struct flags *flags, char **argv, GError **error)
     if (!flags->url || !flags->key_file)
         return error_input(error, "give --farm URL and --key-file FILE");
     if (flags->cache_mb < 1 || flags->time_s < 1 || flags->hang_s < 1 || flags->output_mb < 1 ||
-        flags->memory_mb < 0 || flags->idle_s < 0 || flags->tries < 0)
+        flags->memory_mb < 0 || flags->idle_s < 0 || flags->tries < 0 || flags->threads < 0)
         return error_input(error, "sizes and limits must be positive");
     /* Containers on one machine share this, as they share its processors. */
     if (!flags->machine && !g_file_get_contents(BOOT_ID_FILE, &flags->machine, NULL, error)) {
@@ -99,7 +101,7 @@ static bool work(const struct flags *flags, GError **error)
     };
     if (!read_jobs(flags->jobs, &config.jobs, error))
         return false;
-    config.limits.threads = config.jobs;
+    config.limits.threads = flags->threads ? (unsigned)flags->threads : config.jobs;
     return key_load(flags->key_file, &key, error) && worker_run(&config, error);
 }
 

@@ -55,3 +55,10 @@ def test_the_environment_limits_the_threads(jitfarm, releases):
     jitfarm.diff("--jobs", "2", "--target", "linux-x64", "--assembly", LARGE, "dotnet:10",
                  base=side.folder, diff=side.folder, status=2)
     assert set(threads_of(side)) == {1}
+
+
+def test_a_run_that_keeps_every_core_busy_uses_no_threads(jitfarm, releases):
+    side = WatchedSide(jitfarm.folder / "side", releases(10), "exit 1")
+    jitfarm.diff("--jobs", "2", "--no-cache", "--assembly", LARGE, "dotnet:10",
+                 base=side.folder, diff=side.folder, status=2)
+    assert set(threads_of(side)) == {1}
