@@ -285,9 +285,11 @@ def test_report_html_finds_the_names_that_the_server_does(browser, real):
         path, _, signature = row["method"].partition("(")
         plain = re.sub(r"\[.*\]|`\d+", "", path)
         for name in (f" {row['method']} ", plain.replace(":", "."), f"*{plain.split(':')[-1]}*",
-                     f"{plain}({signature.split('):')[0]})", plain.split(".")[-1].replace(":", " ")):
+                     f"{plain}({signature.split('):')[0]})",
+                     plain.split(".")[-1].replace(":", " ")):
             rows = real.get(f"/runs/1/contexts?limit=1000&method={quote(name)}")["rows"]
-            found = browser.run("""return pageSource.contexts("", {method: arguments[0], limit: 400})
+            found = browser.run("""return pageSource
+                .contexts("", {method: arguments[0], limit: 400})
                 .then(({rows}) => rows.map((row) => [row.target, row.context]))""", name)
             wanted = {(one["target"], one["context"]) for one in rows} & keys
             assert set(map(tuple, found)) == wanted, name

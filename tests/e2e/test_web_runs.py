@@ -174,7 +174,8 @@ def test_the_list_goes_on_where_the_plot_ends(browser, jitfarm):
     count = 2050
     (jitfarm.folder / "jit.so").write_bytes(spmi.jit_bytes())
     jitfarm.diff(
-        *[spmi.collection(jitfarm.folder / f"a.linux.{arch}.mch", count) for arch in ("x64", "arm64")],
+        *[spmi.collection(jitfarm.folder / f"a.linux.{arch}.mch", count)
+          for arch in ("x64", "arm64")],
         "--engine", spmi.core_root(jitfarm.folder / "root") / "superpmi",
         "--diff-option=ChangePercent=100", base="jit.so", diff="jit.so",
     )

@@ -65,7 +65,8 @@ function sortItems(columns, items, order) {
  * @param {string} id @param {Column<Item>[]} columns @param {Item[]} items
  * @param {TableOptions<Item>} [options]
  */
-function sortedTable(id, columns, items, {classOf, isFolded, regroup = (all) => all} = {}) {
+function sortedTable(id, columns, items, options = {}) {
+    const {classOf, isFolded, regroup = (all) => all} = options;
     const name = `order-${id}`;
     const region = el("div", {class: isFolded && "folded"});
     const rest = items.length - ITEMS_IN_SIGHT;
