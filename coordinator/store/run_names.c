@@ -16,15 +16,18 @@ struct run_fingerprint run_fingerprint_of(const struct stored_run *run)
         append_words(text, side->toolchain.options);
         append_words(text, side->toolchain.arguments);
     }
+    struct digester *digester = digester_new();
+    digester_add(digester, text_of(text->str));
     for (unsigned shard = 0; shard < plan->shards->len; shard++) {
         struct report_source source = plan_source_of(plan, shard);
-        g_string_append_printf(text, "\n%s %s %s", source.target, source.collection,
-                               run->shards[shard].final.hex);
+        g_string_printf(text, "\n%s %s %s", source.target, source.collection,
+                        run->shards[shard].final.hex);
         FOR_EACH_SIDE (side)
             g_string_append(text, plan_input_of(plan, shard, side)->content.hex);
+        digester_add(digester, text_of(text->str));
     }
     struct run_fingerprint fingerprint = {{RUN_FINGERPRINT_MARK}};
-    g_strlcat(fingerprint.text, digest_of(text_of(text->str)).hex, sizeof fingerprint.text);
+    g_strlcat(fingerprint.text, digester_finish(digester).hex, sizeof fingerprint.text);
     return fingerprint;
 }
 
@@ -43,9 +46,11 @@ void run_names_save(struct store *store, const struct stored_run *run)
         g_string_append_printf(sides, " %s", side->label ? side->label : "");
         append_words(sides, side->toolchain.options);
     }
-    struct run_fingerprint fingerprint = run_fingerprint_of(run);
-    store_execute(store, "INSERT OR REPLACE INTO run_names VALUES (?, ?, ?)", "iss", run->id,
-                  sides->str, run->state == RUN_RUNNING ? NULL : fingerprint.text);
+    store_execute(store, "INSERT OR REPLACE INTO run_names VALUES (?, ?, NULL)", "is", run->id,
+                  sides->str);
+    if (run->state != RUN_RUNNING)
+        store_execute(store, "UPDATE run_names SET fingerprint = ? WHERE run = ?", "si",
+                      run_fingerprint_of(run).text, run->id);
 }
 
 bool run_names_find(struct store *store, const char *fingerprint, int64_t *id, GError **error)

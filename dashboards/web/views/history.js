@@ -172,7 +172,7 @@ async function historyView(visit) {
                 (changes) => location.assign(addressOf(["history", String(changes.series)]))),
             menu("collection", collection,
                 [["", "All collections"], ...[...collections].map((name) => [name, name])]),
-            menu("metric", metric, [["", "Size, PerfScore and spills"],
+            menu("metric", metric, [["", "The main metrics"],
                 ...totals.metrics.map((name) => [name, metricTitle(name)])]),
             count > NIGHTS_SHOWN && choice("nights", span, ["latest", "all"], (value) =>
                 value === "all" ? `All ${countOf(count, "night")}` : `The latest ${NIGHTS_SHOWN}`),

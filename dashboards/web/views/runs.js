@@ -120,6 +120,7 @@ async function runsView(visit) {
     const label = "Title, side, submitter or YYYY-MM-DD";
     const search = searchBox(visit, {name: "search", label, results}, (changes) => {
         amend({before: "", ...changes});
+        visit.query = currentAddress().query;
         return refresh().catch((error) => replaceContent(results, errorPanel(error)));
     });
     visit.title = "Runs";
