@@ -5,7 +5,7 @@
 
 #define RESULT_TRIAL "trial"
 #define RESULT_NAME "benchmark"
-#define USUAL_PROCESSES 24
+#define USUAL_PROCESSES 10
 
 static bool suits(const struct engine *engine)
 {

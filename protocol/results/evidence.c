@@ -45,6 +45,25 @@ static int by_value(const void *left, const void *right)
     return (one > other) - (one < other);
 }
 
+void evidence_time_round(struct round *round, const GArray *const iterations_ns[SIDE_COUNT])
+{
+    unsigned count = MIN(iterations_ns[SIDE_BASE]->len, iterations_ns[SIDE_DIFF]->len);
+    g_autofree double *ratios = g_new(double, count);
+    g_autofree double *levels = g_new(double, count);
+    for (unsigned i = 0; i < count; i++) {
+        double base = g_array_index(iterations_ns[SIDE_BASE], double, i);
+        double diff = g_array_index(iterations_ns[SIDE_DIFF], double, i);
+        ratios[i] = diff / base;
+        levels[i] = sqrt(base * diff);
+    }
+    qsort(ratios, count, sizeof *ratios, by_value);
+    qsort(levels, count, sizeof *levels, by_value);
+    double ratio = sqrt(ratios[(count - 1) / 2] * ratios[count / 2]);
+    /* The lower quartile, since whatever else runs on the machine only ever adds time. */
+    round->ns[SIDE_BASE] = levels[count / 4] / sqrt(ratio);
+    round->ns[SIDE_DIFF] = levels[count / 4] * sqrt(ratio);
+}
+
 /* Of the logarithm of the ratio. */
 struct interval {
     double middle;

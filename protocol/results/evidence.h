@@ -14,6 +14,10 @@ struct evidence {
     struct ratio ratio;
 };
 
+/* Sets round->ns from each side's iterations, which are doubles in the order of their turns.
+ * Neither array may be empty. */
+void evidence_time_round(struct round *round, const GArray *const iterations_ns[SIDE_COUNT]);
+
 /* Call it after every second round, and stop at the first other status. */
 struct evidence evidence_weigh(const struct round *rounds, unsigned count,
                                struct evidence_rules rules);

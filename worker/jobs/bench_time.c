@@ -4,11 +4,14 @@
 
 #include "protocol/plan/job_spec.h"
 #include "protocol/results/evidence.h"
+#include "worker/jobs/bench_round.h"
 #include "worker/jobs/job.h"
 
 struct stopwatch {
     struct toolchain toolchains[SIDE_COUNT];
     struct shard_input inputs[SIDE_COUNT];
+    struct bench_side sides[SIDE_COUNT];
+    bool runs_apart; /* the sides cannot be alive together */
     struct evidence_rules rules;
     int64_t deadline_us;
     struct benchmark benchmark;
@@ -46,52 +49,68 @@ static bool open_stopwatch(struct stopwatch *watch, const json_t *job,
         return false;
     watch->deadline_us = g_get_monotonic_time() + (int64_t)budget_s * G_USEC_PER_SEC;
     watch->benchmark.processor = describe_processor();
-    return watch->toolchains[SIDE_DIFF].engine->time_benchmark ||
-           error_input(error, "this engine times no benchmarks");
+    return bench_round_open(watch->sides, workspace, watch->toolchains, watch->inputs, error);
 }
 
-/* The sides take turns at going first, so that a drift in the machine's speed favours neither. */
-static bool add_round(struct stopwatch *watch, const struct workspace *workspace, GError **error)
+/* NULL if both sides were measured. */
+static char *describe_failure(const struct bench_side sides[SIDE_COUNT])
+{
+    const char *base = sides[SIDE_BASE].pass.failure;
+    const char *diff = sides[SIDE_DIFF].pass.failure;
+    if (!base && !diff)
+        return NULL;
+    /* A side that waits for one that hangs runs out of time too. */
+    if (g_strcmp0(base, diff) == 0)
+        return g_strdup_printf("on one side or both, %s", base);
+    return g_strdup_printf("on the %s side, %s", side_name(diff ? SIDE_DIFF : SIDE_BASE),
+                           diff ? diff : base);
+}
+
+static void keep_round(struct benchmark *benchmark, const struct bench_side sides[SIDE_COUNT])
+{
+    const struct benchmark_pass *base = &sides[SIDE_BASE].pass, *diff = &sides[SIDE_DIFF].pass;
+    struct round round = {.allocated = {base->allocated_bytes, diff->allocated_bytes}};
+    evidence_time_round(&round, (const GArray *[]){base->iterations_ns, diff->iterations_ns});
+    benchmark->call_ns =
+        sqrt(round.ns[SIDE_BASE] * base->operations * round.ns[SIDE_DIFF] * diff->operations);
+    g_array_append_val(benchmark->rounds, round);
+}
+
+/* If the first round fails, the sides may need the same port or lock, and so are tried apart. */
+static bool add_round(struct stopwatch *watch, GError **error)
 {
     struct benchmark *benchmark = &watch->benchmark;
     unsigned number = benchmark->rounds->len;
-    struct round round;
-    double product = 1;
-    for (unsigned turn = 0; turn < SIDE_COUNT; turn++) {
-        struct benchmark_pass pass = {.workspace = &workspace->lent,
-                                      .toolchains = watch->toolchains,
-                                      .inputs = watch->inputs,
-                                      .side = (number + turn) % SIDE_COUNT,
-                                      .is_first = number + turn == 0,
-                                      .expected_call_ns = MAX(benchmark->call_ns, 1)};
-        if (!watch->toolchains[SIDE_DIFF].engine->time_benchmark(&pass, error))
-            return false;
-        g_autofree char *failure = pass.failure;
-        if (failure) {
-            g_free(benchmark->reason);
-            benchmark->reason =
-                g_strdup_printf("on the %s side, %s", side_name(pass.side), failure);
-            benchmark->status = BENCHMARK_FAILED;
-            benchmark->ratio = (struct ratio){0};
-            return true;
-        }
-        round.ns[pass.side] = pass.operation_ns;
-        round.allocated[pass.side] = pass.allocated_bytes;
-        product *= pass.call_ns;
+    if (!bench_round_run(watch->sides, number % SIDE_COUNT, !watch->runs_apart,
+                         MAX(benchmark->call_ns, 1), error))
+        return false;
+    g_autofree char *failure = describe_failure(watch->sides);
+    if (!failure) {
+        keep_round(benchmark, watch->sides);
+        return true;
     }
-    benchmark->call_ns = sqrt(product);
-    g_array_append_val(benchmark->rounds, round);
+    g_autofree char *why_timed = benchmark->reason;
+    if (number == 0 && !watch->runs_apart) {
+        watch->runs_apart = true;
+        benchmark->reason =
+            g_strdup_printf("%s; its sides ran apart, since together, %s", why_timed, failure);
+        return true;
+    }
+    benchmark->reason = g_steal_pointer(&failure);
+    benchmark->status = BENCHMARK_FAILED;
+    benchmark->ratio = (struct ratio){0};
     return true;
 }
 
-static bool add_rounds(struct stopwatch *watch, const struct workspace *workspace, GError **error)
+static bool add_rounds(struct stopwatch *watch, GError **error)
 {
     struct benchmark *benchmark = &watch->benchmark;
     benchmark->status = BENCHMARK_INCONCLUSIVE;
     while (benchmark->status == BENCHMARK_INCONCLUSIVE) {
-        if (!add_round(watch, workspace, error))
+        if (!add_round(watch, error))
             return false;
-        if (benchmark->status == BENCHMARK_FAILED || benchmark->rounds->len % 2)
+        if (benchmark->status == BENCHMARK_FAILED || benchmark->rounds->len == 0 ||
+            benchmark->rounds->len % 2)
             continue;
         struct evidence evidence =
             evidence_weigh(&g_array_index(benchmark->rounds, struct round, 0),
@@ -109,9 +128,10 @@ bool bench_time_job(const json_t *job, const struct workspace *workspace, json_t
 {
     struct stopwatch watch = {.benchmark = benchmark_new()};
     g_autoptr(GBytes) file =
-        open_stopwatch(&watch, job, workspace, error) && add_rounds(&watch, workspace, error)
+        open_stopwatch(&watch, job, workspace, error) && add_rounds(&watch, error)
             ? benchmark_write(&watch.benchmark)
             : NULL;
+    bench_round_close(watch.sides);
     benchmark_fini(&watch.benchmark);
     FOR_EACH_SIDE (side) {
         toolchain_fini(&watch.toolchains[side]);

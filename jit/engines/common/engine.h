@@ -112,7 +112,7 @@ struct engine {
      * other collections only under --pmi. */
     bool (*cut_workload)(struct collection_host *host, const char *command, GError **error);
     /* Like cut(), for an assembly of benchmarks; it adds a collection for each. May be NULL,
-     * together with time_benchmark(). */
+     * together with prepare_benchmark() and time_benchmark(). */
     bool (*cut_benchmarks)(struct collection_host *host, const char *assembly, GError **error);
     /* Whether its contexts are numbered records. They can then be selected by number and replayed.
      * Otherwise each piece is a file that reports name. */
@@ -130,6 +130,8 @@ struct engine {
     /* Runs one process. If that dies, it sets timing->death and returns true. May be NULL. */
     bool (*time_pass)(struct timing *timing, struct timing_pass *pass, GError **error);
     bool counts_under_wrapper; /* it reports the instructions that --wrapper counts */
+    /* The first puts in place what the second needs, once for all rounds. */
+    bool (*prepare_benchmark)(const struct benchmark_pass *pass, GError **error);
     bool (*time_benchmark)(struct benchmark_pass *pass, GError **error);
 
     /* One context again. */

@@ -9,6 +9,7 @@
 bool benchmark_cut(struct collection_host *host, const char *assembly, GError **error);
 /* Compiles both sides, and fills in pair->trial. */
 bool benchmark_try(struct engine_pair *pair, GError **error);
+bool benchmark_prepare(const struct benchmark_pass *pass, GError **error);
 bool benchmark_time(struct benchmark_pass *pass, GError **error);
 
 static inline bool benchmark_is(const struct shard_input *input)

@@ -122,6 +122,7 @@ const struct engine coreclr_engine = {
     .describe_piece = describe_piece,
     .may_hold = may_hold,
     .compile_both = compile_both,
+    .prepare_benchmark = benchmark_prepare,
     .time_benchmark = benchmark_time,
     .reproduce = reproduce,
 };

@@ -82,12 +82,14 @@ internal static class Timing
     /// <summary>
     /// The runtime moves code up a tier only after a pause in compiling, and compiles in the background.
     /// Between warm-up iterations, this waits for that, so that the measured ones run the last tier.
+    /// From then on, it gives the other side a turn between iterations.
     /// </summary>
     private sealed class Listener(int warmUps) : ILogger
     {
         private const int Pauses = 3;
         private const int QuietMs = 110;
         private const int LongestPauseMs = 2000;
+        private readonly Turns _turns = new();
         private int _warmed;
 
         public string Id => nameof(Listener);
@@ -111,9 +113,20 @@ internal static class Timing
                 Errors.AddRange(text.Split('\n', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries)
                     .Where(line => !line.StartsWith("at ", StringComparison.Ordinal) && !line.Contains(nameof(System.Reflection.TargetInvocationException))));
             }
-            else if (text.StartsWith("WorkloadWarmup", StringComparison.Ordinal) && _warmed++ % Math.Max(warmUps / Pauses, 1) == 0)
+            else if (text.StartsWith("WorkloadWarmup", StringComparison.Ordinal))
             {
-                WaitForTheJit();
+                if (_warmed++ % Math.Max(warmUps / Pauses, 1) == 0)
+                {
+                    WaitForTheJit();
+                }
+                if (_warmed == warmUps)
+                {
+                    _turns.Pass();
+                }
+            }
+            else if (text.StartsWith("WorkloadActual", StringComparison.Ordinal))
+            {
+                _turns.Pass();
             }
         }
 
