@@ -74,14 +74,17 @@ def slowed(jitfarm, percent, runs, *flags):
 
 
 def beside(jitfarm, *sources):
-    """BenchmarkDotNet runs in-process, which spares it the build that it would otherwise make."""
+    """BenchmarkDotNet is spared the builds that it would make, and runs both sides at once."""
     assembly = build(jitfarm.folder, "bin", sources)
     bench(jitfarm, *TEN, "--diff-option", OPTION, assembly)
     start = time.monotonic()
-    for settings in [[], [f"DOTNET_{OPTION}"]]:
-        subprocess.run(["env", *settings, DOTNET, assembly, "--inProcess", "--filter", "*"],
-                       cwd=jitfarm.folder, check=True, stdout=subprocess.DEVNULL)
-        print(f"BenchmarkDotNet, so far: {time.monotonic() - start:.0f} s", flush=True)
+    sides = [
+        subprocess.Popen(["env", *settings, DOTNET, assembly, "--inProcess", "--filter", "*",
+                          "--artifacts", side], cwd=jitfarm.folder, stdout=subprocess.DEVNULL)
+        for side, settings in [("base", []), ("diff", [f"DOTNET_{OPTION}"])]
+    ]
+    assert [side.wait() for side in sides] == [0, 0]
+    print(f"BenchmarkDotNet: {time.monotonic() - start:.0f} s")
 
 
 if __name__ == "__main__":

@@ -13,8 +13,8 @@ from csharp import DOTNET, PROGRAMS, build_for
 from fake_github import FakeGitHub
 from farm import Farm
 from harness import PATIENCE_S, PROGRAM, Jitfarm
-from page_checks import check_counts, check_fits_a_phone
 from manual import run_page
+from page_checks import check_counts, check_fits_a_phone
 from served import Served
 
 SMALL = "Suite.Arrays.Small"
@@ -174,6 +174,18 @@ def test_two_builds_of_the_benchmarks(jitfarm, built):
         assert f"Gate {word}" in again.stdout
 
 
+def test_the_sides_take_turns_unless_they_cannot_run_together(jitfarm, built):
+    signed = jitfarm.folder / "signed"
+    rows, _ = bench(jitfarm, *TEN, "--all", *BRIEFLY, "--option", f"SharedFile={signed}",
+                    "--filter", "*.Sharing.*", built / "new/Benchmarks.dll")
+    assert [row["rounds"] for row in rows.values()] == ["2", "2"]
+    assert "its sides ran apart" in rows["Suite.Sharing.Locks"]["reason"]
+    assert rows["Suite.Sharing.Signs"]["reason"] == "--all asks for it"
+    # Each process ends with an iteration of its own, in which allocations are counted.
+    measured = signed.read_text().split()[-48:-4]
+    assert len(set(measured[::2])) == len(set(measured[1::2])) == 1 and len(set(measured)) == 2
+
+
 def test_on_a_farm_a_timing_has_its_machine_to_itself(jitfarm, suite):
     with Farm(jitfarm) as farm:
         farm.start_worker("shared", "--jobs", 2, "--machine", "one", wait=False)
@@ -182,7 +194,8 @@ def test_on_a_farm_a_timing_has_its_machine_to_itself(jitfarm, suite):
         farm.client("bench", *TEN, "--all", *BRIEFLY, "--filter", "*.Shapes.*",
                     "--out", jitfarm.folder / "out", suite)
         steps = farm.get("/api/v1/runs/latest/timeline")["steps"]
-    assert all(row["processor"] for row in rows_in(jitfarm.folder / "out").values())
+    assert all(row["processor"] and "apart" not in row["reason"]
+               for row in rows_in(jitfarm.folder / "out").values())
     timings = [step for step in steps if step["step"] == "time"]
     assert len(timings) == 4 and {step["worker"][:5] for step in timings} == {"share", "apart"}
     for timing in timings:

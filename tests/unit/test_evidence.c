@@ -119,6 +119,24 @@ UNIT_TEST(a_result_reads_back_and_a_cut_one_does_not)
     benchmark_fini(&written);
 }
 
+static void a_round_cancels_the_drift_that_both_sides_meet(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int trial = 0; trial < 100; trial++) {
+        g_autoptr(GArray) base = g_array_new(FALSE, FALSE, sizeof(double));
+        g_autoptr(GArray) diff = g_array_new(FALSE, FALSE, sizeof(double));
+        for (int turn = 0; turn < 24; turn++) {
+            double ns = g_rand_double_range(random, 100, 200);
+            g_array_append_vals(base, &(double){turn == trial % 24 ? 5 * ns : ns}, 1);
+            g_array_append_vals(diff, &(double){1.1 * ns}, 1);
+        }
+        struct round round;
+        evidence_time_round(&round, (const GArray *[]){base, diff});
+        assert_float_equal(round.ns[SIDE_DIFF] / round.ns[SIDE_BASE], 1.1, 1e-6);
+        assert_in_range(round.ns[SIDE_BASE], 100, 170);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -126,6 +144,7 @@ int main(void)
         cmocka_unit_test(noise_is_seldom_taken_for_a_change),
         cmocka_unit_test(a_quiet_machine_gives_clear_answers),
         cmocka_unit_test(a_finding_needs_fresh_rounds_that_agree),
+        cmocka_unit_test(a_round_cancels_the_drift_that_both_sides_meet),
         cmocka_unit_test(more_benchmarks_widen_each_interval),
         cmocka_unit_test(a_result_reads_back_and_a_cut_one_does_not),
     };

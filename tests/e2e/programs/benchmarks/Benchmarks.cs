@@ -73,6 +73,31 @@ public class Edits
     public byte[] Allocates() => new byte[_length];
 }
 
+#if NEW
+/// <summary>Both sides' processes use the file that DOTNET_SharedFile names.</summary>
+public class Sharing
+{
+    private readonly string _path = Environment.GetEnvironmentVariable("DOTNET_SharedFile") ?? "";
+    private FileStream? _held;
+
+    [IterationSetup(Target = nameof(Signs))]
+    public void Sign()
+    {
+        using var file = new StreamWriter(new FileStream(_path, FileMode.Append, FileAccess.Write, FileShare.ReadWrite));
+        file.WriteLine(Environment.ProcessId);
+    }
+
+    [Benchmark]
+    public int Signs() => _path.Length;
+
+    [GlobalSetup(Target = nameof(Locks))]
+    public void Lock() => _held = new FileStream(_path + ".lock", FileMode.Create, FileAccess.Write, FileShare.None);
+
+    [Benchmark]
+    public bool Locks() => _held!.CanWrite;
+}
+#endif
+
 public class Faults
 {
     private readonly int _forever = Timeout.Infinite;
