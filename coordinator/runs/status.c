@@ -120,7 +120,7 @@ static bool note_interruption(json_t *status, struct store *store, GError **erro
         json_object_set_new(status, "state", json_string(run_state_name(RUN_CANCELLED)));
         json_object_set_new(status, "message", json_string(RUN_KILLED_MESSAGE));
     } else if (is_down) {
-        json_object_set_new(status, "message", json_string("it goes on when its coordinator does"));
+        json_object_set_new(status, "waiting", json_string("it goes on when its coordinator does"));
     }
     json_object_set_new(status, "interrupted", json_boolean(was_killed || is_down));
     return true;

@@ -24,7 +24,8 @@ static void add_run(struct text_table *table, const json_t *run)
         g_strdup_printf("%lld/%lld", number_at(run, "shards_done"), number_at(run, "shards_total"));
     const char *title = text_at(run, "title"), *message = text_at(run, "message");
     const char *state = text_at(run, "state");
-    const char *waiting = text_at(json_object_get(run, "progress"), "waiting");
+    const json_t *progress = json_object_get(run, "progress");
+    const char *waiting = text_at(progress ? progress : run, "waiting");
     if (json_is_true(json_object_get(run, "interrupted")))
         state = "interrupted";
     if (*waiting)

@@ -63,6 +63,7 @@ interface Status {
     submitter: string | null;
     series: string | null;
     interrupted: boolean;
+    waiting?: string;
     created_unix_ms: number;
     started_unix_ms: number | null;
     ended_unix_ms: number | null;

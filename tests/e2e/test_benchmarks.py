@@ -109,11 +109,10 @@ def test_the_pages_plot_the_rounds_beside_the_diff(manual, browser):
             assert "NEWARR" in browser.text(".benchmark")
             assert check_counts(browser) == 1
             check_fits_a_phone(browser)
-            methods = browser.texts(".benchmark a .method")
             browser.click(".benchmark a.clipped")
             assert "/contexts/" in browser.fragment and "NEWARR" in browser.text()
-            browser.follow("Next context")
-            assert browser.text("h1") == methods[1]
+            browser.follow("Row 1")
+            assert browser.rows("#benchmarks") == [row]
         browser.go("/runs")
         assert "faster" in browser.text()
 
@@ -180,7 +179,7 @@ def test_the_sides_take_turns_unless_they_cannot_run_together(jitfarm, built):
                     "--filter", "*.Sharing.*", built / "new/Benchmarks.dll")
     assert [row["rounds"] for row in rows.values()] == ["2", "2"]
     assert "its sides ran apart" in rows["Suite.Sharing.Locks"]["reason"]
-    assert rows["Suite.Sharing.Signs"]["reason"] == "--all asks for it"
+    assert rows["Suite.Sharing.Signs"]["reason"] == "the run has --all"
     # Each process ends with an iteration of its own, in which allocations are counted.
     measured = signed.read_text().split()[-48:-4]
     assert len(set(measured[::2])) == len(set(measured[1::2])) == 1 and len(set(measured)) == 2

@@ -160,6 +160,8 @@ def test_a_frozen_coordinator_is_noticed(browser, jitfarm, held):
         browser.wait_for("#silence", "has not answered for")
         assert browser.find("#silence").is_displayed()
         assert [served.get("/runs/1")[key] for key in ("state", "interrupted")] == ["running", True]
+        assert "goes on when its coordinator does" in jitfarm.run("status", "--state",
+                                                                  farm.state).stdout
 
         farm.coordinator.process.send_signal(signal.SIGCONT)
         browser.wait_for("#setbacks", "outage")

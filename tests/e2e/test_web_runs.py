@@ -2,6 +2,8 @@
 
 import datetime
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 from selenium.webdriver.common.keys import Keys
@@ -136,6 +138,26 @@ def test_history_has_figures_options_and_no_false_level(browser, jitfarm):
         assert [point["x"] for point in line if point["y"] is None] == ["4"]
         browser.click("#order-nights-0-4")
         assert browser.rows(".trends")[-1][0] == "Run 6"
+
+
+def test_a_long_history_shows_its_latest_nights_or_all(browser, jitfarm):
+    spmi.collection(jitfarm.folder / "a.mch", 4)
+    jitfarm.run("nightly", "--series", "main", "--diff", spmi.core_root(jitfarm.folder / "jit"),
+                "a.mch")
+    with closing(sqlite3.connect(jitfarm.state / "store.db")) as store, store:
+        for table, column in [("nights", "run"), ("history", "night")]:
+            store.execute(f"CREATE TEMP TABLE copied_{table} AS SELECT * FROM {table}")
+            for night in range(2, 131):
+                store.execute(f"UPDATE copied_{table} SET {column} = {night}"
+                              + f", follows = {night - 1}" * (table == "nights"))
+                store.execute(f"INSERT INTO {table} SELECT * FROM copied_{table}")
+    with Served(jitfarm) as served:
+        browser.open(served.link)
+        browser.follow("History")
+        assert len(browser.rows(".trends")) == 120
+        browser.follow("All 130 nights")
+        assert [cells[0] for cells in browser.rows(".trends")][::129] == [
+            "Run 130 (removed)", "Run 1"]
 
 
 def test_failures_in_several_collections_on_three_targets(browser, jitfarm):

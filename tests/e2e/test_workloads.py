@@ -185,8 +185,6 @@ def test_the_page_lists_tiers(merged, browser):
     check_fits_a_phone(browser)
     browser.click("#tiers a")
     assert "tier=Tier1" in browser.fragment and len(browser.rows("main")) == int(count)
-    browser.back()
-    check_sorting(browser, "#tiers")
 
 
 def test_show_join_and_repro(merged):
@@ -211,7 +209,7 @@ def test_bisect(merged):
     assert [(one["finding"], one["jit"]) for one in found["regressions"]] == [("found", 2)]
 
 
-def test_two_releases_run_apart_and_show_the_allocation_that_went(jitfarm, small, merged):
+def test_two_releases_run_apart_and_show_the_allocation_that_went(jitfarm, small, merged, browser):
     out = jitfarm.diff("--workload", small, "--all-rows", base="dotnet:9")
     assert "different JIT-EE versions" in out.markdown
     [row] = rows_of(out, "SmallArray", tier="Tier1")
@@ -220,6 +218,8 @@ def test_two_releases_run_apart_and_show_the_allocation_that_went(jitfarm, small
     # A context keeps its name from run to run, and from release to release.
     [same] = rows_of(merged.out, "SmallArray", target="linux-x64", tier="Tier1")
     assert same["context"] == row["context"]
+    browser.open((out.folder / "report.html").as_uri())
+    check_sorting(browser, "#tiers")
 
 
 def test_code_that_differs_within_a_side_is_unstable(jitfarm, releases, tmp_path):

@@ -18,7 +18,7 @@ static const char *find_reason(const json_t *job, const struct summary *summary,
     if (contexts == 0 || equal < contexts)
         return "not all of its code could be compared";
     return json_is_true(json_object_get(json_object_get(job, "settings"), "all"))
-               ? "--all asks for it"
+               ? "the run has --all"
                : NULL;
 }
 

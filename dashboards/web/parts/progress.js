@@ -28,7 +28,7 @@ function timeLeftMs(status) {
 function progressOf(status) {
     const {progress, shards_done: done, shards_total: total} = status;
     const leftMs = timeLeftMs(status);
-    const why = progress ? progress.waiting : status.message;
+    const why = (progress || status).waiting || status.message;
     return [
         badge(stateOf(status)), " ",
         progress && progress.work_total_ms > 0 ?
