@@ -5,6 +5,13 @@ import pytest
 from browser import Browser
 from harness import PROGRAM, RELEASES, Jitfarm, obtain_release
 
+LONGEST_FILES = {"test_benchmarks", "test_workloads", "test_web_lists", "test_web_farm"}
+
+
+def pytest_collection_modifyitems(items):
+    """A file runs on one core, so a long one that started last would leave the others idle."""
+    items.sort(key=lambda item: item.path.stem not in LONGEST_FILES)
+
 
 @pytest.fixture(scope="session")
 def releases():
