@@ -163,6 +163,7 @@ interface LoneCode {
 interface Measure {
     metric: string;
     estimated: boolean;
+    unsure?: number;
     all: Statistics | null;
     diffs: Statistics | null;
     minopts?: Statistics | null;

@@ -198,6 +198,7 @@ def test_its_row_is_marked_and_comes_last_on_the_pages(run, browser):
             browser.open(link)
             browser.go(place or "/")
             assert COUNTED in browser.text() and check_counts(browser) > 2
+            assert browser.texts("figcaption")[1].endswith(" unchanged, 1 unsure")
             browser.go(f"{place}/contexts?metric=perfscore")
             assert browser.texts("#contexts .method") == [run.sum["method"],
                                                           run.toggle["method"]]

@@ -24,9 +24,10 @@ function bucketTitles({edges, unit}, bucket, sign) {
     return {short: least ? `${sign}${least}` : `${sign}0`, range};
 }
 
-/** @param {RunPage} page @param {string} target @param {Distribution} distribution */
-function distributionChart(page, target, distribution) {
+/** @param {RunPage} page @param {Target} target @param {Distribution} distribution */
+function distributionChart(page, {name: target, metrics}, distribution) {
     const {metric, estimated, down, up, unchanged} = distribution;
+    const {unsure} = metrics.find((one) => one.metric === metric && one.estimated === estimated);
     /** @param {number[]} counts @param {string} sign @param {string} direction */
     const bars = (counts, sign, direction) => counts.map((count, bucket) => {
         const {short, range} = bucketTitles(distribution, bucket, sign);
@@ -41,11 +42,13 @@ function distributionChart(page, target, distribution) {
     const data = [...bars(down, "-", "better").reverse(), ...bars(up, "+", "worse")];
     const [better, worse] = [down, up].map((counts) => counts.reduce((sum, n) => sum + n, 0));
     const label = data.filter((bar) => bar.y).map((bar) => bar.tip).join("; ");
+    const none = unsure ? "No sure change." : "None moved.";
     return el("figure", {},
         el("figcaption", {}, el("strong", {}, metricTitle(metric)), estimateMark(estimated), " ",
             el("span", {class: "muted"}, `${formatNumber(better)} better, ` +
-                `${formatNumber(worse)} worse, ${formatNumber(unchanged)} unchanged`)),
-        better + worse === 0 ? el("p", {class: "empty"}, "None moved.") : chart(label, 150, {
+                `${formatNumber(worse)} worse, ${formatNumber(unchanged)} unchanged`,
+            unsure > 0 && `, ${formatNumber(unsure)} unsure`)),
+        better + worse === 0 ? el("p", {class: "empty"}, none) : chart(label, 150, {
             type: "bar",
             data: {datasets: [{
                 data, categoryPercentage: 0.95,
@@ -67,5 +70,5 @@ function distributionChart(page, target, distribution) {
 /** @param {RunPage} page @param {Target} target */
 function distributionCharts(page, target) {
     return section("Distribution of changes", el("div", {class: "columns"},
-        target.distributions.map((one) => distributionChart(page, target.name, one))));
+        target.distributions.map((one) => distributionChart(page, target, one))));
 }
