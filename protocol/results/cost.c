@@ -51,9 +51,9 @@ struct cost cost_meter_result(const struct cost_meter *meter)
     mean /= rounds;
     for (unsigned round = 0; round < rounds; round++)
         squares += pow(meter->without[round] - mean, 2);
-    return (struct cost){1,
-                         {meter->sums[SIDE_BASE], meter->sums[SIDE_DIFF]},
-                         pow(STUDENT_T, 2) * squares * (rounds - 1) / rounds};
+    double noise_squared =
+        pow(STUDENT_T, 2) * squares * (rounds - 1) / rounds + SIDE_COUNT * pow(meter->tick, 2);
+    return (struct cost){1, {meter->sums[SIDE_BASE], meter->sums[SIDE_DIFF]}, noise_squared};
 }
 
 json_t *costs_to_json(const struct cost costs[COST_KIND_COUNT])

@@ -34,6 +34,7 @@ struct cost {
 /* Accumulates one shard's samples. Zero it and set `rounds` before use. */
 struct cost_meter {
     unsigned rounds;
+    double tick; /* the step of a coarse clock, on which equal samples hide their noise; or 0 */
     double sums[SIDE_COUNT];
     double without[COST_ROUNDS_MAX]; /* diff minus base, with that round left out */
 };

@@ -280,3 +280,4 @@ def test_a_timing_pass_shows_costs_and_no_verdict(browser, jitfarm, tmp_path):
         browser.go("/runs/1")
         assert browser.text("#verdict") == "timing pass" and "no diffs" not in browser.text()
         assert browser.rows("#costs")[0][1:3] == ["a.mch", "20"]
+        assert "±0.00%" not in browser.text("#costs")

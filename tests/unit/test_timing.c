@@ -96,6 +96,15 @@ static uint64_t count_shell_ns(const char *script)
     return counter_close(counter);
 }
 
+UNIT_TEST(one_tick_of_a_coarse_clock_is_within_the_noise)
+{
+    struct cost_meter meter = {.rounds = 3, .tick = 1};
+    struct cost_samples found[SIDE_COUNT];
+    cost_meter_add(&meter, (const double *const[]){(double[]){36, 36, 38}, (double[]){37, 37, 37}},
+                   found);
+    assert_float_equal(cost_meter_result(&meter).noise_squared, 2, 1e-9);
+}
+
 UNIT_TEST(a_counter_sees_children_and_not_this_process)
 {
     assert_int_equal(count_shell_ns(NULL), 0);
@@ -108,6 +117,7 @@ int main(void)
         cmocka_unit_test(a_log_is_read_by_its_header_and_gets_each_methods_memory),
         cmocka_unit_test(a_log_that_is_cut_anywhere_is_refused_or_read_right),
         cmocka_unit_test(the_noise_covers_equal_sides_and_not_a_slower_one),
+        cmocka_unit_test(one_tick_of_a_coarse_clock_is_within_the_noise),
         cmocka_unit_test(a_counter_sees_children_and_not_this_process),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

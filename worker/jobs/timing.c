@@ -69,9 +69,10 @@ static void measure_context(struct timed_context *context, enum cost_kind kind,
     }
 }
 
-static struct cost cost_of_process(unsigned rounds, double samples[SIDE_COUNT][COST_ROUNDS_MAX])
+static struct cost cost_of_process(unsigned rounds, double tick,
+                                   double samples[SIDE_COUNT][COST_ROUNDS_MAX])
 {
-    struct cost_meter meter = {.rounds = rounds};
+    struct cost_meter meter = {.rounds = rounds, .tick = tick};
     struct cost_samples found[SIDE_COUNT];
     cost_meter_add(&meter, (const double *const[]){samples[SIDE_BASE], samples[SIDE_DIFF]}, found);
     return cost_meter_result(&meter);
@@ -101,8 +102,8 @@ static GBytes *write_results(const struct timing *timing, struct process_samples
     struct cost costs[COST_KIND_COUNT] = {0};
     costs[kind] = cost_meter_result(&meter);
     if (!timing->wrapper) {
-        costs[COST_ENGINE_INSTRUCTIONS] = cost_of_process(timing->rounds, samples->instructions);
-        costs[COST_ENGINE_TIME] = cost_of_process(timing->rounds, samples->elapsed_ms);
+        costs[COST_ENGINE_INSTRUCTIONS] = cost_of_process(timing->rounds, 0, samples->instructions);
+        costs[COST_ENGINE_TIME] = cost_of_process(timing->rounds, 1, samples->elapsed_ms);
     }
     json_auto_t *json = has_timed ? costs_to_json(costs) : NULL;
     return timings_write(rows, json, NULL);
