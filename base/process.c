@@ -158,6 +158,12 @@ bool process_run(const struct process_spec *spec, struct process_result *result,
     return opened && (!is_cancelled(spec) || error_system(error, "cancelled"));
 }
 
+bool process_was_stopped(const struct process_result *result)
+{
+    return result->timed_out || result->signal == SIGKILL || result->signal == SIGTERM ||
+           result->signal == SIGXFSZ;
+}
+
 char *process_describe_end(const struct process_result *result)
 {
     if (result->timed_out)

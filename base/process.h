@@ -42,6 +42,9 @@ static inline bool process_succeeded(const struct process_result *result)
     return result->exit_status == 0 && result->signal == 0;
 }
 
+/* Whether a limit or the machine ended it, wherever it happened to be. */
+bool process_was_stopped(const struct process_result *result);
+
 /* "exited with status 1", "was killed by SIGSEGV" or "ran past its time limit". */
 char *process_describe_end(const struct process_result *result);
 

@@ -11,6 +11,7 @@ HANG = "for (;;) pause()"
 
 SOURCE = """
 #include <dlfcn.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>

@@ -146,6 +146,21 @@ def test_a_method_that_kills_the_process_costs_that_method(jitfarm, library, rel
     assert [row["outcome_diff"] for row in out.rows()] == ["hang", "compiled"]
 
 
+def test_kills_between_different_methods_are_not_believed(jitfarm, library, releases, tmp_path):
+    """Twice, a crash is followed by a process that is killed before its first method."""
+    first, third, kill = (tmp_path / name for name in ("1000", "3000", "kill"))
+    first.touch()
+    third.touch()
+    crashes = "; ".join(
+        f'if (size == {flag.name} && rename("{flag}", "{kill}") == 0) {CRASH}'
+        for flag in (first, third))
+    real = shutil.copy(releases(10).native / "libclrjit.so", tmp_path / "real.so")
+    jit = build_faulty_jit(tmp_path / "libclrjit.so", real,
+                           f'if (unlink("{kill}") == 0) raise(SIGKILL); {crashes}')
+    out = jitfarm.diff(*ONE_TARGET, "--engine", "dotnet:10", library, base=jit, diff=real)
+    assert not third.exists() and out.rows(status="failed") == []
+
+
 def test_an_assembly_of_a_later_release_is_a_failure(jitfarm):
     out = jitfarm.diff(*ONE_TARGET, "--assembly", TINY, "dotnet:10", base="dotnet:9", status=None)
     assert out.json["verdict"] == "no data"

@@ -24,6 +24,14 @@ LOSES_A_BLOCK = """"$real" "$@"; file=$(echo out/*.dasm)
     { head -c 200000 "$file"; tail -c +265537 "$file"; } >out/rest; mv out/rest "$file"; exit"""
 IS_KILLED = """"$real" "$@" | { head -n $((700 + 37 * $(wc -l <{log}))); kill -KILL $$; }; exit"""
 
+# Leaves a log and listings that end with the same method, a later one each time.
+IS_KILLED_BETWEEN_METHODS = """
+    "$real" "$@" | awk -v last=$((9 - $(wc -l <{log}))) '/^Compiling / { n++ } n <= last' >out/log
+    listed=$(($(grep -c '^Compiling ' out/log) - $(grep -c 'was not compiled' out/log)))
+    file=$(echo out/*.dasm)
+    awk -v last=$listed 'n < last; /^; Total bytes of code/ { n++ }' "$file" >out/rest
+    mv out/rest "$file"; cat out/log; kill -KILL $$"""
+
 
 class FaultySide(WatchedSide):
     """Each line of the file `faults` spoils one crossgen2 of the diff side. An attempt at an
@@ -47,10 +55,11 @@ def assert_right_answer(out):
     assert "58 of 830" in out.process.stdout and "+1.20%" in out.process.stdout
 
 
-@pytest.mark.parametrize("fault", [LOSES_A_BLOCK, IS_KILLED])
-def test_a_fault_that_does_not_repeat_leaves_no_trace(jitfarm, releases, fault):
+@pytest.mark.parametrize(("fault", "count"), [(LOSES_A_BLOCK, 2), (IS_KILLED_BETWEEN_METHODS, 4)],
+                         ids=["damage", "kills"])
+def test_a_fault_that_does_not_repeat_leaves_no_trace(jitfarm, releases, fault, count):
     side = FaultySide(jitfarm, releases(10), fault)
-    out = side.diff(faults=2, status=1)
+    out = side.diff(faults=count, status=1)
     assert side.faults.read_text() == ""
     assert_right_answer(out)
     assert out.rows(status="failed") == out.rows(status="damaged") == []
@@ -60,6 +69,16 @@ def test_kills_in_a_different_method_each_time_blame_no_method(jitfarm, releases
     out = FaultySide(jitfarm, releases(10), IS_KILLED).diff(faults=12, status=3)
     assert "the machines may be at fault" in out.process.stdout
     assert out.rows(status="failed") == []
+
+
+def test_kills_at_different_places_do_not_end_a_timing(jitfarm, releases):
+    faults = jitfarm.folder / "faults"
+    faults.write_text("\n\n")
+    side = WatchedSide(jitfarm.folder / "side", releases(10), f"""
+        if [[ -s {faults} ]]; then cat {faults}; sed -i 1d {faults}; kill -KILL $$; fi""")
+    printed = jitfarm.run("throughput", "--base", side.folder, "--diff", side.folder, *X64,
+                          "--rounds", 3, "--assembly", TINY, "dotnet:10")
+    assert faults.read_text() == "" and "SIGKILL" not in printed.stdout
 
 
 def test_lasting_damage_fails_the_run_and_is_not_taken_from_the_cache(jitfarm, releases):

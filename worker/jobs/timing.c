@@ -83,7 +83,9 @@ static GBytes *write_results(const struct timing *timing, struct process_samples
 {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     if (timing->death) {
-        blame_add_death(blame, "an engine died", timing->death);
+        g_autofree char *fact =
+            g_strdup_printf("an engine died after %zu lines", timing->lines_before_stop);
+        blame_add_death(blame, fact, timing->death);
         return timings_write(rows, NULL, timing->death);
     }
     enum cost_kind kind = timing->wrapper ? COST_JIT_INSTRUCTIONS : COST_JIT_CYCLES;

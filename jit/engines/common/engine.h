@@ -127,7 +127,7 @@ struct engine {
     bool (*compile_both)(struct engine_pair *pair, GError **error);
     /* Its own comparison of two JITs. May be NULL. */
     bool (*compare)(const struct engine_comparison *comparison, GError **error);
-    /* Runs one process. If that dies, it sets timing->death and returns true. May be NULL. */
+    /* Runs one process. If that dies, it calls timing_set_death() and returns true. May be NULL. */
     bool (*time_pass)(struct timing *timing, struct timing_pass *pass, GError **error);
     bool counts_under_wrapper; /* it reports the instructions that --wrapper counts */
     /* The first puts in place what the second needs, once for all rounds. */

@@ -1,5 +1,7 @@
 #include "jit/engines/common/timing.h"
 
+#include "base/scan.h"
+
 static void free_context(void *data)
 {
     struct timed_context *context = data;
@@ -21,6 +23,13 @@ struct timed_context *timing_context(struct timing *timing, const char *name)
     g_ptr_array_add(timing->contexts, context);
     g_hash_table_insert(timing->by_name, context->row.context, context);
     return context;
+}
+
+void timing_set_death(struct timing *timing, const struct launch_result *result, char *message)
+{
+    timing->death = message;
+    if (process_was_stopped(&result->process))
+        timing->lines_before_stop = scan_count_lines(text_of_bytes(result->standard_output));
 }
 
 bool timing_add_tools(const struct timing *timing, enum side side, GError **error)

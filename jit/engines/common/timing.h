@@ -23,7 +23,8 @@ struct timing {
 
     GPtrArray *contexts; /* of struct timed_context */
     GHashTable *by_name;
-    char *death; /* why an engine did not finish; the shard then has no figures */
+    char *death;              /* why an engine did not finish; the shard then has no figures */
+    size_t lines_before_stop; /* what it had printed, if a limit or the machine ended it */
 
     void *engine_state; /* what the engine keeps from pass to pass; may be NULL */
     GDestroyNotify free_engine_state;
@@ -42,6 +43,9 @@ void timing_fini(struct timing *timing);
 
 /* Adds it if it is new. */
 struct timed_context *timing_context(struct timing *timing, const char *name);
+
+/* For a process that ended badly. Takes `message`. */
+void timing_set_death(struct timing *timing, const struct launch_result *result, char *message);
 
 /* Both sides run from WORKSPACE_TOOLS, so that not even a path tells them apart. */
 bool timing_add_tools(const struct timing *timing, enum side side, GError **error);

@@ -117,6 +117,17 @@ static void give_up(struct session *session, const struct host_process *process,
     session->has_failed = true;
 }
 
+/* Outside a method there is no culprit to give the place, which has to repeat. */
+static void doubt_stop(const struct session *session, const struct host_process *process,
+                       const struct pmi_progress *progress)
+{
+    g_autofree char *end = host_process_describe_end(process);
+    g_autofree char *place =
+        g_strdup_printf("the runtime %s after %u methods", end, progress->method);
+    struct context_sink *sink = session->pair->sinks[session->sides[0]];
+    sink->add_doubt(sink, place);
+}
+
 /* Sets *is_over unless another process is needed. */
 static bool run_process(struct session *session, struct pmi_progress *progress, unsigned deaths,
                         bool *is_over, GError **error)
@@ -128,6 +139,8 @@ static bool run_process(struct session *session, struct pmi_progress *progress, 
     *is_over = end != PMI_DIED_IN_METHOD || deaths >= DEATHS_MAX;
     if (end != PMI_FINISHED && *is_over)
         give_up(session, &process, deaths + (end == PMI_DIED_IN_METHOD));
+    if (end == PMI_DIED_ELSEWHERE && process_was_stopped(&process.result.process))
+        doubt_stop(session, &process, progress);
     host_process_fini(&process);
     return ran;
 }

@@ -149,6 +149,12 @@ static bool handle_death(struct compilation *compilation, GError **error)
                               first, CRASHES_MAX)
             : g_strdup(first);
     job->sink->set_ending(job->sink, unreadable ? ENDING_UNREADABLE : ENDING_DIED, message);
+    /* Between two methods there is no culprit to give the place, which has to repeat. */
+    if (process_was_stopped(&pass->result.process)) {
+        g_autofree char *place =
+            g_strdup_printf("crossgen2 was stopped after %u methods", pass->attempts->len);
+        job->sink->add_doubt(job->sink, place);
+    }
     return true;
 }
 

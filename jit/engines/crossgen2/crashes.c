@@ -1,7 +1,5 @@
 #include "jit/engines/crossgen2/crashes.h"
 
-#include <signal.h>
-
 #define PASS_OVER_FILE "in/pass-over.txt"
 
 struct search {
@@ -30,9 +28,8 @@ static void clear_crash(void *data)
 static bool died_in_new_method(const struct search *search, const struct pass *pass)
 {
     const struct crossgen2_attempt *culprit = pass_culprit(pass);
-    const struct process_result *end = &pass->result.process;
-    return culprit && culprit->passed_over.length == 0 && !end->timed_out &&
-           end->signal != SIGKILL && end->signal != SIGXFSZ &&
+    return culprit && culprit->passed_over.length == 0 &&
+           !process_was_stopped(&pass->result.process) &&
            !crashes_find(search->crashes, culprit->repro);
 }
 

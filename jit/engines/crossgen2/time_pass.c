@@ -55,8 +55,9 @@ static bool take_result(struct timing *timing, const struct timing_pass *pass,
     if (!process_succeeded(&result->process)) {
         g_autofree char *end = process_describe_end(&result->process);
         g_autofree char *complaint = crossgen2_complaint(text_of_bytes(result->standard_error));
-        timing->death = g_strdup_printf("the %s side's crossgen2 %s. %s", side_name(pass->side),
-                                        end, complaint ? complaint : "");
+        timing_set_death(timing, result,
+                         g_strdup_printf("the %s side's crossgen2 %s. %s", side_name(pass->side),
+                                         end, complaint ? complaint : ""));
         return true;
     }
     g_autoptr(GArray) attempts = crossgen2_read_log(text_of_bytes(result->standard_output), 1);

@@ -1,6 +1,5 @@
 #include "jit/engines/superpmi/slice.h"
 
-#include <signal.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -176,9 +175,7 @@ static void settle_dead(struct replayed *replayed, const struct process_result *
 static void note_crash(struct slice *slice, const struct replayed *near,
                        const struct process_result *process)
 {
-    /* A limit or the machine causes these, so they are not the JIT's fault. */
-    if (slice->first_crash || process->timed_out || process->signal == SIGKILL ||
-        process->signal == SIGTERM || process->signal == SIGXFSZ)
+    if (slice->first_crash || process_was_stopped(process))
         return;
     g_autofree char *end = process_describe_end(process);
     slice->first_crash =

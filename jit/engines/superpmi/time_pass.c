@@ -136,9 +136,10 @@ bool superpmi_time_pass(struct timing *timing, struct timing_pass *pass, GError 
                (attempt.died || take_results(timing, pass, &run, error));
     if (ran && attempt.died) {
         g_autofree char *end = process_describe_end(&run.launch.process);
-        timing->death =
+        timing_set_death(
+            timing, &run.launch,
             g_strdup_printf("the %s side's superpmi %s before it had timed its contexts",
-                            side_name(pass->side), end);
+                            side_name(pass->side), end));
     }
     pass->elapsed_ms = run.launch.process.elapsed_ms;
     slice_run_fini(&run);
