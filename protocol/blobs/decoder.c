@@ -4,8 +4,6 @@
 
 #include "protocol/blobs/blobs.h"
 
-#define CHUNK_BYTES (1024 * 1024)
-
 struct blob_decoder {
     struct digest expected;
     struct digester *digester;
@@ -15,12 +13,14 @@ struct blob_decoder {
     bool inside_frame;
     uint64_t fed_bytes;
     uint64_t plain_bytes;
+    char plain[]; /* of ZSTD_DStreamOutSize(), if the blob is compressed */
 };
 
 struct blob_decoder *blob_decoder_new(const struct digest *digest, enum blob_encoding encoding,
                                       blob_chunk_fn on_plain, void *data)
 {
-    struct blob_decoder *decoder = g_new(struct blob_decoder, 1);
+    struct blob_decoder *decoder =
+        g_malloc(sizeof *decoder + (encoding == BLOB_ZSTD ? ZSTD_DStreamOutSize() : 0));
     *decoder = (struct blob_decoder){.expected = *digest,
                                      .digester = digester_new(),
                                      .zstd = encoding == BLOB_ZSTD ? ZSTD_createDCtx() : NULL,
@@ -41,16 +41,15 @@ static bool take_plain(struct blob_decoder *decoder, struct text plain, GError *
 
 static bool take_compressed(struct blob_decoder *decoder, struct text chunk, GError **error)
 {
-    g_autofree char *plain = g_malloc(CHUNK_BYTES);
     ZSTD_inBuffer in = {chunk.data, chunk.length, 0};
     bool may_hold_output = false;
     while (in.pos < in.size || may_hold_output) {
-        ZSTD_outBuffer out = {plain, CHUNK_BYTES, 0};
+        ZSTD_outBuffer out = {decoder->plain, ZSTD_DStreamOutSize(), 0};
         size_t wanted = ZSTD_decompressStream(decoder->zstd, &out, &in);
         if (ZSTD_isError(wanted))
             return error_input(error, "the file %s is not valid zstd: %s", decoder->expected.hex,
                                ZSTD_getErrorName(wanted));
-        if (!take_plain(decoder, (struct text){plain, out.pos}, error))
+        if (!take_plain(decoder, (struct text){decoder->plain, out.pos}, error))
             return false;
         decoder->inside_frame = wanted != 0;
         may_hold_output = decoder->inside_frame && out.pos == out.size;
