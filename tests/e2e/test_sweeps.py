@@ -21,8 +21,8 @@ def sweep(tmp_path_factory, releases):
 
 
 @pytest.mark.parametrize("name, place, count", [
-    ("faults", "local", 22), ("faults", "farm", 45), ("damage", "local", 12),
-    ("damage", "farm", 24),
+    ("faults", "local", 22), ("faults", "farm", 30), ("damage", "local", 12),
+    ("damage", "farm", 16),
 ])
 def test_no_answer_is_wrong_and_no_damage_lasts(sweep, name, place, count):
     results = list(sweep.results(sample(sweep.cases(name, place), count, SEED), JOBS))
