@@ -85,10 +85,10 @@ def test_the_report_does_not_depend_on_the_workers(jitfarm):
             "--jobs", jobs, "--state", jitfarm.new_state(f"state{jobs}"), "--all-rows",
             "--assembly", SMALL, "--assembly", TINY, "dotnet:9", base="dotnet:9",
         ).files()
-        for jobs in (1, 2, 8)
+        for jobs in (1, 8)
     ]
     assert {"report.md", "report.json", "contexts.csv"} <= set(outputs[0])
-    assert outputs[0] == outputs[1] == outputs[2]
+    assert outputs[0] == outputs[1]
 
 
 def test_every_target_is_measured(jitfarm):

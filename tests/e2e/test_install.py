@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from csharp import PROGRAMS, build_for
+from csharp import build_for
 from harness import ROOT, TINY, Output
+from small_workload import SMALL_WORKLOAD
 
 IS_ROOT = os.geteuid() == 0
 AS_USER = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"] if IS_ROOT else []
@@ -47,7 +48,7 @@ def site(releases):
         shutil.copytree(releases(9).framework, site / "framework")
         for part in (releases(9).framework, releases(9).native):
             shutil.copytree(part, site / "Core_Root", dirs_exist_ok=True)
-        build_for(releases(9), site / "app/Busy.dll", (PROGRAMS / "Busy.cs").read_text())
+        build_for(releases(9), site / "app/Small.dll", SMALL_WORKLOAD)
         run("chmod", "-R", "a+rX", site)
         yield site
 
@@ -66,7 +67,7 @@ def check_a_diff(site, name, programs):
                for row in changed)
     assert (home / ".local/state/jitfarm/store.db").stat().st_uid != 0
     run(*AS_USER, "jitfarm", "diff", "--base", "../Core_Root", "--diff", "../Core_Root",
-        "--diff-option", "JitEnableHeadTailMerge=0", "--workload", "../app/Busy.dll regex",
+        "--diff-option", "JitEnableHeadTailMerge=0", "--workload", "../app/Small.dll",
         "--out", "live", **user)
     assert Output(home / "live").rows(status="changed", tier="Tier1")
 
