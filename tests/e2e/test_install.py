@@ -46,7 +46,7 @@ def site(releases):
         shutil.copytree(releases(9).tools, site / "base")
         shutil.copytree(releases(10).tools, site / "diff")
         shutil.copytree(releases(9).framework, site / "framework")
-        for part in (releases(9).framework, releases(9).native):
+        for part in (releases(10).framework, releases(10).native):
             shutil.copytree(part, site / "Core_Root", dirs_exist_ok=True)
         build_for(releases(9), site / "app/Small.dll", SMALL_WORKLOAD)
         run("chmod", "-R", "a+rX", site)
